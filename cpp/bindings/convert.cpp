@@ -1,0 +1,113 @@
+#include "convert.hpp"
+
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace ordinate::bindings {
+namespace {
+
+ElementType element_type(const py::dtype& dtype) {
+  using enum ElementType;
+  const auto by_size = [&](ElementType one, ElementType two, ElementType four, ElementType eight) {
+    if (dtype.itemsize() <= 2) return dtype.itemsize() == 1 ? one : two;
+    return dtype.itemsize() == 4 ? four : eight;
+  };
+  if (dtype.byteorder() == '=' || dtype.byteorder() == '|') {
+    if (dtype.char_() == 'd') return float64;
+    if (dtype.char_() == 'f') return float32;
+    if (dtype.kind() == 'i') return by_size(int8, int16, int32, int64);
+    if (dtype.kind() == 'u' || dtype.kind() == 'b') return by_size(uint8, uint16, uint32, uint64);
+  }
+  throw py::type_error("the core cannot read an array of " + std::string(py::str(dtype)));
+}
+
+}  // namespace
+
+MatrixView matrix_view(const py::array& array) {
+  const Index last = array.ndim() - 1;
+  if (last != 0 && last != 1) {
+    throw py::value_error("expected 1 or 2 dimensions, got " + std::to_string(array.ndim()));
+  }
+  MatrixView view;
+  view.data = array.data();
+  view.type = element_type(array.dtype());
+  view.rows = last == 1 ? array.shape(0) : 1;
+  view.cols = array.shape(last);
+  view.row_stride = last == 1 ? array.strides(0) / array.itemsize() : 0;
+  view.col_stride = array.strides(last) / array.itemsize();
+  return view;
+}
+
+DistanceView distance_view(const py::array& array) {
+  const MatrixView view = matrix_view(array);
+  return array.ndim() == 1 ? DistanceView::condensed(view) : DistanceView::square(view);
+}
+
+std::span<const double> doubles(const py::object& array) {
+  if (array.is_none()) return {};
+  if (!py::isinstance<py::array_t<double>>(array)) throw py::type_error("expected a float64 array");
+  const auto values = py::reinterpret_borrow<py::array>(array);
+  if ((values.flags() & (py::array::c_style | py::array::f_style)) == 0) {
+    throw py::value_error("expected a contiguous array");
+  }
+  return {static_cast<const double*>(values.data()), static_cast<std::size_t>(values.size())};
+}
+
+std::span<double> writable_doubles(py::array& array) {
+  const std::size_t size = doubles(array).size();
+  return {static_cast<double*>(array.mutable_data()), size};
+}
+
+py::array to_python(Matrix&& matrix) {
+  auto owned = std::make_unique<Matrix>(std::move(matrix));
+  const py::capsule owner(owned.get(), [](void* pointer) { delete static_cast<Matrix*>(pointer); });
+  const Matrix& kept = *owned.release();
+  return py::array_t<double, py::array::f_style>({kept.rows(), kept.cols()}, kept.data(), owner);
+}
+
+py::array to_python(const std::vector<double>& values) {
+  py::array_t<double> array(std::ssize(values));
+  std::ranges::copy(values, array.mutable_data());
+  return array;
+}
+
+py::tuple to_python(const SolverReport& report) {
+  const char* method = report.method == Solver::krylov ? "krylov" : "dense";
+  return py::make_tuple(method, report.passes, report.residual);
+}
+
+Execution execution(const py::tuple& options) {
+  Execution result;
+  if (!options[0].is_none()) result.n_threads = options[0].cast<int>();
+  if (const py::handle progress = options[1]; !progress.is_none()) {
+    result.progress = [progress](std::string_view stage, double fraction) {
+      const py::gil_scoped_acquire acquire;
+      progress(stage, fraction);
+    };
+  }
+  result.cancelled = [] {
+    const py::gil_scoped_acquire acquire;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    return false;
+  };
+  return result;
+}
+
+std::size_t choice(const char* option, py::handle value, std::span<const std::string_view> names) {
+  const bool is_text = py::isinstance<py::str>(value);
+  const std::string_view name = is_text ? value.cast<std::string_view>() : "";
+  if (value.is_none() || !name.empty()) {
+    const auto found = std::ranges::find(names, name);
+    if (found != names.end()) return found - names.begin();
+  }
+  std::string text = std::string(option) + " must be one of ";
+  for (const std::string_view allowed : names) {
+    text += allowed.empty() ? "None, " : "'" + std::string(allowed) + "', ";
+  }
+  text += "got " + std::string(py::repr(value));
+  if (is_text) throw py::value_error(text);
+  throw py::type_error(text);
+}
+
+}  // namespace ordinate::bindings

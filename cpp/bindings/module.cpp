@@ -1,0 +1,69 @@
+#include <pybind11/stl.h>
+
+#include "convert.hpp"
+
+namespace ordinate::bindings {
+namespace {
+
+void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
+  const auto python_class = [](const char* name) {
+    return py::module_::import("ordinate._errors").attr(name);
+  };
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const CellError& error) {
+    py::set_error(python_class("CellError"),
+                  py::make_tuple(error.row(), error.column(), error.problem()));
+  } catch (const ConvergenceError& error) {
+    py::set_error(python_class("ConvergenceError"), error.what());
+  }
+}
+
+py::dict describe_build() {
+  const BuildInfo info = build_info();
+  return py::dict(py::arg("version") = info.version, py::arg("isa") = info.isa,
+                  py::arg("default_threads") = info.default_threads,
+                  py::arg("compiler") = info.compiler, py::arg("eigen") = info.eigen);
+}
+
+py::tuple decompose(const py::array& matrix, std::optional<Index> n_components, py::handle spectrum,
+                    py::handle solver, double tol, const py::tuple& running) {
+  const MatrixView view = matrix_view(matrix);
+  const EigenOptions options{.n_components = n_components,
+                             .spectrum = spectrum_named(spectrum),
+                             .solver = solver_named(solver),
+                             .tol = tol,
+                             .execution = execution(running)};
+  EigenResult result = released([&] { return symmetric_eigen(view, options); });
+  return py::make_tuple(to_python(result.eigenvalues), to_python(std::move(result.eigenvectors)),
+                        to_python(result.solver), to_python(result.spectrum),
+                        to_python(result.min_eigenvalue));
+}
+
+void bind_interpretation(py::module_& module) {
+  module.def("contributions", [](const py::array& coordinates, const py::object& weights) {
+    const MatrixView view = matrix_view(coordinates);
+    const auto w = doubles(weights);
+    return to_python(released([&] { return contributions(view, w); }));
+  });
+  module.def("cos2", [](const py::array& coordinates, const py::object& squared_norms,
+                        const py::object& eigenvalues) {
+    const MatrixView view = matrix_view(coordinates);
+    const auto norms = doubles(squared_norms);
+    const auto values = doubles(eigenvalues);
+    return to_python(released([&] { return cos2(view, norms, values); }));
+  });
+}
+
+}  // namespace
+}  // namespace ordinate::bindings
+
+PYBIND11_MODULE(_core, module) {
+  using namespace ordinate::bindings;
+  py::register_local_exception_translator(translate);
+  module.def("build_info", describe_build);
+  module.def("processor_supports", ordinate::processor_supports);
+  module.def("symmetric_eigen", decompose);
+  bind_interpretation(module);
+  bind_pcoa(module);
+}

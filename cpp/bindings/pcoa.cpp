@@ -1,0 +1,93 @@
+#include <pybind11/stl.h>
+
+#include "convert.hpp"
+
+namespace ordinate::bindings {
+namespace {
+
+Correction correction_named(py::handle name) {
+  return choose<Correction>("correction", name, "", "sqrt", "lingoes", "cailliez");
+}
+
+Similarity similarity_named(py::handle name) {
+  return choose<Similarity>("similarity", name, "", "one-minus", "sqrt-one-minus", "kernel");
+}
+
+// Returns the fields of the Python result, the solver's report, and what to warn of.
+py::tuple fit(const py::array& data, std::optional<Index> n_components, py::handle correction,
+              py::handle similarity, py::handle spectrum, py::handle solver, double tol,
+              const py::tuple& running) {
+  const DistanceView view = distance_view(data);
+  const PcoaOptions options{.n_components = n_components,
+                            .correction = correction_named(correction),
+                            .similarity = similarity_named(similarity),
+                            .spectrum = spectrum_named(spectrum),
+                            .solver = solver_named(solver),
+                            .tol = tol,
+                            .execution = execution(running)};
+  PcoaResult result = released([&] { return pcoa(view, options); });
+  py::dict fields;
+  fields["coordinates"] = to_python(std::move(result.coordinates));
+  fields["eigenvalues"] = to_python(result.eigenvalues);
+  fields["total_inertia"] = result.total_inertia;
+  fields["proportion_explained"] = to_python(result.proportion_explained);
+  fields["cumulative_proportion"] = to_python(result.cumulative_proportion);
+  fields["squared_norms"] = to_python(result.squared_norms);
+  fields["correction_constant"] = result.correction_constant;
+  fields["_spectrum"] = to_python(result.spectrum);
+  fields["_min_eigenvalue"] = to_python(result.min_eigenvalue);
+  fields["_representativeness"] = to_python(result.representativeness);
+  fields["_proportion_positive"] = to_python(result.proportion_positive);
+  fields["_proportion_absolute"] = to_python(result.proportion_absolute);
+  fields["_kernel_diagonal"] = to_python(result.kernel_diagonal);
+  fields["_largest_entry"] = result.largest_entry;
+  return py::make_tuple(fields, to_python(result.solver), result.real_axes,
+                        result.first_plane_spoiled);
+}
+
+py::array place(const py::object& coordinates, const py::object& eigenvalues,
+                const py::object& squared_norms, py::handle correction, double constant,
+                py::handle similarity, const py::object& kernel_diagonal, double largest_entry,
+                const py::array& rows, const py::tuple& running) {
+  const PcoaModel model{.coordinates = doubles(coordinates),
+                        .eigenvalues = doubles(eigenvalues),
+                        .squared_norms = doubles(squared_norms),
+                        .correction = correction_named(correction),
+                        .correction_constant = constant,
+                        .similarity = similarity_named(similarity),
+                        .kernel_diagonal = doubles(kernel_diagonal),
+                        .largest_entry = largest_entry};
+  const MatrixView view = matrix_view(rows);
+  const Index axes = std::ssize(model.eigenvalues);
+  py::array out =
+      rows.ndim() == 1 ? py::array_t<double>(axes) : py::array_t<double>({view.rows, axes});
+  const auto values = writable_doubles(out);
+  const Execution how = execution(running);
+  released([&] { transform(model, view, values, how); });
+  return out;
+}
+
+template <double (*Constant)(const DistanceView&, const Execution&)>
+double constant(const py::array& data, const py::tuple& running) {
+  const DistanceView view = distance_view(data);
+  const Execution how = execution(running);
+  return released([&] { return Constant(view, how); });
+}
+
+}  // namespace
+
+void bind_pcoa(py::module_& module) {
+  module.def("pcoa", fit);
+  module.def("pcoa_transform", place);
+  module.def("lingoes_constant", constant<lingoes_constant>);
+  module.def("cailliez_constant", constant<cailliez_constant>);
+  module.def("count_objects", [](const py::array& data) { return distance_view(data).size(); });
+  module.def("double_center", [](const py::array& data, py::array out, const py::tuple& running) {
+    const DistanceView view = distance_view(data);
+    const auto values = writable_doubles(out);
+    const Execution how = execution(running);
+    released([&] { double_center(view, values, how); });
+  });
+}
+
+}  // namespace ordinate::bindings

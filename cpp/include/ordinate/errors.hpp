@@ -1,0 +1,57 @@
+#pragma once
+
+#include <new>
+#include <stdexcept>
+#include <string>
+
+#include "ordinate/export.hpp"
+#include "ordinate/views.hpp"
+
+// Bad input throws std::invalid_argument, or CellError where one cell is at fault.
+namespace ordinate {
+
+/// A bad value in the input, with its position counted from 0.
+class ORDINATE_API CellError : public std::invalid_argument {
+ public:
+  CellError(Index row, Index column, const std::string& problem);
+
+  [[nodiscard]] Index row() const noexcept { return row_; }
+  [[nodiscard]] Index column() const noexcept { return column_; }
+  /// The end of `what()`, after the position, for callers who would rather show labels.
+  [[nodiscard]] const char* problem() const noexcept { return what() + problem_offset_; }
+
+ private:
+  Index row_;
+  Index column_;
+  std::size_t problem_offset_;
+};
+
+/// A solver could not reach the accuracy asked of it.
+class ORDINATE_API ConvergenceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The job needs more memory than the machine or container has. Thrown before it is allocated.
+class ORDINATE_API MemoryError : public std::bad_alloc {
+ public:
+  explicit MemoryError(const std::string& message) : message_(message) {}
+  [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
+
+ private:
+  std::runtime_error message_;  // Unlike a string, it is copied without throwing.
+};
+
+/// `Execution::cancelled` returned true.
+class ORDINATE_API Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("cancelled") {}
+};
+
+/// The library was built for an instruction set that this processor lacks.
+class ORDINATE_API UnsupportedProcessor : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace ordinate

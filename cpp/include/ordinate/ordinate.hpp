@@ -1,0 +1,9 @@
+#pragma once
+
+// IWYU pragma: begin_exports
+#include "ordinate/build_info.hpp"
+#include "ordinate/errors.hpp"
+#include "ordinate/interpretation.hpp"
+#include "ordinate/pcoa.hpp"
+#include "ordinate/symmetric_eigen.hpp"
+// IWYU pragma: end_exports

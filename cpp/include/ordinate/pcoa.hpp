@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ordinate/execution.hpp"
+#include "ordinate/export.hpp"
+#include "ordinate/matrix.hpp"
+#include "ordinate/solver.hpp"
+#include "ordinate/views.hpp"
+
+// Principal coordinate analysis (Gower 1966): the eigenvectors of B = -1/2 J (D o D) J.
+namespace ordinate {
+
+/// How a similarity s becomes a distance.
+enum class Similarity : std::uint8_t {
+  none,            ///< The input holds distances.
+  one_minus,       ///< 1 - s
+  sqrt_one_minus,  ///< sqrt(1 - s)
+  kernel,          ///< sqrt(s_ii + s_jj - 2 s_ij). It needs square input.
+};
+
+/// What replaces each distance d between distinct objects.
+enum class Correction : std::uint8_t {
+  none,
+  sqrt,      ///< sqrt(d). Negative eigenvalues can remain.
+  lingoes,   ///< sqrt(d^2 + 2c). It costs as much as Spectrum::ends.
+  cailliez,  ///< d + c. It costs a few more solves.
+};
+
+struct PcoaOptions {
+  /// The number of axes. Default: every axis with a positive eigenvalue.
+  std::optional<Index> n_components{};
+  Correction correction = Correction::none;
+  Similarity similarity = Similarity::none;
+  Spectrum spectrum = Spectrum::automatic;
+  Solver solver = Solver::automatic;
+  double tol = default_tol;
+  Execution execution{};
+};
+
+/// What placing new objects needs. It views a PcoaResult, or arrays saved from one.
+struct PcoaModel {
+  std::span<const double> coordinates;  ///< n x k, column-major.
+  std::span<const double> eigenvalues;
+  std::span<const double> squared_norms;
+  Correction correction = Correction::none;
+  double correction_constant = 0;
+  Similarity similarity = Similarity::none;
+  std::span<const double> kernel_diagonal{};
+  double largest_entry = 0;
+};
+
+/// Every field describes the corrected matrix. Axes beyond `real_axes` are 0 throughout.
+struct PcoaResult {
+  Matrix coordinates;                        ///< n x k.
+  std::vector<double> eigenvalues;           ///< Descending.
+  Index real_axes = 0;                       ///< How many of the k axes have a positive eigenvalue.
+  double total_inertia = 0;                  ///< The trace of B.
+  std::vector<double> proportion_explained;  ///< Eigenvalues over the trace.
+  std::vector<double> cumulative_proportion;
+  std::vector<double> squared_norms;  ///< The diagonal of B.
+
+  // With Spectrum::ends or all, or a correction by a constant.
+  std::optional<double> min_eigenvalue;                   ///< The most negative eigenvalue, or 0.
+  std::optional<std::vector<double>> representativeness;  ///< Cailliez and Pages (1976).
+
+  // With Spectrum::all.
+  std::optional<std::vector<double>> spectrum;             ///< All n eigenvalues.
+  std::optional<std::vector<double>> proportion_positive;  ///< Over the positive eigenvalues.
+  std::optional<std::vector<double>> proportion_absolute;  ///< Over the eigenvalues' magnitudes.
+
+  /// A negative eigenvalue is as large as the second axis, and at least 1% of the first.
+  bool first_plane_spoiled = false;
+  Correction correction = Correction::none;
+  double correction_constant = 0;
+  Similarity similarity = Similarity::none;
+  std::vector<double> kernel_diagonal;  ///< s_ii, with Similarity::kernel.
+  double largest_entry = 0;             ///< Of the input; tolerances are relative to it.
+  SolverReport solver;
+
+  operator PcoaModel() const {
+    return {.coordinates = {coordinates.data(), squared_norms.size() * eigenvalues.size()},
+            .eigenvalues = eigenvalues,
+            .squared_norms = squared_norms,
+            .correction = correction,
+            .correction_constant = correction_constant,
+            .similarity = similarity,
+            .kernel_diagonal = kernel_diagonal,
+            .largest_entry = largest_entry};
+  }
+};
+
+ORDINATE_API PcoaResult pcoa(const DistanceView& distances, const PcoaOptions& options = {});
+
+/// Places m new objects (Gower 1968), given their m x n distances or similarities to the fitted
+/// ones. `out` takes the m x k coordinates, row by row. One object allocates nothing.
+ORDINATE_API void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
+                            const Execution& execution = {});
+
+/// Writes the n x n matrix B to `out`, which may be the memory of a square input of doubles but
+/// must not otherwise overlap the input.
+ORDINATE_API void double_center(const DistanceView& distances, std::span<double> out,
+                                const Execution& execution = {});
+
+/// The smallest c >= 0 for which sqrt(d^2 + 2c) is Euclidean.
+ORDINATE_API double lingoes_constant(const DistanceView& distances,
+                                     const Execution& execution = {});
+
+/// The smallest c >= 0 for which d + c is Euclidean.
+ORDINATE_API double cailliez_constant(const DistanceView& distances,
+                                      const Execution& execution = {});
+
+}  // namespace ordinate

@@ -1,0 +1,87 @@
+// The public functions. This file is built for the baseline, so each can check the processor before
+// any instruction of the core runs.
+
+#include "methods/methods.hpp"
+#include "ordinate/ordinate.hpp"
+#include "system/resources.hpp"
+
+namespace ordinate {
+namespace {
+
+detail::Context enter(const Execution& execution) {
+  static const bool supported = processor_supports(detail::compiled_isa);
+  if (!supported) {
+    throw UnsupportedProcessor(std::string("this processor lacks ") + detail::compiled_isa +
+                               ", which ordinate was built for: rebuild with a lower ORDINATE_ISA");
+  }
+  return detail::Context(execution);
+}
+
+}  // namespace
+
+bool processor_supports(std::string_view isa) {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  if (isa == "avx2") return avx2;
+  if (isa == "avx512") {
+    return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
+  }
+#endif
+  return isa == "baseline";
+}
+
+BuildInfo build_info() {
+  return {.version = ORDINATE_VERSION,
+          .isa = detail::compiled_isa,
+          .default_threads = detail::default_threads(),
+          .compiler = ORDINATE_COMPILER,
+          .eigen = detail::eigen_version};
+}
+
+EigenResult symmetric_eigen(const MatrixView& matrix, const EigenOptions& options) {
+  auto context = enter(options.execution);
+  return detail::symmetric_eigen(matrix, options, context);
+}
+
+PcoaResult pcoa(const DistanceView& distances, const PcoaOptions& options) {
+  auto context = enter(options.execution);
+  return detail::pcoa(distances, options, context);
+}
+
+void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
+               const Execution& execution) {
+  auto context = enter(execution);
+  detail::transform(model, rows, out, context);
+}
+
+void double_center(const DistanceView& distances, std::span<double> out,
+                   const Execution& execution) {
+  auto context = enter(execution);
+  detail::double_center(distances, out, context);
+}
+
+double lingoes_constant(const DistanceView& distances, const Execution& execution) {
+  auto context = enter(execution);
+  return detail::lingoes_constant(distances, context);
+}
+
+double cailliez_constant(const DistanceView& distances, const Execution& execution) {
+  auto context = enter(execution);
+  return detail::cailliez_constant(distances, context);
+}
+
+Matrix contributions(const MatrixView& coordinates, std::span<const double> weights,
+                     const Execution& execution) {
+  auto context = enter(execution);
+  return detail::contributions(coordinates, weights, context);
+}
+
+Matrix cos2(const MatrixView& coordinates, std::span<const double> squared_norms,
+            std::span<const double> eigenvalues, const Execution& execution) {
+  auto context = enter(execution);
+  return detail::cos2(coordinates, squared_norms, eigenvalues, context);
+}
+
+}  // namespace ordinate

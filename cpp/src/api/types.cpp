@@ -1,0 +1,63 @@
+// The members of the public types that are not inline.
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <new>
+
+#include "ordinate/errors.hpp"
+#include "ordinate/matrix.hpp"
+#include "ordinate/views.hpp"
+#include "system/message.hpp"
+#include "system/resources.hpp"
+
+namespace ordinate {
+
+using detail::refuse;
+
+// The order of Eigen's sums follows the address, so only a fixed alignment makes them repeatable.
+constexpr std::align_val_t alignment{64};
+
+CellError::CellError(Index row, Index column, const std::string& problem)
+    : std::invalid_argument(detail::message("cell (", row, ", ", column, ") ", problem)),
+      row_(row),
+      column_(column),
+      problem_offset_(std::strlen(what()) - problem.size()) {}
+
+Matrix::Matrix(Index rows, Index cols) : rows_(rows), cols_(cols) {
+  std::size_t bytes = 0;
+  if (rows < 0 || cols < 0 || __builtin_mul_overflow(rows, cols, &bytes) ||
+      __builtin_mul_overflow(bytes, sizeof(double), &bytes)) {
+    refuse("a matrix cannot be ", rows, " x ", cols);
+  }
+  data_ = static_cast<double*>(::operator new(bytes, alignment));
+  detail::prefer_huge_pages(data_, bytes);
+}
+
+Matrix::Matrix(const Matrix& other) : Matrix(other.rows_, other.cols_) {
+  std::copy_n(other.data_, rows_ * cols_, data_);
+}
+
+Matrix::~Matrix() { ::operator delete(data_, alignment); }
+
+DistanceView DistanceView::square(const MatrixView& matrix) {
+  if (matrix.rows != matrix.cols || matrix.rows < 0) {
+    refuse("the matrix must be square, got ", matrix.rows, " x ", matrix.cols);
+  }
+  return {matrix, matrix.rows, false};
+}
+
+DistanceView DistanceView::condensed(const MatrixView& pairs) {
+  const MatrixView row = pairs.rows == 1 ? pairs : pairs.transposed();
+  if (row.rows != 1 || row.cols < 0) {
+    refuse("condensed distances must be a vector, got ", pairs.rows, " x ", pairs.cols);
+  }
+  const auto n = static_cast<Index>((1 + std::sqrt(1 + 8 * static_cast<double>(row.cols))) / 2);
+  if (n * (n - 1) / 2 != row.cols) {
+    refuse("condensed distances have n(n-1)/2 entries, such as ", n * (n - 1) / 2, " for ", n,
+           " objects or ", n * (n + 1) / 2, " for ", n + 1, ", got ", row.cols);
+  }
+  return {row, n, true};
+}
+
+}  // namespace ordinate

@@ -1,0 +1,137 @@
+#include "kernels/products.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace ordinate::detail {
+namespace {
+
+constexpr int widest_strip = has_32_registers ? 4 : 3;
+// With these a strip of b stays in the first-level cache and a block of a in the second.
+constexpr Index depth_step = 128;
+constexpr Index row_step = 192;
+
+constexpr int rows_in_registers(int packets) {
+  if (has_32_registers) return packets == 4 ? 6 : 8;
+  return packets == 1 ? 8 : 12 / packets;
+}
+
+// Height x Packets sums stay in registers while the depth is traversed.
+template <int Height, int Packets>
+inline void multiply_block(double* c, Index c_stride, Update update, const double* a,
+                           Index a_row_stride, Index a_col_stride, const Input& b) {
+  Packet sums[Height][Packets];
+  ORDINATE_UNROLL
+  for (int i = 0; i < Height; ++i) {
+    ORDINATE_UNROLL
+    for (int p = 0; p < Packets; ++p) {
+      sums[i][p] = Packet{};
+      if (p * lanes % line == 0) __builtin_prefetch(c + i * c_stride + p * lanes, 1);
+    }
+  }
+  const double* b_row = b.data;
+  for (Index k = b.rows; k > 0; --k, a += a_col_stride, b_row += b.row_stride) {
+    Packet right[Packets];
+    ORDINATE_UNROLL
+    for (int p = 0; p < Packets; ++p) right[p] = load(b_row + p * lanes);
+    ORDINATE_UNROLL
+    for (int i = 0; i < Height; ++i) {
+      const Packet left = broadcast(a[i * a_row_stride]);
+      ORDINATE_UNROLL
+      for (int p = 0; p < Packets; ++p) sums[i][p] += left * right[p];
+    }
+  }
+  const Packet sign = broadcast(update == Update::subtract ? -1 : 1);
+  ORDINATE_UNROLL
+  for (int i = 0; i < Height; ++i, c += c_stride) {
+    ORDINATE_UNROLL
+    for (int p = 0; p < Packets; ++p) {
+      double* to = c + p * lanes;
+      store(to, update == Update::assign ? sums[i][p] : load(to) + sign * sums[i][p]);
+    }
+  }
+}
+
+template <int Packets, int Height = rows_in_registers(Packets)>
+void multiply_strip(const Output& c, Update update, const Input& a, const Input& b, Index row = 0) {
+  // Two blocks of four rows run faster than one of six and one of two.
+  const Index end = Height == 6 && c.rows % 6 == 2 && c.rows > 2 ? c.rows - 8 : c.rows;
+  for (; row + Height <= end; row += Height) {
+    multiply_block<Height, Packets>(&c(row, 0), c.row_stride, update, &a(row, 0), a.row_stride,
+                                    a.col_stride, b);
+  }
+  if constexpr (Height > 1) {
+    if (row < c.rows) multiply_strip<Packets, (Height > 4 ? 4 : 1)>(c, update, a, b, row);
+  }
+}
+
+template <int Packets = widest_strip>
+void multiply_strips(const Output& c, Update update, const Input& a, const Input& b,
+                     Index col = 0) {
+  constexpr Index width = Packets * lanes;
+  // A last strip of one packet is slow, so the one before it gives way.
+  const bool leaves_one = Packets > 2 && (c.cols - col) % width == lanes;
+  for (; col + width <= c.cols - (leaves_one ? width : 0); col += width) {
+    multiply_strip<Packets>(c.block(0, col, c.rows, width), update, a,
+                            b.block(0, col, b.rows, width));
+  }
+  if constexpr (Packets > 1) {
+    if (col < c.cols) multiply_strips<Packets - 1>(c, update, a, b, col);
+  }
+}
+
+}  // namespace
+
+void multiply(Output c, Update update, Input a, Input b) {
+  for (Index row = 0; row < c.rows; row += row_step) {
+    const Index height = std::min(row_step, c.rows - row);
+    for (Index k = 0; k == 0 || k < a.cols; k += depth_step) {
+      const Index depth = std::min(depth_step, a.cols - k);
+      multiply_strips(c.middle_rows(row, height),
+                      k > 0 && update == Update::assign ? Update::add : update,
+                      a.block(row, k, height, depth), b.middle_rows(k, depth));
+    }
+  }
+}
+
+void multiply(Output c, Update update, Input a, Input b, Context& context) {
+  const Index parts = context.threads_for(static_cast<double>(c.rows * c.cols * a.cols));
+  const Index piece = padded(std::max<Index>(1, (c.rows + parts - 1) / parts));
+  context.for_pieces(
+      c.rows, piece, static_cast<double>(c.cols * a.cols), [&](Index first, Index count) {
+        multiply(c.middle_rows(first, count), update, a.middle_rows(first, count), b);
+      });
+}
+
+Rows inner_products(Input a, Input b, Context& context) {
+  const Index parts = context.threads_for(static_cast<double>(a.rows * a.cols * b.cols));
+  std::vector<Rows> partial(parts);
+  context.parallel_for(parts, [&](Index part) {
+    const Index first = a.rows * part / parts;
+    const Index count = a.rows * (part + 1) / parts - first;
+    partial[part].resize(a.cols, b.cols);
+    multiply(partial[part], Update::assign, a.middle_rows(first, count).transposed(),
+             b.middle_rows(first, count));
+  });
+  for (Index part = 1; part < parts; ++part) partial[0] += partial[part];
+  return std::move(partial[0]);
+}
+
+void transpose(Output to, Input from) {
+  const Index whole_rows = round_down(from.rows, lanes);
+  const Index whole_cols = round_down(from.cols, lanes);
+  constexpr Index band = 32;
+  for (Index top = 0; top < whole_rows; top += band) {
+    for (Index j = 0; j < whole_cols; j += lanes) {
+      for (Index i = top; i < std::min(top + band, whole_rows); i += lanes) {
+        const auto square = load_transposed(&from(i, j), from.row_stride);
+        for (Index k = 0; k < lanes; ++k) store(&to(j + k, i), square.packet[k]);
+      }
+    }
+  }
+  for (Index j = 0; j < from.cols; ++j) {
+    for (Index i = j < whole_cols ? whole_rows : 0; i < from.rows; ++i) to(j, i) = from(i, j);
+  }
+}
+
+}  // namespace ordinate::detail

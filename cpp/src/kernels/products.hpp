@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/arrays.hpp"
+#include "system/context.hpp"
+
+// Products in which one side is a thin block. They read their operands in place: Eigen's general
+// product repacks both on every call, which costs as much as the arithmetic at these shapes.
+namespace ordinate::detail {
+
+enum class Update : std::uint8_t { assign, add, subtract };
+
+/// c = a b, c += a b or c -= a b. `a` may have any strides. The rows of `b` and `c` are contiguous
+/// and a whole number of packets long.
+void multiply(Output c, Update update, Input a, Input b);
+
+/// The same, with the rows of `c` shared among threads.
+void multiply(Output c, Update update, Input a, Input b, Context& context);
+
+/// a^T b for two tall blocks. The rows of `b` are as for `multiply`.
+Rows inner_products(Input a, Input b, Context& context);
+
+/// to = from, for matrices with contiguous rows.
+inline void copy(Output to, Input from) {
+  for (Index i = 0; i < from.rows; ++i) array(&to(i, 0), from.cols) = array(&from(i, 0), from.cols);
+}
+
+/// to = from^T, likewise.
+void transpose(Output to, Input from);
+
+/// The dot product of two arrays whose length is a whole number of packets.
+inline double dot(const double* a, const double* b, Index length) {
+  Packet sums[4] = {};
+  Index i = 0;
+  for (; i + 4 * lanes <= length; i += 4 * lanes) {
+    ORDINATE_UNROLL
+    for (Index k = 0; k < 4; ++k) sums[k] += load(a + i + k * lanes) * load(b + i + k * lanes);
+  }
+  for (; i < length; i += lanes) sums[0] += load(a + i) * load(b + i);
+  return sum_of((sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+/// y += factor x, likewise.
+inline void add_multiple(double* y, double factor, const double* x, Index length) {
+  for (Index i = 0; i < length; i += lanes) store(y + i, load(y + i) + factor * load(x + i));
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "ordinate/views.hpp"
+
+// The vector type that all kernels are written on. Its width follows the compiler's flags.
+namespace ordinate::detail {
+
+using Packet = Eigen::internal::packet_traits<double>::type;
+inline constexpr Index lanes = sizeof(Packet) / sizeof(double);
+
+#if defined(__AVX512F__) || defined(__aarch64__)
+inline constexpr bool has_32_registers = true;
+#else
+inline constexpr bool has_32_registers = false;
+#endif
+
+/// Doubles in a cache line. Rows are padded to a multiple of it, so loops have no remainders.
+inline constexpr Index line = 8;
+
+constexpr Index round_up(Index value, Index step) { return (value + step - 1) / step * step; }
+constexpr Index round_down(Index value, Index step) { return value / step * step; }
+constexpr Index padded(Index length) { return round_up(length, line); }
+
+/// A padded row length of an odd number of lines, so that a column does not crowd one cache set.
+constexpr Index padded_stride(Index length) { return padded(length) | line; }
+
+inline Packet load(const double* from) { return Eigen::internal::ploadu<Packet>(from); }
+inline void store(double* to, Packet value) { Eigen::internal::pstoreu(to, value); }
+inline Packet broadcast(double value) { return Eigen::internal::pset1<Packet>(value); }
+inline Packet minimum(Packet a, Packet b) { return Eigen::internal::pmin(a, b); }
+inline Packet maximum(Packet a, Packet b) { return Eigen::internal::pmax(a, b); }
+inline Packet magnitude(Packet a) { return Eigen::internal::pabs(a); }
+inline double sum_of(Packet a) { return Eigen::internal::predux(a); }
+inline double min_of(Packet a) { return Eigen::internal::predux_min(a); }
+inline double max_of(Packet a) { return Eigen::internal::predux_max(a); }
+
+/// Loads a square of lanes x lanes, transposed.
+inline Eigen::internal::PacketBlock<Packet, lanes> load_transposed(const double* from,
+                                                                   Index stride) {
+  Eigen::internal::PacketBlock<Packet, lanes> square;
+  for (Index i = 0; i < lanes; ++i) square.packet[i] = load(from + i * stride);
+  Eigen::internal::ptranspose(square);
+  return square;
+}
+
+/// Lane i of the result is the sum of packets[i].
+inline Packet sums_of(const Packet* packets) {
+  Eigen::internal::PacketBlock<Packet, lanes> square;
+  for (Index i = 0; i < lanes; ++i) square.packet[i] = packets[i];
+  Eigen::internal::ptranspose(square);
+  for (Index half = lanes / 2; half > 0; half /= 2) {
+    for (Index i = 0; i < half; ++i) square.packet[i] += square.packet[i + half];
+  }
+  return square.packet[0];
+}
+
+}  // namespace ordinate::detail
+
+// Arrays of packets stay in registers only if the loops over them are unrolled.
+#define ORDINATE_UNROLL _Pragma("GCC unroll 32")
+#define ORDINATE_INLINE __attribute__((always_inline))

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "kernels/arrays.hpp"
+#include "kernels/elements.hpp"
+#include "system/context.hpp"
+
+namespace ordinate::detail {
+
+struct Rectangle {
+  Index row = 0;
+  Index col = 0;
+  Index rows = 0;
+  Index cols = 0;
+};
+
+/// A small rectangle of a matrix as doubles, padded with zeros to whole cache lines both ways.
+struct Tile : Rectangle {
+  static constexpr Index max_rows = 16;
+  static constexpr Index stride = 128;
+
+  double* operator[](Index i) { return values + i * stride; }
+  const double* operator[](Index i) const { return values + i * stride; }
+
+  /// Calls visit(first, count) on runs that together make up the padded rows.
+  void for_each_run(const auto& visit) {
+    if (cols == stride) return visit(values, rows * stride);
+    for (Index i = 0; i < rows; ++i) visit((*this)[i], padded(cols));
+  }
+
+  alignas(64) double values[max_rows * stride];
+};
+
+/// Fills in the values of a tile whose rectangle is set.
+using TileReader = FunctionRef<void(Tile&)>;
+
+/// The strict upper triangle of a stored symmetric matrix, whatever its layout and type.
+///
+/// Tiles follow the storage: in a column-major matrix they lie below the diagonal, and entry (i, j)
+/// of a tile is the caller's (j, i). Cells of a tile outside the triangle are 0.
+class Triangle {
+ public:
+  /// Tiles are visited a strip of this many rows at a time.
+  static constexpr Index strip_rows = 64;
+
+  explicit Triangle(const DistanceView& view);
+
+  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] ElementType type() const { return storage_.type; }
+  [[nodiscard]] bool is_condensed() const { return condensed_; }
+  [[nodiscard]] bool is_transposed() const { return transposed_; }
+  /// Bytes between neighbours in a row of a tile.
+  [[nodiscard]] Index step_bytes() const { return storage_.col_stride * elements_.bytes; }
+
+  /// The caller's entry (row, col), on either side of the diagonal. Slow.
+  [[nodiscard]] double at(Index row, Index col) const;
+  /// Zeros if the input is condensed.
+  [[nodiscard]] Vector diagonal() const;
+  [[nodiscard]] const std::byte* address(Index row, Index col) const {
+    const Index offset =
+        condensed_ ? (row * (2 * size_ - row - 1) / 2 + col - row - 1) * storage_.col_stride
+                   : row * storage_.row_stride + col * storage_.col_stride;
+    return static_cast<const std::byte*>(storage_.data) + offset * elements_.bytes;
+  }
+
+  void read(Tile& tile) const;
+  /// (entry + shift)^2
+  void read_squares(Tile& tile, double shift) const;
+  /// Reads the cells that face the tile across the diagonal of a square matrix.
+  void read_mirror(Tile& tile) const;
+  void zero_outside(Tile& tile) const;
+  void prefetch(const Rectangle& cells) const;
+
+  static bool is_clear_of_diagonal(const Rectangle& tile) {
+    return tile.col >= tile.row + tile.rows || tile.col + tile.cols <= tile.row;
+  }
+
+  struct Run {
+    Index first;
+    Index count;
+  };
+  /// The columns of the tile's row i that lie in the triangle, counted within the tile.
+  [[nodiscard]] Run run(const Rectangle& tile, Index i) const {
+    const Index diagonal = tile.row + i - tile.col;
+    if (transposed_) return {.first = 0, .count = std::clamp<Index>(diagonal, 0, tile.cols)};
+    const Index first = std::clamp<Index>(diagonal + 1, 0, tile.cols);
+    return {.first = first, .count = tile.cols - first};
+  }
+
+  /// How many parts to cut a pass into, given the multiply-adds for one cell.
+  [[nodiscard]] Index parts(double operations_each, const Context& context) const;
+
+  /// Visits the tiles of one of `parts` equal shares, each with the rectangle that follows it.
+  void for_each_tile(Index part, Index parts, Stage& stage,
+                     FunctionRef<void(Tile&, const Rectangle& next)> visit) const;
+
+ private:
+  [[nodiscard]] Source source(Index row, Index col) const;
+  void read_with(Tile& tile, FunctionRef<void(const Output&, const Source&)> read_rows) const;
+  [[nodiscard]] Index share_start(Index part, Index parts) const;
+
+  MatrixView storage_;
+  ElementReader elements_;
+  Index size_;
+  bool condensed_;
+  bool transposed_;
+};
+
+}  // namespace ordinate::detail

@@ -1,0 +1,38 @@
+#include "methods/axes.hpp"
+
+#include <numeric>
+
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+
+double orientation(const double* axis, Index length) {
+  const double tied = (1 - 1e-6) * array(axis, length).abs().maxCoeff();
+  const double* first =
+      std::find_if(axis, axis + length - 1, [tied](double x) { return std::abs(x) >= tied; });
+  return *first < 0 ? -1 : 1;
+}
+
+std::vector<double> shares(std::span<const double> eigenvalues, double total, double shift) {
+  const auto values = array(eigenvalues);
+  return to_vector((values > 0).select((values + shift) / total, 0.0));
+}
+
+std::vector<double> running_sum(std::span<const double> values) {
+  std::vector<double> sums(values.size());
+  std::partial_sum(values.begin(), values.end(), sums.begin());
+  return sums;
+}
+
+double scale_into_range(double largest) {
+  if (largest == 0 || (largest > 0x1p-60 && largest < 0x1p60)) return 1;
+  return std::ldexp(1, -std::clamp(std::ilogb(largest), -1020, 1020) / 4 * 4);
+}
+
+void check_range(double largest, double smallest, const char* input) {
+  if (std::isfinite(largest) && smallest >= std::numeric_limits<double>::min()) return;
+  refuse("the eigenvalues are too ", std::isfinite(largest) ? "small" : "large",
+         " for a double: rescale the ", input);
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "methods/conversion.hpp"
+#include "methods/survey.hpp"
+
+namespace ordinate::detail {
+
+/// A validated input, read as tiles of converted, corrected and scaled distances.
+///
+/// Everything it reports is in its own scale; `in_input_units` leads back.
+class DistanceMatrix {
+ public:
+  /// A correction's constant starts at 0.
+  DistanceMatrix(const DistanceView& view, Similarity similarity, Correction correction,
+                 Context& context);
+
+  [[nodiscard]] Index size() const { return triangle_.size(); }
+  [[nodiscard]] const Triangle& triangle() const { return triangle_; }
+  [[nodiscard]] const Vector& input_diagonal() const { return diagonal_; }
+  [[nodiscard]] double largest_entry() const { return largest_entry_; }
+  [[nodiscard]] const Sums& sums() const { return sums_; }
+
+  void read_squares(Tile& tile) const;
+  void read_distances(Tile& tile) const;
+  /// Each object's squared distance to the last.
+  [[nodiscard]] Vector squares_to_last() const;
+  /// Sets the constant of Cailliez's correction.
+  void set_constant(double constant, Context& context);
+
+  /// The factor that takes a distance (power 1) or an eigenvalue (power 2) back.
+  [[nodiscard]] double in_input_units(int power) const;
+  /// The trace of B.
+  [[nodiscard]] double inertia() const { return sums_.total / static_cast<double>(2 * size()); }
+  /// The diagonal of B.
+  [[nodiscard]] Vector squared_norms() const;
+  /// The rounding error of arithmetic on B.
+  [[nodiscard]] double noise() const { return 16 * epsilon * std::sqrt(sums_.of_squares); }
+  /// Eigenvalues up to this are 0, once `added` is added to each squared distance.
+  [[nodiscard]] double zero(double added = 0) const;
+
+ private:
+  void to_dissimilarities(Tile& tile) const;
+  void to_squares(Tile& tile) const;
+
+  Triangle triangle_;
+  Vector diagonal_;
+  Conversion conversion_;
+  Sums sums_;
+  double largest_entry_ = 0;
+};
+
+}  // namespace ordinate::detail

@@ -1,0 +1,85 @@
+#include "methods/gower_operator.hpp"
+
+#include "kernels/products.hpp"
+#include "solver/fill_from_tiles.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+Rows column_sums(Input block) {
+  static constexpr double one = 1;
+  Rows sums(1, block.cols);
+  multiply(sums, Update::assign, {&one, 1, block.rows, 0, 0}, block);
+  return sums;
+}
+
+// to = factor (from - offsets), with one offset for each column.
+void shift_rows(Output to, Input from, const Rows& offsets, double factor) {
+  for (Index i = 0; i < to.rows; ++i) {
+    for (Index j = 0; j < to.cols; j += lanes) {
+      store(&to(i, j), factor * (load(&from(i, j)) - load(&offsets(0, j))));
+    }
+  }
+}
+
+}  // namespace
+
+GowerOperator::GowerOperator(const DistanceMatrix& distances)
+    : distances_(distances),
+      product_(distances.triangle()),
+      last_(1 / std::sqrt(static_cast<double>(distances.size()))),
+      inner_(last_ * last_ / (1 + last_)) {}
+
+void GowerOperator::multiply_centred(Output y, Input x, TileReader read, Context& context) {
+  const Index m = size();
+  if (expanded_.cols() != x.cols) expanded_.setZero(padded(m + 1), x.cols);
+  const Rows sums = column_sums(x);
+  shift_rows(expanded_.topRows(m), x, inner_ * sums, 1);
+  expanded_.row(m) = -last_ * sums;
+  const Rows& z = product_(read, expanded_, context);
+  shift_rows(y, z, inner_ * column_sums(z.topRows(m)) + last_ * z.row(m), -0.5);
+}
+
+void GowerOperator::multiply(Output y, Input x, Context& context) {
+  multiply_centred(y, x, [this](Tile& tile) { distances_.read_squares(tile); }, context);
+}
+
+double GowerOperator::unsquared_form(const Matrix& x, Context& context) {
+  const auto vector = array(x.data(), size()).matrix();
+  Rows block = Rows::Zero(size(), line);
+  block.col(0) = vector;
+  multiply_centred(block, block, [this](Tile& tile) { distances_.read_distances(tile); }, context);
+  return block.col(0).dot(vector);
+}
+
+// With S = D o D, entry (i, j) is -1/2 (e_i - g)^T S (e_j - g) = t_i + t_j - S_ij / 2, where
+// t = (S g - g^T S g / 2) / 2. S g needs only the row sums and the last column.
+void GowerOperator::fill(PackedSymmetric& matrix, Context& context) {
+  const Index m = size();
+  const Sums& sums = distances_.sums();
+  const double extra = last_ - inner_;
+  const double form = inner_ * (inner_ * sums.total + 2 * extra * sums.rows[m]);
+  const Vector offsets = (inner_ * sums.rows + extra * distances_.squares_to_last() - form / 2) / 2;
+  const auto read = [&](Tile& tile) {
+    distances_.read_squares(tile);
+    for (Index i = 0; i < tile.rows; ++i) {
+      auto row = array(tile[i], tile.cols);
+      row = (offsets[tile.row + i] + offsets.segment(tile.col, tile.cols)) - 0.5 * row;
+    }
+  };
+  fill_from_tiles(matrix, distances_.triangle(), read, context);
+  for (Index i = 0; i < m; ++i) matrix(i, i) = 2 * offsets[i];
+}
+
+void GowerOperator::expand(double* vector) const {
+  auto coordinates = array(vector, size());
+  const double sum = coordinates.sum();
+  coordinates -= inner_ * sum;
+  vector[size()] = -last_ * sum;
+}
+
+EigenRequest GowerOperator::request(Solver solver) const {
+  return {.solver = solver, .noise = distances_.noise(), .zero = distances_.zero()};
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "ordinate/ordinate.hpp"
+#include "system/context.hpp"
+
+// The functions behind the public ones of the same names, compiled for one instruction set.
+namespace ordinate::detail {
+
+extern const char* const compiled_isa;
+extern const char* const eigen_version;
+
+EigenResult symmetric_eigen(const MatrixView& matrix, const EigenOptions& options,
+                            Context& context);
+
+PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& context);
+void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
+               Context& context);
+void double_center(const DistanceView& view, std::span<double> out, Context& context);
+double lingoes_constant(const DistanceView& view, Context& context);
+double cailliez_constant(const DistanceView& view, Context& context);
+
+Matrix contributions(const MatrixView& coordinates, std::span<const double> weights,
+                     Context& context);
+Matrix cos2(const MatrixView& coordinates, std::span<const double> squared_norms,
+            std::span<const double> eigenvalues, Context& context);
+
+}  // namespace ordinate::detail

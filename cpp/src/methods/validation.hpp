@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "methods/conversion.hpp"
+#include "methods/survey.hpp"
+
+// A survey tells whether a matrix is at fault. These find the first such cell and throw CellError.
+namespace ordinate::detail {
+
+/// Returns the magnitude of the largest entry.
+double check_symmetric(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
+                       Context& context);
+
+/// Likewise.
+double check_distances(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
+                       const Conversion& conversion, Context& context);
+
+/// Refuses weights that are negative, not finite or all zero.
+void check_weights(std::span<const double> weights, const char* name);
+
+/// What to say of a distance that is NaN or infinite.
+const char* non_finite_distance(double entry);
+/// What to say of an entry whose dissimilarity is negative.
+std::string negative_dissimilarity(double entry, Similarity similarity);
+
+}  // namespace ordinate::detail

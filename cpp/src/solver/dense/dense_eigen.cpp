@@ -1,0 +1,98 @@
+#include "solver/dense/dense_eigen.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/products.hpp"
+#include "solver/dense/reduction.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+// A thread takes this many vectors from the tridiagonal matrix to the result.
+constexpr Index vectors_per_task = 96;
+
+// The cost model's nanoseconds were measured on two Zen 5 cores; only their ratios matter. One
+// stage slows down once the triangle outgrows the last cache.
+double one_stage_cost(double n, double k) {
+  return n * n * (3 + 0.011 * n + 0.018 * std::max(0.0, n - 2200) + 0.0135 * k);
+}
+double two_stage_cost(double n, double k) { return n * n * (7.5 + 0.0053 * n + 0.024 * k); }
+
+}  // namespace
+
+DenseEigen::Stages DenseEigen::best_stages(Index size, Index vectors) {
+  const auto n = static_cast<double>(size);
+  const auto k = static_cast<double>(vectors);
+  return two_stage_cost(n, k) < one_stage_cost(n, k) ? Stages::two : Stages::one;
+}
+
+DenseEigen::DenseEigen(PackedSymmetric matrix, Stages stages, bool with_vectors, Context& context)
+    : matrix_(std::move(matrix)) {
+  matrix_.mirror_diagonal_blocks();
+  const bool two_stages = stages == Stages::two;
+  if (two_stages) {
+    Band band = reduce_to_band(matrix_, context);
+    BandReflectors* kept = with_vectors ? &band_reflectors_.emplace(band.size()) : nullptr;
+    tridiagonal_ = DivideAndConquer(chase_bulges(band, kept, context), context);
+  } else {
+    tridiagonal_ = DivideAndConquer(reduce_to_tridiagonal(matrix_, context), context);
+  }
+  if (with_vectors) row_reflectors_.emplace(matrix_, two_stages ? bandwidth : 1, context);
+}
+
+void DenseEigen::vectors(Index first, Output out, Context& context) const {
+  if (!row_reflectors_ || out.rows == 0) return;
+  const Index n = matrix_.size();
+  const auto cost_each = 2 * static_cast<double>(n) * static_cast<double>(n);
+  const Index threads = context.threads_for(cost_each * static_cast<double>(out.rows));
+  const Index tasks = round_up((out.rows + vectors_per_task - 1) / vectors_per_task, threads);
+  const Index piece = round_up((out.rows + tasks - 1) / tasks, lanes);
+
+  Stage stage(context, "eigenvectors", static_cast<double>(out.rows));
+  context.for_pieces(out.rows, piece, cost_each, [&](Index from, Index count) {
+    Rows x = workspace(n, round_up(count, lanes));
+    x.setZero();
+    tridiagonal_.vectors(first + from, count, x, context);
+    Rows slab;
+    for (Index col = 0; col < count; col += slab_width) {
+      const Index width = std::min(slab_width, x.cols() - col);
+      slab.resize(band_reflectors_ ? n + 2 * bandwidth : padded(n), width);
+      copy(slab, x.middleCols(col, width));
+      slab.bottomRows(slab.rows() - n).setZero();
+      if (band_reflectors_) band_reflectors_->apply(slab, context);
+      row_reflectors_->apply(slab, context);
+      const Index wanted = std::min(width, count - col);
+      transpose(out.block(from + col, 0, wanted, n), slab.topLeftCorner(n, wanted));
+    }
+    stage.advance(static_cast<double>(count));
+  });
+  stage.finish();
+}
+
+double DenseEigen::cost(Index size, Index vectors) {
+  const auto n = static_cast<double>(size);
+  const auto k = static_cast<double>(vectors);
+  return std::min(one_stage_cost(n, k), two_stage_cost(n, k)) + n * (450 + 2 * k);
+}
+
+double DenseEigen::bytes(Index size, Index vectors) {
+  const auto n = static_cast<double>(size);
+  const double reflectors = vectors > 0 && best_stages(size, vectors) == Stages::two ? 0.75 : 0;
+  return sizeof(double) * n * ((0.5 + reflectors) * n + static_cast<double>(vectors));
+}
+
+std::pair<Vector, Rows> small_eigen(Input matrix, Context& context) {
+  PackedSymmetric packed(matrix.rows);
+  Rows vectors(matrix.rows, matrix.rows);
+  copy(vectors, matrix);
+  const double unit = power_of_two_above(vectors.cwiseAbs().maxCoeff());
+  vectors /= unit;
+  packed.write_upper(0, 0, vectors);
+  const DenseEigen eigen(std::move(packed), DenseEigen::best_stages(matrix.rows, matrix.rows), true,
+                         context);
+  eigen.vectors(0, vectors, context);
+  return {unit * eigen.values(), std::move(vectors)};
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "solver/dense/divide_and_conquer.hpp"
+#include "solver/dense/packed_symmetric.hpp"
+#include "solver/dense/reflectors.hpp"
+
+namespace ordinate::detail {
+
+/// All eigenvalues of a symmetric matrix, and then whichever eigenvectors are wanted.
+class DenseEigen {
+ public:
+  enum class Stages : std::uint8_t { one, two };
+
+  /// The matrix is 0 or has a norm within 1e-50 to 1e50.
+  DenseEigen(PackedSymmetric matrix, Stages stages, bool with_vectors, Context& context);
+
+  /// The faster reduction, if this many vectors will be wanted.
+  static Stages best_stages(Index size, Index vectors);
+
+  /// Descending.
+  [[nodiscard]] const Vector& values() const { return tridiagonal_.values(); }
+
+  /// Writes eigenvectors `first` onwards to the rows of `out`.
+  void vectors(Index first, Output out, Context& context) const;
+
+  /// The expected time, in the nanoseconds of the cost model.
+  static double cost(Index size, Index vectors);
+  /// The peak memory, the vectors included.
+  static double bytes(Index size, Index vectors);
+
+ private:
+  PackedSymmetric matrix_;
+  std::optional<RowReflectors> row_reflectors_;
+  std::optional<BandReflectors> band_reflectors_;
+  DivideAndConquer tridiagonal_;
+};
+
+/// The descending eigenvalues of a matrix at hand, from its upper triangle, and its eigenvectors as
+/// rows.
+std::pair<Vector, Rows> small_eigen(Input matrix, Context& context);
+
+}  // namespace ordinate::detail

@@ -1,0 +1,90 @@
+#include "solver/eigensolver.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ordinate/errors.hpp"
+#include "solver/dense/dense_eigen.hpp"
+#include "solver/krylov.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+constexpr Index largest_automatic_spectrum = 500;
+
+Index dense_vectors(const EigenRequest& request) {
+  return request.count + (request.lowest && request.lowest->with_vector ? 1 : 0);
+}
+
+EigenSolution solve_dense(SymmetricOperator& op, const EigenRequest& request, Context& context) {
+  const Index n = op.size();
+  PackedSymmetric matrix(n);
+  op.fill(matrix, context);
+  const Index expected = dense_vectors(request);
+  const DenseEigen eigen(std::move(matrix), DenseEigen::best_stages(n, expected), expected > 0,
+                         context);
+  EigenSolution solution;
+  solution.values = eigen.values();
+  solution.lowest = solution.values[n - 1];
+  const Index count = request.choose_count ? request.choose_count(solution.values) : request.count;
+  solution.vectors = Matrix(n + request.spare_rows, count);
+  eigen.vectors(0, columns_as_rows(solution.vectors), context);
+  if (request.lowest && request.lowest->with_vector) {
+    solution.lowest_vector = Matrix(n, 1);
+    eigen.vectors(n - 1, columns_as_rows(solution.lowest_vector), context);
+  }
+  return solution;
+}
+
+}  // namespace
+
+EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context& context) {
+  Index passes = 0;
+  if (request.solver != Solver::dense && !request.all_values && !request.choose_count) {
+    const double dense = op.fill_cost() + DenseEigen::cost(op.size(), dense_vectors(request));
+    const double expected = krylov_cost(op, request);
+    const bool dense_fits = fits_in_memory(DenseEigen::bytes(op.size(), dense_vectors(request)));
+    const bool insist = request.solver == Solver::krylov || !dense_fits;
+    if (expected < (insist ? infinity : dense)) {
+      // Giving up before it has cost as much as the dense solver less than doubles the best time.
+      const double budget = insist ? std::max(dense, 50 * expected) : 0.8 * dense;
+      if (auto solution = solve_krylov(op, request, budget, passes, context)) {
+        solution->report.passes = passes;
+        return *std::move(solution);
+      }
+      if (!dense_fits) {
+        throw ConvergenceError(message("the Krylov solver did not converge in ", passes,
+                                       " passes, and the dense one does not fit in memory"));
+      }
+    }
+  }
+  require_dense_memory(op.size(), dense_vectors(request));
+  EigenSolution solution = solve_dense(op, request, context);
+  solution.report.passes = passes;
+  return solution;
+}
+
+void require_dense_memory(Index size, Index vectors) {
+  require_memory(DenseEigen::bytes(size, vectors), "the dense solver",
+                 "ask for a few axes with n_components, and not for the whole spectrum");
+}
+
+Spectrum resolve(Spectrum spectrum, bool has_count, Index rows) {
+  if (spectrum != Spectrum::automatic) return spectrum;
+  return !has_count || rows <= largest_automatic_spectrum ? Spectrum::all : Spectrum::top;
+}
+
+void check_tol(double tol) {
+  if (!(tol > 0 && tol < 1)) refuse("tol must be between 0 and 1, got ", tol);
+}
+
+void check_n_components(std::optional<Index> count, Index least, Index most, Index size,
+                        const char* unit) {
+  if (count && (*count < least || *count > most)) {
+    refuse("n_components must be from ", least, " to ", most, " for ", size, " ", unit, ", got ",
+           *count);
+  }
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "solver/problem.hpp"
+
+namespace ordinate::detail {
+
+/// The expected time of `solve_krylov` in the nanoseconds of the cost model, or infinity if the
+/// operator is too small for it.
+double krylov_cost(const SymmetricOperator& op, const EigenRequest& request);
+
+/// Iterates until the request is met. Returns nothing if that would cost much more than `budget`.
+/// Either way its passes are added to `passes`.
+std::optional<EigenSolution> solve_krylov(SymmetricOperator& op, const EigenRequest& request,
+                                          double budget, Index& passes, Context& context);
+
+}  // namespace ordinate::detail

@@ -1,0 +1,143 @@
+#include "solver/lanczos.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/products.hpp"
+#include "ordinate/errors.hpp"
+#include "solver/dense/dense_eigen.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+constexpr int max_rounds = 10;
+
+Rows product(Input a, Input b) {
+  Rows result(a.rows, b.cols);
+  multiply(result, Update::assign, a, b);
+  return result;
+}
+
+}  // namespace
+
+Lanczos::Lanczos(SymmetricOperator& op, Index width, Index capacity, Context& context)
+    : op_(op),
+      context_(context),
+      width_(width),
+      capacity_(capacity),
+      basis_(workspace(op.size(), padded_stride(capacity + width))),
+      projected_(Rows::Zero(capacity, capacity)),
+      next_(Rows::Zero(op.size(), width)),
+      carried_overlap_(Rows::Identity(width, width)) {
+  add_noise(1);
+  orthonormalise_next(0);
+}
+
+void Lanczos::add_noise(double norm) {
+  const double amplitude = norm * std::sqrt(3 / static_cast<double>(next_.rows()));
+  for (double& entry : array(next_.data(), next_.size())) entry += amplitude * random_.symmetric();
+}
+
+void Lanczos::extend() {
+  op_.multiply(next_, basis_.middleCols(size_, width_), context_);
+  const Index first_coupled = size_ == restarted_at_ ? 0 : size_ - width_;
+  size_ += width_;
+  orthonormalise_next(first_coupled);
+}
+
+// Rounds of projection and of normalising along the block's own principal directions (Stathopoulos
+// and Wu 2002), until a round finds little to change. Two are enough unless the block lacks rank.
+void Lanczos::orthonormalise_next(Index first_coupled) {
+  auto block = basis_.middleCols(size_, width_);
+  coupling_ = Rows::Identity(width_, width_);
+  exhausted_ = false;
+  for (int round = 0; round < max_rounds; ++round) {
+    if (size_ > 0) {
+      const Index first = round == 0 ? first_coupled : 0;
+      const auto known = basis_.middleCols(first, size_ - first);
+      const Rows along = inner_products(known, next_, context_);
+      multiply(next_, Update::subtract, known, along, context_);
+      multiply(projected_.block(first, size_ - width_, size_ - first, width_), Update::add, along,
+               coupling_);
+      if (round == 0)
+        squared_norm_ = std::max(squared_norm_, along.rowwise().squaredNorm().maxCoeff());
+    }
+    auto [squares, directions] = small_eigen(inner_products(next_, next_, context_), context_);
+    if (round == 0 && size_ > 0) {
+      squared_norm_ = std::max({squared_norm_, squares[0], 1e-140});
+      // Where the product brought nothing new, noise below its rounding error supplies a direction.
+      exhausted_ = squares[width_ - 1] < 1e-13 * squared_norm_;
+      if (exhausted_) {
+        add_noise(epsilon / 2 * std::sqrt(squared_norm_));
+        std::tie(squares, directions) =
+            small_eigen(inner_products(next_, next_, context_), context_);
+      }
+    }
+    const Vector norms = squares.max(16 * epsilon * squares[0]).sqrt();
+    const Rows normalising = (directions.array().colwise() / norms).matrix().transpose();
+    multiply(block, Update::assign, next_, normalising, context_);
+    coupling_ = product(Rows(directions.array().colwise() * norms), coupling_);
+    if (round > 0 && squares[width_ - 1] > 0.5 && squares[0] < 2) return;
+    copy(next_, block);
+  }
+  throw ConvergenceError("the Krylov basis could not be kept orthogonal");
+}
+
+RitzPairs Lanczos::ritz_pairs() const {
+  auto [values, weights] = small_eigen(projected_.topLeftCorner(size_, size_), context_);
+  const Rows outside = product(weights.rightCols(width_), Rows(coupling_.transpose()));
+  return {.values = std::move(values),
+          .residuals = outside.rowwise().norm(),
+          .weights = std::move(weights)};
+}
+
+Rows Lanczos::combine(const Rows& weights) const {
+  Rows columns = Rows::Zero(size_, padded(weights.rows()));
+  transpose(columns, weights);
+  Rows result = workspace(basis_.rows(), columns.cols());
+  multiply(result, Update::assign, basis_.leftCols(size_), columns, context_);
+  return result;
+}
+
+void Lanczos::vectors(const RitzPairs& pairs, Index first, Output out) const {
+  if (out.rows == 0) return;
+  transpose(out, combine(pairs.weights.middleRows(first, out.rows)).leftCols(out.rows));
+}
+
+void Lanczos::restart(const RitzPairs& pairs, Index top, Index bottom, double watched) {
+  carried_overlap_ = start_overlap(pairs, watched);
+  const Index kept = top + bottom;
+  Rows weights(size_, kept);
+  weights.leftCols(top) = pairs.weights.topRows(top).transpose();
+  weights.rightCols(bottom) = pairs.weights.bottomRows(bottom).transpose();
+  const auto cost = static_cast<double>(size_ * kept);
+  context_.for_pieces(basis_.rows(), 192, cost, [&](Index first, Index count) {
+    auto rows = basis_.middleRows(first, count);
+    rows.leftCols(kept) = product(rows.leftCols(size_), weights);
+    copy(rows.middleCols(kept, width_), rows.middleCols(size_, width_));
+  });
+  projected_.setZero();
+  projected_.diagonal().head(top) = pairs.values.head(top);
+  projected_.diagonal().segment(top, bottom) = pairs.values.tail(bottom);
+  size_ = restarted_at_ = kept;
+}
+
+// For an eigenvector u of eigenvalue x, the relation gives u^T V = u^T Q C E^T (x - H)^-1. So u's
+// overlap with the random first block is u^T Q times the matrix returned here (van Dorsselaer,
+// Hochstenbach and van der Vorst 2001).
+Rows Lanczos::start_overlap(const RitzPairs& pairs, double watched) const {
+  const Rows resolved =
+      pairs.weights.middleCols(restarted_at_, width_).array().colwise() / (pairs.values - watched);
+  const Rows at_last_block = product(pairs.weights.rightCols(width_).transpose(), resolved);
+  return product(product(coupling_, at_last_block), carried_overlap_);
+}
+
+// n times the squared overlap of a fixed vector with 8 random ones is chi-squared on 8 degrees of
+// freedom, and below 0.01 with a chance of 3e-11.
+bool Lanczos::rules_out(const RitzPairs& pairs, double watched) const {
+  return pairs.values[size_ - 1] > watched &&
+         start_overlap(pairs, watched).squaredNorm() * static_cast<double>(basis_.rows()) < 0.01;
+}
+
+}  // namespace ordinate::detail

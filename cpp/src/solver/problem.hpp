@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "kernels/arrays.hpp"
+#include "ordinate/solver.hpp"
+#include "solver/dense/packed_symmetric.hpp"
+#include "system/context.hpp"
+
+// What the eigensolvers are given and what they return.
+namespace ordinate::detail {
+
+/// A symmetric matrix that is 0 or has a norm within 1e-50 to 1e50. It need not be stored.
+class SymmetricOperator {
+ public:
+  SymmetricOperator() = default;
+  SymmetricOperator(const SymmetricOperator&) = delete;
+  SymmetricOperator& operator=(const SymmetricOperator&) = delete;
+  virtual ~SymmetricOperator() = default;
+
+  [[nodiscard]] virtual Index size() const = 0;
+
+  /// y = A x, for a block that is a whole number of cache lines wide.
+  virtual void multiply(Output y, Input x, Context& context) = 0;
+  /// Writes the upper triangle for the dense solver.
+  virtual void fill(PackedSymmetric& matrix, Context& context) = 0;
+
+  /// What `multiply` takes for each vector, and `fill`, in the nanoseconds of the cost model.
+  [[nodiscard]] virtual double multiply_cost() const { return 0.012 * cells(); }
+  [[nodiscard]] virtual double fill_cost() const { return 0.4 * cells(); }
+
+ private:
+  [[nodiscard]] double cells() const {
+    return static_cast<double>(size()) * static_cast<double>(size());
+  }
+};
+
+/// How well the smallest eigenvalue must be known.
+struct LowestGoal {
+  /// The error allowed, given the leading eigenvalues and the present estimate, an upper bound.
+  std::function<double(std::span<const double> leading, double estimate)> allowed_error;
+  /// Its value does not matter once it is known not to be negative.
+  bool only_if_negative = false;
+  /// It is wanted accurately, which takes more passes than the leading pairs do.
+  bool is_slow = false;
+  bool with_vector = false;
+};
+
+struct EigenRequest {
+  /// How many leading eigenpairs; with `choose_count`, a guess at that.
+  Index count = 0;
+  /// Picks the count from all the eigenvalues. It implies `all_values`.
+  std::function<Index(const Vector& values)> choose_count{};
+  bool all_values = false;
+  std::optional<LowestGoal> lowest{};
+  Solver solver = Solver::automatic;
+  double tol = default_tol;
+  double noise = 0;  ///< The rounding error of a product: no residual need be smaller.
+  double zero = 0;   ///< Eigenvalues up to this magnitude count as 0.
+  /// Rows to leave unset below each eigenvector, for the caller to fill.
+  Index spare_rows = 0;
+};
+
+struct EigenSolution {
+  Vector values;  ///< Descending: all of them from the dense solver, else those of the vectors.
+  Matrix vectors;
+  double lowest = 0;
+  Matrix lowest_vector;
+  SolverReport report;
+};
+
+}  // namespace ordinate::detail

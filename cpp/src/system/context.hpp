@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <string_view>
+#include <thread>
+
+#include "ordinate/execution.hpp"
+#include "ordinate/views.hpp"
+#include "system/function_ref.hpp"
+
+namespace ordinate::detail {
+
+/// The threads, progress and cancellation of one call.
+///
+/// Results are kept per task, never per thread, and combined in task order. So they depend on the
+/// thread count asked for, but not on which threads turn up.
+class Context {
+ public:
+  explicit Context(const Execution& execution);
+
+  /// How many threads are worth using for about this many multiply-adds.
+  [[nodiscard]] Index threads_for(double operations) const;
+
+  /// Runs task(0) to task(count - 1), started in that order, and rethrows the first exception.
+  void parallel_for(Index count, Index threads, FunctionRef<void(Index)> task);
+  void parallel_for(Index parts, FunctionRef<void(Index)> task) {
+    parallel_for(parts, parts, task);
+  }
+
+  /// Runs task(first, count) over [0, total) in pieces of `piece`, given the cost of one item.
+  void for_pieces(Index total, Index piece, double operations_each,
+                  FunctionRef<void(Index, Index)> task);
+
+  /// Throws if the call is to stop. Any thread may call it; only the caller's runs the callbacks.
+  void checkpoint();
+
+ private:
+  friend class Stage;
+  using Clock = std::chrono::steady_clock;
+
+  const Execution& execution_;
+  mutable std::atomic<int> threads_;  // 0 until needed: a small call does not ask the system.
+  std::thread::id caller_ = std::this_thread::get_id();
+  Clock::time_point next_poll_{};
+  std::atomic<bool> stopping_{false};
+  std::string_view stage_;
+  std::atomic<double> fraction_{0};
+};
+
+/// A named part of the work, reported to the progress callback. One inside another is silent.
+class Stage {
+ public:
+  Stage(Context& context, std::string_view name, double total_work = 1);
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage();
+
+  /// Adds to the work done. Like `reach`, it is a checkpoint.
+  void advance(double work);
+  /// Raises the work done to this much.
+  void reach(double work);
+  /// Reports the end. The destructor cannot, since the callback may throw.
+  void finish();
+
+ private:
+  Context& context_;
+  double total_work_;
+  bool reported_;
+};
+
+}  // namespace ordinate::detail
