@@ -1,0 +1,47 @@
+"""Turns arguments into arrays that the core reads in place."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
+
+_READ_IN_PLACE = frozenset("dfbhilqBHILQ?")
+
+
+def numeric_array(data: object, name: str) -> Array:
+    """`data` itself, unless it is not an array or the core cannot read its type or strides."""
+    if type(data) is np.ndarray:
+        array = data
+    elif hasattr(data, "_mask") and isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
+        array = numeric_array(data.data, name)
+        return np.where(data.mask, np.nan, array)
+    else:
+        array = np.asarray(data)
+    dtype = array.dtype
+    if dtype.char in _READ_IN_PLACE and array.ndim:
+        if dtype.isnative and not any(stride % dtype.itemsize for stride in array.strides):
+            return array
+        return array.astype(dtype.newbyteorder("="))
+    if dtype.kind in "fO" and array.ndim:
+        try:
+            return array.astype(np.float32 if dtype.char == "e" else np.float64)
+        except (TypeError, ValueError) as error:
+            raise TypeError(f"{name} must hold real numbers: {error}") from None
+    found = f"an array of {dtype}" if array.ndim else type(data).__name__
+    raise TypeError(f"{name} must be an array of real numbers, got {found}")
+
+
+def matrix(data: object, name: str) -> Array:
+    array = numeric_array(data, name)
+    if array.ndim != 2:
+        raise ValueError(f"{name} must have 2 dimensions, got shape {array.shape}")
+    return array
+
+
+def vector(data: object, name: str, length: int) -> Floats:
+    array = numeric_array(data, name)
+    if array.shape != (length,):
+        raise ValueError(f"{name} must have {length} entries, got shape {array.shape}")
+    return np.require(array, np.float64, ["C", "A"])

@@ -1,0 +1,88 @@
+"""Principal coordinate analysis."""
+
+import warnings
+from collections.abc import Hashable, Iterable
+
+from . import _backend
+from ._distances import as_distances
+from ._eigen import SolverReport
+from ._errors import NegativeEigenvalueWarning, warn_of_empty_axes
+from ._options import (
+    DEFAULT_TOL,
+    Progress,
+    Solver,
+    Spectrum,
+    execution,
+    optional_integer,
+    real_number,
+)
+from ._pcoa_result import Correction, PCoAResult, Similarity
+
+
+def pcoa(
+    data: object,
+    n_components: int | None = None,
+    *,
+    correction: Correction | None = None,
+    similarity: Similarity | None = None,
+    labels: Iterable[Hashable] | None = None,
+    spectrum: Spectrum = "auto",
+    solver: Solver = "auto",
+    tol: float = DEFAULT_TOL,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> PCoAResult:
+    """Principal coordinate analysis (classical scaling) of a distance matrix.
+
+    Parameters
+    ----------
+    data
+        Square, or condensed as SciPy's `pdist` returns it. It is not copied or changed.
+    n_components
+        The number of axes. None gives every axis with a positive eigenvalue.
+    correction
+        For negative eigenvalues: "sqrt" uses sqrt(d), "lingoes" sqrt(d**2 + 2c), "cailliez" d + c.
+    similarity
+        If `data` holds similarities, the distance to use: "one-minus", "sqrt-one-minus", or
+        "kernel" for sqrt(s_ii + s_jj - 2 s_ij).
+    labels
+        One for each object.
+    spectrum
+        Which other eigenvalues to find: none ("top"), the smallest ("ends") or "all". "auto" is
+        "all" without an integer `n_components` or for up to 500 objects, else "top".
+    solver
+        "dense" or "krylov". It changes the cost, never the answer.
+    tol
+        Each axis's residual, relative to its own eigenvalue.
+    n_threads
+        By default OMP_NUM_THREADS, else the processors that the process may use.
+    progress
+        True draws a bar. A callable gets the stage and the fraction of it that is done.
+    """
+    distances = as_distances(data, labels)
+    fields, report, real_axes, spoiled = distances.apply(
+        _backend.core.pcoa,
+        optional_integer(n_components, "n_components"),
+        correction,
+        similarity,
+        spectrum,
+        solver,
+        real_number(tol, "tol"),
+        execution(n_threads, progress),
+    )
+    result = PCoAResult(
+        labels=distances.labels,
+        solver=SolverReport(*report),
+        correction=correction,
+        similarity=similarity,
+        **fields,
+    )
+    warn_of_empty_axes(real_axes, len(result.eigenvalues))
+    if spoiled:
+        warnings.warn(
+            "a negative eigenvalue is at least as large as the second axis's, so the first plane "
+            'distorts these distances; consider correction="lingoes" or "cailliez"',
+            NegativeEigenvalueWarning,
+            stacklevel=2,
+        )
+    return result

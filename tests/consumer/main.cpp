@@ -1,0 +1,41 @@
+// A program with Eigen code of its own, built with other flags than the library's.
+
+#include <Eigen/Core>
+#include <array>
+#include <cstdlib>
+#include <iostream>
+#include <ordinate/ordinate.hpp>
+
+namespace {
+
+Eigen::Map<const Eigen::MatrixXd> mapped(const ordinate::Matrix& m) {
+  return {m.data(), m.rows(), m.cols()};
+}
+
+}  // namespace
+
+int main() {
+  constexpr Eigen::Index n = 700;
+  Eigen::MatrixXd points = Eigen::MatrixXd::Random(n, 3);
+  points.rowwise() -= points.colwise().mean().eval();
+  Eigen::MatrixXd d(n, n);
+  for (Eigen::Index i = 0; i < n; ++i)
+    d.col(i) = (points.rowwise() - points.row(i)).rowwise().norm();
+
+  const auto fit = ordinate::pcoa(ordinate::DistanceView::square(d),
+                                  {.n_components = 3, .correction = ordinate::Correction::lingoes});
+  const auto map = mapped(fit.coordinates);
+  const Eigen::MatrixXd scatter = points.transpose() * points;
+  const auto eigen = ordinate::symmetric_eigen(scatter);
+  Eigen::RowVector3d placed;
+  ordinate::transform(fit, d.row(5), {placed.data(), 3});
+  const ordinate::Matrix shares = ordinate::contributions(fit.coordinates);
+
+  const std::array errors{(map * map.transpose() - points * points.transpose()).norm(),
+                          std::abs(fit.eigenvalues[0] - eigen.eigenvalues[0]),
+                          (placed - map.row(5)).norm(), std::abs(mapped(shares).sum() - 3)};
+  for (const double error : errors) {
+    std::cout << "error " << error << '\n';
+    if (!(error < 1e-9)) return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,84 @@
+import pickle
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist, pdist
+
+import ordinate
+from support import assert_close, bray_curtis, from_r, oriented, quiet_pcoa
+
+CORRECTIONS = [None, "sqrt", "lingoes", "cailliez"]
+
+
+def test_new_points_land_where_prcomp_puts_them():
+    case = {name: np.array(values) for name, values in from_r("pcoa")["projection"].items()}
+    signs = np.sign(oriented(case["coordinates"])[0] / case["coordinates"][0])
+    points, new = case["points"], case["new_points"]
+    fit = ordinate.pcoa(pdist(points))
+    assert_close(fit.transform(cdist(new, points)), case["new_coordinates"] * signs)
+    kernel = ordinate.pcoa(points @ points.T, similarity="kernel")
+    assert_close(kernel.transform(new @ points.T), case["new_coordinates"] * signs)
+
+
+@pytest.mark.parametrize("correction", CORRECTIONS)
+@pytest.mark.parametrize("similarity", [None, "one-minus", "sqrt-one-minus", "kernel"])
+def test_the_fitted_matrix_returns_the_fitted_coordinates(correction, similarity):
+    data = bray_curtis(301) ** 2
+    data = data if similarity is None else 1 - data
+    fit = quiet_pcoa(data + 1e-9 * np.eye(301), 5, correction=correction, similarity=similarity)
+    fit = pickle.loads(pickle.dumps(fit))
+    assert_close(fit.transform(data), fit.coordinates, 1e-7)
+    assert_close(fit.transform(np.asfortranarray(data[:2])), fit.coordinates[:2], 1e-7)
+    assert_close(fit.transform(data[7]), fit.coordinates[7], 1e-7)
+    assert fit.transform(data[:0]).shape == (0, 5)
+
+
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_gowers_formula(correction):
+    distances = bray_curtis(1100)
+    fit = ordinate.pcoa(distances[:1050, :1050], 3, correction=correction)
+    d, c = distances[1050:, :1050], fit.correction_constant
+    squares = {None: d**2, "sqrt": d, "lingoes": d**2 + 2 * c, "cailliez": (d + c) ** 2}[correction]
+    expected = (fit.squared_norms - squares) @ fit.coordinates / (2 * fit.eigenvalues)
+    assert_close(fit.transform(d), expected)
+    assert_close(fit.transform(d[0]), expected[0])
+
+
+def test_a_duplicate_goes_to_its_first_copy():
+    copies = [*range(12), 3]
+    distances = bray_curtis(12)[np.ix_(copies, copies)] ** 2
+    fit = ordinate.pcoa(distances, correction="cailliez")
+    assert_close(fit.transform(distances), fit.coordinates[copies])
+
+
+def test_a_near_neighbour_is_not_taken_for_the_object_in_float32():
+    distances = bray_curtis(12) ** 2
+    distances[0, 1] = distances[1, 0] = 1e-5
+    single = distances.astype(np.float32)
+    fit = ordinate.pcoa(single, correction="lingoes")
+    assert_close(fit.transform(single), fit.coordinates)
+
+
+def test_a_corrected_kernel_needs_a_constant_diagonal():
+    own = np.linspace(1, 2, 20)
+    kernel = (own[:, None] + own - bray_curtis(20) ** 4) / 2
+    fit = ordinate.pcoa(kernel, 2, similarity="kernel", correction="lingoes")
+    with pytest.raises(ValueError, match="diagonal is constant"):
+        fit.transform(kernel)
+
+
+@pytest.mark.parametrize("rows", [2, 70])
+@pytest.mark.parametrize(
+    ("value", "cause"), [(np.nan, "is NaN"), (np.inf, "is infinite"), (-0.5, "is -0.5")]
+)
+def test_a_bad_new_distance_is_named(rows, value, cause):
+    distances = bray_curtis(70)
+    fit = ordinate.pcoa(distances, 2, labels=[f"s{i}" for i in range(70)])
+    distances[1, 4] = distances[69, 2] = value
+    with pytest.raises(ValueError, match=rf"cell \(1, 's4'\) {cause}"):
+        fit.transform(distances[:rows])
+
+
+def test_wrong_width():
+    with pytest.raises(ValueError, match="to the 3 fitted objects, got 4"):
+        ordinate.pcoa([3, 4, 5]).transform(np.ones((2, 4)))
