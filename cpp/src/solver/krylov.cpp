@@ -175,10 +175,10 @@ std::optional<EigenSolution> solve_krylov(SymmetricOperator& op, const EigenRequ
     Lanczos lanczos(op, plan.width, plan.capacity, context);
     CheckSchedule schedule;
     bool met_before = false;
-    // An iteration that is close to its end may go on to twice the budget.
+    // An iteration that is close to its end may go well past the budget.
     const auto may_go_on = [&] {
       const double rest = schedule.passes_left() * plan.pass_cost(plan.capacity);
-      return spent < budget || (spent < 2 * budget && rest < 2 * budget);
+      return spent < budget || (spent < 3 * budget && rest < 2 * budget);
     };
     for (Index pass = 1; may_go_on(); ++pass) {
       lanczos.extend();
