@@ -72,3 +72,24 @@ def distance_matrices(*sizes):
         yield "HMP", hmp_bray_curtis()
     for n in sizes:
         yield f"n = {n:,}", bray_curtis(n)
+
+
+def measurements(n, p, factors=15):
+    """Factors of falling strength under noise, in columns of different means and spreads."""
+    rng = np.random.default_rng(0)
+    table = rng.normal(size=(n, p))
+    table += (rng.normal(size=(n, factors)) * 0.85 ** np.arange(factors)) @ rng.normal(
+        size=(factors, p)
+    )
+    table *= rng.uniform(0.5, 2, p)
+    table += rng.normal(0, 10, p)
+    return table
+
+
+def log_hmp(copies=1):
+    """log1p of the HMP counts. Further copies are the same samples, sequenced to other depths."""
+    counts = scipy.sparse.vstack([hmp_counts()] * copies, format="csr").astype(float)
+    if copies > 1:
+        counts.data = 1.0 + np.random.default_rng(0).poisson(counts.data)
+    np.log1p(counts.data, out=counts.data)
+    return counts

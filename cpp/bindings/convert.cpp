@@ -22,6 +22,26 @@ ElementType element_type(const py::dtype& dtype) {
   throw py::type_error("the core cannot read an array of " + std::string(py::str(dtype)));
 }
 
+template <class I>
+SparseView sparse_view(const py::tuple& parts) {
+  const MatrixView values = matrix_view(parts[0].cast<py::array>());
+  const auto indices = elements<I>(parts[1]);
+  const auto starts = elements<I>(parts[2]);
+  const SparseView view{.values = values.data,
+                        .indices = indices.data(),
+                        .starts = starts.data(),
+                        .type = values.type,
+                        .has_64_bit_indices = sizeof(I) == 8,
+                        .by_rows = parts[5].cast<bool>(),
+                        .rows = parts[3].cast<Index>(),
+                        .cols = parts[4].cast<Index>()};
+  if (std::ssize(starts) != (view.by_rows ? view.rows : view.cols) + 1 ||
+      starts.back() > std::min(std::ssize(indices), values.cols)) {
+    throw py::value_error("the arrays of the sparse table do not agree in size");
+  }
+  return view;
+}
+
 }  // namespace
 
 MatrixView matrix_view(const py::array& array) {
@@ -44,14 +64,19 @@ DistanceView distance_view(const py::array& array) {
   return array.ndim() == 1 ? DistanceView::condensed(view) : DistanceView::square(view);
 }
 
-std::span<const double> doubles(const py::object& array) {
-  if (array.is_none()) return {};
-  if (!py::isinstance<py::array_t<double>>(array)) throw py::type_error("expected a float64 array");
-  const auto values = py::reinterpret_borrow<py::array>(array);
-  if ((values.flags() & (py::array::c_style | py::array::f_style)) == 0) {
-    throw py::value_error("expected a contiguous array");
-  }
-  return {static_cast<const double*>(values.data()), static_cast<std::size_t>(values.size())};
+TableView table_view(const py::object& table) {
+  if (!py::isinstance<py::tuple>(table)) return matrix_view(table.cast<py::array>());
+  const auto parts = table.cast<py::tuple>();
+  const bool wide_indices = parts[1].cast<py::array>().itemsize() == 8;
+  return wide_indices ? sparse_view<std::int64_t>(parts) : sparse_view<std::int32_t>(parts);
+}
+
+std::optional<AxisRule> axis_rule(const py::object& rule) {
+  if (rule.is_none()) return std::nullopt;
+  const auto parts = rule.cast<py::tuple>();
+  return AxisRule{.rule = choose<Rule>("the rule", parts[0], "variance", "kaiser", "jolliffe",
+                                       "cattell", "broken-stick", "horn"),
+                  .threshold = parts[1].cast<double>()};
 }
 
 std::span<double> writable_doubles(py::array& array) {
@@ -75,6 +100,12 @@ py::array to_python(const std::vector<double>& values) {
 py::tuple to_python(const SolverReport& report) {
   const char* method = report.method == Solver::krylov ? "krylov" : "dense";
   return py::make_tuple(method, report.passes, report.residual);
+}
+
+py::tuple to_python(Variables variables) {
+  return py::make_tuple(to_python(std::move(variables.coordinates)),
+                        to_python(std::move(variables.correlations)),
+                        to_python(std::move(variables.cos2)));
 }
 
 Execution execution(const py::tuple& options) {

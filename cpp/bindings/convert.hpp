@@ -20,18 +20,46 @@ namespace py = pybind11;
 MatrixView matrix_view(const py::array& array);
 /// Condensed if it has one dimension, else square.
 DistanceView distance_view(const py::array& array);
-/// A contiguous float64 array, in memory order. None is empty.
-std::span<const double> doubles(const py::object& array);
+/// An array, or the contiguous parts of a sparse one: (data, indices, indptr, rows, cols, is_csr).
+TableView table_view(const py::object& table);
+
+/// A contiguous array of exactly this type, in memory order. None is empty.
+template <class T>
+std::span<const T> elements(const py::object& array) {
+  if (array.is_none()) return {};
+  if (!py::isinstance<py::array_t<T>>(array)) {
+    throw py::type_error("expected an array of " + std::string(py::str(py::dtype::of<T>())));
+  }
+  const auto values = py::reinterpret_borrow<py::array>(array);
+  if ((values.flags() & (py::array::c_style | py::array::f_style)) == 0) {
+    throw py::value_error("expected a contiguous array");
+  }
+  return {static_cast<const T*>(values.data()), static_cast<std::size_t>(values.size())};
+}
+inline std::span<const double> doubles(const py::object& array) { return elements<double>(array); }
 std::span<double> writable_doubles(py::array& array);
 
 py::array to_python(Matrix&& matrix);
 py::array to_python(const std::vector<double>& values);
 py::tuple to_python(const SolverReport& report);
+py::tuple to_python(Variables variables);
 inline py::object to_python(double value) { return py::float_(value); }
 template <class T>
 py::object to_python(std::optional<T>& value) {
   if (!value) return py::none();
   return to_python(std::move(*value));
+}
+
+/// The fields that the Python results of PCoA and PCA share.
+py::dict axis_fields(auto& result) {
+  py::dict fields;
+  fields["coordinates"] = to_python(std::move(result.coordinates));
+  fields["eigenvalues"] = to_python(result.eigenvalues);
+  fields["total_inertia"] = result.total_inertia;
+  fields["proportion_explained"] = to_python(result.proportion_explained);
+  fields["cumulative_proportion"] = to_python(result.cumulative_proportion);
+  fields["_spectrum"] = to_python(result.spectrum);
+  return fields;
 }
 
 /// Reads (n_threads, progress), which must outlive the result. Ctrl-C cancels.
@@ -58,6 +86,11 @@ inline Solver solver_named(py::handle name) {
   return choose<Solver>("solver", name, "auto", "dense", "krylov");
 }
 
+/// From None or (name, threshold).
+std::optional<AxisRule> axis_rule(const py::object& rule);
+
+void bind_interpretation(py::module_& module);
+void bind_pca(py::module_& module);
 void bind_pcoa(py::module_& module);
 
 }  // namespace ordinate::bindings

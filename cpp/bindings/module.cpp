@@ -40,21 +40,6 @@ py::tuple decompose(const py::array& matrix, std::optional<Index> n_components, 
                         to_python(result.min_eigenvalue));
 }
 
-void bind_interpretation(py::module_& module) {
-  module.def("contributions", [](const py::array& coordinates, const py::object& weights) {
-    const MatrixView view = matrix_view(coordinates);
-    const auto w = doubles(weights);
-    return to_python(released([&] { return contributions(view, w); }));
-  });
-  module.def("cos2", [](const py::array& coordinates, const py::object& squared_norms,
-                        const py::object& eigenvalues) {
-    const MatrixView view = matrix_view(coordinates);
-    const auto norms = doubles(squared_norms);
-    const auto values = doubles(eigenvalues);
-    return to_python(released([&] { return cos2(view, norms, values); }));
-  });
-}
-
 }  // namespace
 }  // namespace ordinate::bindings
 
@@ -65,5 +50,6 @@ PYBIND11_MODULE(_core, module) {
   module.def("processor_supports", ordinate::processor_supports);
   module.def("symmetric_eigen", decompose);
   bind_interpretation(module);
+  bind_pca(module);
   bind_pcoa(module);
 }

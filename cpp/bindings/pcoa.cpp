@@ -14,11 +14,12 @@ Similarity similarity_named(py::handle name) {
 }
 
 // Returns the fields of the Python result, the solver's report, and what to warn of.
-py::tuple fit(const py::array& data, std::optional<Index> n_components, py::handle correction,
-              py::handle similarity, py::handle spectrum, py::handle solver, double tol,
-              const py::tuple& running) {
+py::tuple fit(const py::array& data, std::optional<Index> n_components, const py::object& rule,
+              py::handle correction, py::handle similarity, py::handle spectrum, py::handle solver,
+              double tol, const py::tuple& running) {
   const DistanceView view = distance_view(data);
   const PcoaOptions options{.n_components = n_components,
+                            .rule = axis_rule(rule),
                             .correction = correction_named(correction),
                             .similarity = similarity_named(similarity),
                             .spectrum = spectrum_named(spectrum),
@@ -26,15 +27,9 @@ py::tuple fit(const py::array& data, std::optional<Index> n_components, py::hand
                             .tol = tol,
                             .execution = execution(running)};
   PcoaResult result = released([&] { return pcoa(view, options); });
-  py::dict fields;
-  fields["coordinates"] = to_python(std::move(result.coordinates));
-  fields["eigenvalues"] = to_python(result.eigenvalues);
-  fields["total_inertia"] = result.total_inertia;
-  fields["proportion_explained"] = to_python(result.proportion_explained);
-  fields["cumulative_proportion"] = to_python(result.cumulative_proportion);
+  py::dict fields = axis_fields(result);
   fields["squared_norms"] = to_python(result.squared_norms);
   fields["correction_constant"] = result.correction_constant;
-  fields["_spectrum"] = to_python(result.spectrum);
   fields["_min_eigenvalue"] = to_python(result.min_eigenvalue);
   fields["_representativeness"] = to_python(result.representativeness);
   fields["_proportion_positive"] = to_python(result.proportion_positive);
@@ -59,8 +54,7 @@ py::array place(const py::object& coordinates, const py::object& eigenvalues,
                         .largest_entry = largest_entry};
   const MatrixView view = matrix_view(rows);
   const Index axes = std::ssize(model.eigenvalues);
-  py::array out =
-      rows.ndim() == 1 ? py::array_t<double>(axes) : py::array_t<double>({view.rows, axes});
+  py::array out = py::array_t<double>({view.rows, axes});
   const auto values = writable_doubles(out);
   const Execution how = execution(running);
   released([&] { transform(model, view, values, how); });

@@ -1,26 +1,39 @@
-"""Exact, fast principal coordinate analysis."""
+"""Exact, fast principal coordinate and principal component analysis."""
 
 from ._backend import build_info
 from ._blocks import cailliez_constant, contributions, double_center, lingoes_constant
 from ._eigen import EigenResult, SolverReport, symmetric_eigen
 from ._errors import ConvergenceError, NegativeEigenvalueWarning, OrdinateWarning
+from ._pca import pca
+from ._pca_result import PCAResult
 from ._pcoa import pcoa
 from ._pcoa_result import PCoAResult
+from ._points import ActiveVariables, Categories, Rows, Variables
+from ._rules import ParallelAnalysis, choose_components, parallel_analysis
 
 __version__ = build_info()["version"]
 
 __all__ = [
+    "ActiveVariables",
+    "Categories",
     "ConvergenceError",
     "EigenResult",
     "NegativeEigenvalueWarning",
     "OrdinateWarning",
+    "PCAResult",
     "PCoAResult",
+    "ParallelAnalysis",
+    "Rows",
     "SolverReport",
+    "Variables",
     "build_info",
     "cailliez_constant",
+    "choose_components",
     "contributions",
     "double_center",
     "lingoes_constant",
+    "parallel_analysis",
+    "pca",
     "pcoa",
     "symmetric_eigen",
 ]

@@ -5,8 +5,13 @@ from typing import Any, Literal, TypeAlias
 from ._arrays import Array, Floats
 from ._backend import BuildInfo
 from ._options import Execution
+from ._tables import Numbers
 
 _Report: TypeAlias = tuple[Literal["dense", "krylov"], int, float]
+_Rule: TypeAlias = tuple[str, float]
+_Variables: TypeAlias = tuple[Floats, Floats, Floats]
+PcaModel: TypeAlias = tuple[Floats, Floats, Floats, Floats, str]
+Scree: TypeAlias = tuple[Floats, Floats | None, int]
 
 def build_info() -> BuildInfo: ...
 def processor_supports(isa: str, /) -> bool: ...
@@ -28,6 +33,7 @@ def cailliez_constant(distances: Array, execution: Execution, /) -> float: ...
 def pcoa(
     distances: Array,
     n_components: int | None,
+    rule: _Rule | None,
     correction: str | None,
     similarity: str | None,
     spectrum: str,
@@ -49,3 +55,52 @@ def pcoa_transform(
     execution: Execution,
     /,
 ) -> Floats: ...
+def pca(
+    table: Numbers,
+    n_components: int | None,
+    rule: _Rule | None,
+    scale: bool,
+    ddof: int,
+    weights: Floats | None,
+    column_weights: Floats | None,
+    missing: str,
+    spectrum: str,
+    solver: str,
+    tol: float,
+    execution: Execution,
+    /,
+) -> tuple[dict[str, Any], _Report, int]: ...
+def pca_transform(rows: Numbers, model: PcaModel, execution: Execution, /) -> Floats: ...
+def pca_inverse_transform(
+    coordinates: Array, model: PcaModel, execution: Execution, /
+) -> Floats: ...
+def pca_squared_norms(
+    rows: Numbers,
+    model: PcaModel,
+    groups: Array | None,
+    weights: Floats | None,
+    execution: Execution,
+    /,
+) -> Floats: ...
+def pca_variables(
+    model: PcaModel, eigenvalues: Floats, column_inertias: Floats, /
+) -> _Variables: ...
+def project_variables(
+    table: Numbers,
+    coordinates: Array,
+    weights: Floats | None,
+    scale: bool,
+    ddof: int,
+    execution: Execution,
+    /,
+) -> _Variables: ...
+def project_categories(
+    coordinates: Array, groups: Array, weights: Floats | None, /
+) -> tuple[Floats, Floats, Floats, Floats]: ...
+def procrustes(
+    coordinates: Array, source: Array, target: Array, execution: Execution, /
+) -> Floats: ...
+def choose_components(scree: Scree, rule: _Rule, execution: Execution, /) -> int: ...
+def parallel_analysis(
+    scree: Scree, n_simulations: int, quantile: float | None, seed: int, execution: Execution, /
+) -> tuple[Floats, int]: ...

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from . import _backend
 from ._arrays import Array, numeric_array
-from ._errors import CellError
-from ._labels import Labels, as_labels
+from ._errors import naming_cells
+from ._labels import Labels, checked_labels, matching
+from ._tables import Table, is_distance_matrix, is_frame, labelled_table
 
 T = TypeVar("T")
 
@@ -16,16 +19,38 @@ class Distances(NamedTuple):
     labels: Labels | None
 
     def apply(self, function: Callable[..., T], *arguments: Any) -> T:
-        """Calls a function of the core on the values, and names a bad cell by its labels."""
-        try:
-            return function(self.values, *arguments)
-        except CellError as error:
-            error.label(self.labels, self.labels)
-            raise
+        """Calls a function of the core on the values."""
+        return naming_cells(self.labels, self.labels, function, self.values, *arguments)
 
 
-def as_distances(data: object, labels: Iterable[Hashable] | None = None) -> Distances:
+def as_distances(data: Any, labels: Iterable[Hashable] | None = None) -> Distances:
+    own: Iterable[Hashable] | None = None
+    if is_frame(data):
+        column, labels = (labels, None) if isinstance(labels, str) else (None, labels)
+        data, own = _from_frame(labelled_table(data, column))
+    elif is_distance_matrix(data):
+        data, own = data.data, data.ids
+    elif hasattr(data, "tocsr"):
+        raise TypeError("PCoA needs every distance, and a sparse matrix leaves some out")
     values = numeric_array(data, "the distances")
+    labels = own if labels is None else labels
     if labels is None:
         return Distances(values, None)
-    return Distances(values, as_labels(labels, _backend.core.count_objects(values), "objects"))
+    return Distances(values, checked_labels(labels, _backend.core.count_objects(values), "objects"))
+
+
+def _from_frame(table: Table) -> tuple[Array, Labels | None]:
+    table.text_advice = "; if it holds the labels, pass its name as labels="
+    n = table.shape[0]
+    rows, columns = table.rows, table.columns
+    if table.shape[1] != n or rows is None or columns is None:
+        return np.asarray(table.numbers()), columns
+    checked_labels(rows, n, "rows")
+    if set(rows) != set(columns):
+        # A file's header is read as text, even where its first column is read as numbers.
+        if set(map(str, rows)) == set(map(str, columns)):
+            order = matching(tuple(map(str, rows)), tuple(map(str, columns)), "columns")
+            return np.asarray(table.numbers(None, order)), rows
+        if range(n) in (rows, columns):  # pandas numbers an axis that was given no labels.
+            return np.asarray(table.numbers()), columns if rows == range(n) else rows
+    return np.asarray(table.numbers(None, matching(rows, columns, "columns"))), rows

@@ -1,7 +1,10 @@
 """Exceptions and warnings."""
 
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class ConvergenceError(RuntimeError):
@@ -17,7 +20,7 @@ class NegativeEigenvalueWarning(OrdinateWarning):
 
 
 class CellError(ValueError):
-    """A bad value in the input. The core gives its position, and `label` names it."""
+    """A bad value in the input."""
 
     def __init__(self, row: Hashable, column: Hashable, problem: str) -> None:
         super().__init__(row, column, problem)
@@ -26,9 +29,20 @@ class CellError(ValueError):
         row, column, problem = self.args
         return f"cell ({row!r}, {column!r}) {problem}"
 
-    def label(self, rows: Sequence[Hashable] | None, columns: Sequence[Hashable] | None) -> None:
-        row, column, problem = self.args
-        self.args = (rows[row] if rows else row, columns[column] if columns else column, problem)
+
+def naming_cells(
+    rows: Sequence[Hashable] | None,
+    columns: Sequence[Hashable] | None,
+    function: Callable[..., T],
+    *arguments: Any,
+) -> T:
+    """Calls a function of the core, which knows a bad cell only by its position."""
+    try:
+        return function(*arguments)
+    except CellError as error:
+        row, column, problem = error.args
+        error.args = (rows[row] if rows else row, columns[column] if columns else column, problem)
+        raise
 
 
 def not_computed(field: str, spectrum: str) -> ValueError:

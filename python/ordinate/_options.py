@@ -10,7 +10,10 @@ ProgressCallback: TypeAlias = Callable[[str, float], object]
 Progress: TypeAlias = bool | ProgressCallback | None
 Execution: TypeAlias = tuple[int | None, ProgressCallback | None]
 
+Rule: TypeAlias = Literal["variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn"]
+
 DEFAULT_TOL = 1e-8
+DEFAULT_THRESHOLD = 0.8
 
 
 def optional_integer(value: Any, name: str) -> int | None:
@@ -21,6 +24,19 @@ def optional_integer(value: Any, name: str) -> int | None:
     if abs(value) >= 2**31:
         raise ValueError(f"{name} is out of range: {value}")
     return index(value)
+
+
+def count_or_rule(n_components: Any) -> tuple[int | None, tuple[str, float] | None]:
+    """Splits `n_components` into a count and a rule with its threshold; at most one is set."""
+    if isinstance(n_components, str):
+        return None, (n_components, DEFAULT_THRESHOLD)
+    if hasattr(n_components, "__index__") or not hasattr(n_components, "__float__"):
+        return optional_integer(n_components, "n_components"), None
+    if not 0 < n_components < 1:
+        raise ValueError(
+            f"n_components must be an integer, a share in (0, 1) or a rule, got {n_components}"
+        )
+    return None, ("variance", float(n_components))
 
 
 def real_number(value: Any, name: str) -> float:

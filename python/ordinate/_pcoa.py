@@ -10,10 +10,11 @@ from ._errors import NegativeEigenvalueWarning, warn_of_empty_axes
 from ._options import (
     DEFAULT_TOL,
     Progress,
+    Rule,
     Solver,
     Spectrum,
+    count_or_rule,
     execution,
-    optional_integer,
     real_number,
 )
 from ._pcoa_result import Correction, PCoAResult, Similarity
@@ -21,7 +22,7 @@ from ._pcoa_result import Correction, PCoAResult, Similarity
 
 def pcoa(
     data: object,
-    n_components: int | None = None,
+    n_components: int | float | Rule | None = None,
     *,
     correction: Correction | None = None,
     similarity: Similarity | None = None,
@@ -37,16 +38,18 @@ def pcoa(
     Parameters
     ----------
     data
-        Square, or condensed as SciPy's `pdist` returns it. It is not copied or changed.
+        Square, or condensed as SciPy's `pdist` returns it. It is not copied or changed. A data
+        frame or scikit-bio's `DistanceMatrix` brings its labels.
     n_components
-        The number of axes. None gives every axis with a positive eigenvalue.
+        The number of axes. None gives every axis with a positive eigenvalue. A share between
+        0 and 1, or a rule's name, picks the number as `choose_components` does.
     correction
         For negative eigenvalues: "sqrt" uses sqrt(d), "lingoes" sqrt(d**2 + 2c), "cailliez" d + c.
     similarity
         If `data` holds similarities, the distance to use: "one-minus", "sqrt-one-minus", or
         "kernel" for sqrt(s_ii + s_jj - 2 s_ij).
     labels
-        One for each object.
+        One for each object, or the name of the frame's column that holds them.
     spectrum
         Which other eigenvalues to find: none ("top"), the smallest ("ends") or "all". "auto" is
         "all" without an integer `n_components` or for up to 500 objects, else "top".
@@ -62,7 +65,7 @@ def pcoa(
     distances = as_distances(data, labels)
     fields, report, real_axes, spoiled = distances.apply(
         _backend.core.pcoa,
-        optional_integer(n_components, "n_components"),
+        *count_or_rule(n_components),
         correction,
         similarity,
         spectrum,

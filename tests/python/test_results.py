@@ -43,7 +43,7 @@ def test_summary():
     assert repr(fit).splitlines() == [
         "PCoA of 5 objects on 1 axis",
         "axis  eigenvalue  explained  cumulative  representativeness",
-        "   1     22.2251     81.71%      81.71%              43.46%",
+        "1        22.2251     81.71%      81.71%              43.46%",
         "most negative eigenvalue: -14.0946",
     ]
     assert len(repr(ordinate.pcoa(bray_curtis(200))).splitlines()) < 16

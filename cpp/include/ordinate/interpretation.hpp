@@ -1,11 +1,12 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "ordinate/execution.hpp"
 #include "ordinate/export.hpp"
 #include "ordinate/matrix.hpp"
-#include "ordinate/views.hpp"
+#include "ordinate/table.hpp"
 
 namespace ordinate {
 
@@ -19,5 +20,43 @@ ORDINATE_API Matrix contributions(const MatrixView& coordinates,
 /// that is not positive, and 0 on an axis whose eigenvalue is not.
 ORDINATE_API Matrix cos2(const MatrixView& coordinates, std::span<const double> squared_norms,
                          std::span<const double> eigenvalues, const Execution& execution = {});
+
+/// One row for each variable, and one column for each axis.
+struct Variables {
+  Matrix coordinates;
+  Matrix correlations;  ///< NaN for a constant variable.
+  Matrix cos2;
+};
+
+/// These should be the options of the fit.
+struct VariableOptions {
+  std::span<const double> weights{};
+  /// A variable's coordinate is its correlation, times its standard deviation if this is false.
+  bool scale = true;
+  int ddof = 0;
+  Execution execution{};
+};
+
+/// Places the table's columns on the axes of its rows. A NaN leaves its row out for that column.
+ORDINATE_API Variables project_variables(const MatrixView& coordinates, const TableView& table,
+                                         const VariableOptions& options = {});
+
+/// The categories of one variable.
+struct Categories {
+  Matrix coordinates;  ///< Their weighted centroids, one row each.
+  Matrix v_test;
+  std::vector<double> eta2;     ///< Each axis's share of variance that lies between categories.
+  std::vector<double> weights;  ///< Each category's share. One with none has no centroid, and is 0.
+};
+
+/// `groups` numbers each row's category from 0, or is negative to leave the row out.
+ORDINATE_API Categories project_categories(const MatrixView& coordinates,
+                                           std::span<const Index> groups,
+                                           std::span<const double> weights = {});
+
+/// Moves `coordinates` by the rotation or reflection, and shift, that best takes the rows of `from`
+/// onto those of `onto`. Axes that `onto` has more are ignored, and those it lacks are 0.
+ORDINATE_API Matrix procrustes(const MatrixView& coordinates, const MatrixView& from,
+                               const MatrixView& onto, const Execution& execution = {});
 
 }  // namespace ordinate

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <utility>
 
 #include "ordinate/export.hpp"
@@ -26,6 +27,7 @@ class ORDINATE_API Matrix {
   [[nodiscard]] Index cols() const { return cols_; }
   [[nodiscard]] const double* data() const { return data_; }
   [[nodiscard]] double* data() { return data_; }
+  [[nodiscard]] std::span<const double> values() const { return {data_, data_ + rows_ * cols_}; }
   double operator()(Index row, Index col) const { return data_[row + col * rows_]; }
   double& operator()(Index row, Index col) { return data_[row + col * rows_]; }
   operator MatrixView() const { return MatrixView::col_major(data(), rows_, cols_); }

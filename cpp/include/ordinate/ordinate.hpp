@@ -4,6 +4,8 @@
 #include "ordinate/build_info.hpp"
 #include "ordinate/errors.hpp"
 #include "ordinate/interpretation.hpp"
+#include "ordinate/pca.hpp"
 #include "ordinate/pcoa.hpp"
+#include "ordinate/rules.hpp"
 #include "ordinate/symmetric_eigen.hpp"
 // IWYU pragma: end_exports

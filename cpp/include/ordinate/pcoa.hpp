@@ -8,6 +8,7 @@
 #include "ordinate/execution.hpp"
 #include "ordinate/export.hpp"
 #include "ordinate/matrix.hpp"
+#include "ordinate/rules.hpp"
 #include "ordinate/solver.hpp"
 #include "ordinate/views.hpp"
 
@@ -33,6 +34,8 @@ enum class Correction : std::uint8_t {
 struct PcoaOptions {
   /// The number of axes. Default: every axis with a positive eigenvalue.
   std::optional<Index> n_components{};
+  /// Picks the number instead, and keeps at least 1. It needs the whole spectrum.
+  std::optional<AxisRule> rule{};
   Correction correction = Correction::none;
   Similarity similarity = Similarity::none;
   Spectrum spectrum = Spectrum::automatic;
@@ -82,7 +85,7 @@ struct PcoaResult {
   SolverReport solver;
 
   operator PcoaModel() const {
-    return {.coordinates = {coordinates.data(), squared_norms.size() * eigenvalues.size()},
+    return {.coordinates = coordinates.values(),
             .eigenvalues = eigenvalues,
             .squared_norms = squared_norms,
             .correction = correction,

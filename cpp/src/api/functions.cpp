@@ -72,6 +72,64 @@ double cailliez_constant(const DistanceView& distances, const Execution& executi
   return detail::cailliez_constant(distances, context);
 }
 
+PcaResult pca(const TableView& table, const PcaOptions& options) {
+  auto context = enter(options.execution);
+  return detail::pca(table, options, context);
+}
+
+void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
+               const Execution& execution) {
+  auto context = enter(execution);
+  detail::transform(model, rows, out, context);
+}
+
+Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates,
+                         const Execution& execution) {
+  auto context = enter(execution);
+  return detail::inverse_transform(model, coordinates, context);
+}
+
+std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
+                                  std::span<const Index> groups, std::span<const double> weights,
+                                  const Execution& execution) {
+  auto context = enter(execution);
+  return detail::squared_norms(model, rows, groups, weights, context);
+}
+
+Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
+                    std::span<const double> column_inertias) {
+  enter({});
+  return detail::variables(model, eigenvalues, column_inertias);
+}
+
+Index choose_components(const Scree& scree, AxisRule rule, const Execution& execution) {
+  auto context = enter(execution);
+  return detail::choose_components(scree, rule, context);
+}
+
+HornResult parallel_analysis(const Scree& scree, const HornOptions& options) {
+  auto context = enter(options.execution);
+  return detail::parallel_analysis(scree, options, context);
+}
+
+Variables project_variables(const MatrixView& coordinates, const TableView& table,
+                            const VariableOptions& options) {
+  auto context = enter(options.execution);
+  return detail::project_variables(coordinates, table, options, context);
+}
+
+Categories project_categories(const MatrixView& coordinates, std::span<const Index> groups,
+                              std::span<const double> weights) {
+  enter({});
+  return detail::project_categories(coordinates, groups, weights);
+}
+
+Matrix procrustes(const MatrixView& coordinates, const MatrixView& from, const MatrixView& onto,
+                  const Execution& execution) {
+  auto context = enter(execution);
+  return detail::procrustes(coordinates, from, onto, context);
+}
+
 Matrix contributions(const MatrixView& coordinates, std::span<const double> weights,
                      const Execution& execution) {
   auto context = enter(execution);

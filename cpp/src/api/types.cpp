@@ -5,9 +5,7 @@
 #include <cstring>
 #include <new>
 
-#include "ordinate/errors.hpp"
-#include "ordinate/matrix.hpp"
-#include "ordinate/views.hpp"
+#include "ordinate/ordinate.hpp"
 #include "system/message.hpp"
 #include "system/resources.hpp"
 
@@ -39,6 +37,21 @@ Matrix::Matrix(const Matrix& other) : Matrix(other.rows_, other.cols_) {
 }
 
 Matrix::~Matrix() { ::operator delete(data_, alignment); }
+
+namespace {
+
+std::span<const double> whole(const std::optional<std::vector<double>>& spectrum) {
+  if (!spectrum) refuse("the rules need the whole spectrum: fit with Spectrum::all");
+  return *spectrum;
+}
+
+}  // namespace
+
+Scree::Scree(const PcaResult& result)
+    : Scree(whole(result.spectrum), result.column_inertias, result.coordinates.rows()) {}
+
+Scree::Scree(const PcoaResult& result)
+    : Scree(whole(result.spectrum), {}, result.coordinates.rows()) {}
 
 DistanceView DistanceView::square(const MatrixView& matrix) {
   if (matrix.rows != matrix.cols || matrix.rows < 0) {

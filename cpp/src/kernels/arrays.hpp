@@ -45,6 +45,10 @@ inline Eigen::Map<Vector> column(Matrix& matrix, Index col) {
   return {matrix.data() + col * matrix.rows(), matrix.rows()};
 }
 
+inline std::span<const double> to_span(const Vector& values) {
+  return {values.data(), values.data() + values.size()};
+}
+
 template <class Expression>
 std::vector<double> to_vector(const Expression& values) {
   std::vector<double> result(values.size());

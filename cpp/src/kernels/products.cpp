@@ -117,6 +117,13 @@ Rows inner_products(Input a, Input b, Context& context) {
   return std::move(partial[0]);
 }
 
+Rows column_sums(Input block) {
+  static constexpr double one = 1;
+  Rows sums(1, block.cols);
+  multiply(sums, Update::assign, {&one, 1, block.rows, 0, 0}, block);
+  return sums;
+}
+
 void transpose(Output to, Input from) {
   const Index whole_rows = round_down(from.rows, lanes);
   const Index whole_cols = round_down(from.cols, lanes);

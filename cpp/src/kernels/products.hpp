@@ -21,6 +21,9 @@ void multiply(Output c, Update update, Input a, Input b, Context& context);
 /// a^T b for two tall blocks. The rows of `b` are as for `multiply`.
 Rows inner_products(Input a, Input b, Context& context);
 
+/// One row of sums. The block is as `b` for `multiply`.
+Rows column_sums(Input block);
+
 /// to = from, for matrices with contiguous rows.
 inline void copy(Output to, Input from) {
   for (Index i = 0; i < from.rows; ++i) array(&to(i, 0), from.cols) = array(&from(i, 0), from.cols);

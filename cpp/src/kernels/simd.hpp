@@ -1,6 +1,8 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
+#include <utility>
 
 #include "ordinate/views.hpp"
 
@@ -23,14 +25,22 @@ constexpr Index round_up(Index value, Index step) { return (value + step - 1) / 
 constexpr Index round_down(Index value, Index step) { return value / step * step; }
 constexpr Index padded(Index length) { return round_up(length, line); }
 
+/// One of `parts` equal shares of [0, total). Each starts on a cache line.
+constexpr std::pair<Index, Index> share(Index total, Index part, Index parts) {
+  const auto start = [=](Index i) { return std::min(total, padded(total * i / parts)); };
+  return {start(part), start(part + 1)};
+}
+
 /// A padded row length of an odd number of lines, so that a column does not crowd one cache set.
 constexpr Index padded_stride(Index length) { return padded(length) | line; }
 
 inline Packet load(const double* from) { return Eigen::internal::ploadu<Packet>(from); }
 inline void store(double* to, Packet value) { Eigen::internal::pstoreu(to, value); }
 inline Packet broadcast(double value) { return Eigen::internal::pset1<Packet>(value); }
-inline Packet minimum(Packet a, Packet b) { return Eigen::internal::pmin(a, b); }
-inline Packet maximum(Packet a, Packet b) { return Eigen::internal::pmax(a, b); }
+// These two ignore a NaN in b on every processor, as Eigen's do not.
+inline Packet minimum(Packet a, Packet b) { return b < a ? b : a; }
+inline Packet maximum(Packet a, Packet b) { return b > a ? b : a; }
+inline auto is_nan(Packet a) { return a != a; }  // NOLINT(misc-redundant-expression)
 inline Packet magnitude(Packet a) { return Eigen::internal::pabs(a); }
 inline double sum_of(Packet a) { return Eigen::internal::predux(a); }
 inline double min_of(Packet a) { return Eigen::internal::predux_min(a); }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/arrays.hpp"
+#include "ordinate/rules.hpp"
 
 // The rules that every method applies to its axes.
 namespace ordinate::detail {
@@ -11,6 +12,13 @@ namespace ordinate::detail {
 /// 1 or -1: the factor that makes the entry of largest magnitude positive. Entries within 1e-6 of
 /// the largest are tied, and the first of them decides.
 double orientation(const double* axis, Index length);
+
+/// The rules for the number of axes allow this much, relative, in each comparison.
+inline constexpr double rule_slack = 1e-9;
+
+void check_rule(const std::optional<AxisRule>& rule, bool has_count, bool is_pca);
+/// The eigenvalues that the rules consider.
+Vector counted_eigenvalues(const Scree& scree);
 
 /// Sets values of magnitude up to `zero` to exactly 0.
 inline void snap_to_zero(Vector& values, double zero) {

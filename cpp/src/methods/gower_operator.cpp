@@ -6,13 +6,6 @@
 namespace ordinate::detail {
 namespace {
 
-Rows column_sums(Input block) {
-  static constexpr double one = 1;
-  Rows sums(1, block.cols);
-  multiply(sums, Update::assign, {&one, 1, block.rows, 0, 0}, block);
-  return sums;
-}
-
 // to = factor (from - offsets), with one offset for each column.
 void shift_rows(Output to, Input from, const Rows& offsets, double factor) {
   for (Index i = 0; i < to.rows; ++i) {

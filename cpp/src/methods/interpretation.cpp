@@ -26,12 +26,7 @@ Matrix map_axes(const MatrixView& coordinates, Context& context,
 Matrix contributions(const MatrixView& coordinates, std::span<const double> weights,
                      Context& context) {
   const auto w = array(weights);
-  if (!weights.empty()) {
-    if (w.size() != coordinates.rows) {
-      refuse("weights needs one entry for each of the ", coordinates.rows, " rows, got ", w.size());
-    }
-    check_weights(weights, "weights");
-  }
+  check_weights(weights, "weights", coordinates.rows);
   const double weight_scale = weights.empty() ? 1 : 1 / power_of_two_above(w.maxCoeff());
   return map_axes(coordinates, context, [&](Eigen::Map<Vector> axis, Index k) {
     if (!std::isfinite((0 * axis).sum())) {

@@ -21,6 +21,25 @@ void double_center(const DistanceView& view, std::span<double> out, Context& con
 double lingoes_constant(const DistanceView& view, Context& context);
 double cailliez_constant(const DistanceView& view, Context& context);
 
+PcaResult pca(const TableView& view, const PcaOptions& options, Context& context);
+void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
+               Context& context);
+Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, Context& context);
+std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
+                                  std::span<const Index> groups, std::span<const double> weights,
+                                  Context& context);
+Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
+                    std::span<const double> column_inertias);
+
+Index choose_components(const Scree& scree, AxisRule rule, Context& context);
+HornResult parallel_analysis(const Scree& scree, const HornOptions& options, Context& context);
+
+Variables project_variables(const MatrixView& coordinates, const TableView& view,
+                            const VariableOptions& options, Context& context);
+Categories project_categories(const MatrixView& coordinates, std::span<const Index> groups,
+                              std::span<const double> weights);
+Matrix procrustes(const MatrixView& coordinates, const MatrixView& from, const MatrixView& onto,
+                  Context& context);
 Matrix contributions(const MatrixView& coordinates, std::span<const double> weights,
                      Context& context);
 Matrix cos2(const MatrixView& coordinates, std::span<const double> squared_norms,

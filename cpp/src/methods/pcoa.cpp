@@ -99,6 +99,7 @@ void add_inertia(PcoaResult& result, const DistanceMatrix& distances, double shi
 PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& context) {
   const Index n = view.size();
   if (n >= 2) check_n_components(options.n_components, 1, n - 1, n, "objects");
+  check_rule(options.rule, options.n_components.has_value(), false);
   check_tol(options.tol);
   const Spectrum spectrum = resolve(options.spectrum, options.n_components.has_value(), n);
   const bool lingoes = options.correction == Correction::lingoes;
@@ -123,8 +124,14 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
     // The second eigenvalue helps decide whether the first plane is spoiled.
     request.count = std::max(*options.n_components, std::min<Index>(2, n - 1));
   } else {
-    request.count = lingoes || cailliez ? n - 1 : n / 2;
-    request.choose_count = [&](const Vector& all) { return settle(all, all[n - 2]).positive(); };
+    const Index positive = lingoes || cailliez ? n - 1 : n / 2;
+    request.count = options.rule ? 1 + positive / 10 : positive;
+    request.choose_count = [&](const Vector& all) {
+      const Eigenvalues found = settle(all, all[n - 2]);
+      if (!options.rule) return found.positive();
+      const Scree scree(to_span(found.values), {}, n);
+      return std::max<Index>(1, choose_components(scree, *options.rule, context));
+    };
   }
   if (lingoes || (spectrum == Spectrum::ends && !cailliez)) {
     request.lowest = most_negative_eigenvalue(request.zero);
@@ -134,7 +141,7 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
   EigenSolution solution = solve(op, request, context);
 
   const Eigenvalues found = settle(solution.values, cailliez ? 0 : solution.lowest);
-  const Index axes = options.n_components.value_or(found.positive());
+  const Index axes = options.n_components.value_or(solution.vectors.cols());
   const double unit = distances.in_input_units(2);
   PcoaResult result;
   result.eigenvalues = to_vector(unit * found.values.head(axes).max(0.0));
@@ -149,8 +156,7 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
   }
   if (spectrum == Spectrum::all) add_spectrum(result, found, unit);
 
-  const std::span<const double> leading(found.values.data(), found.values.size());
-  result.first_plane_spoiled = -found.lowest >= spoiling_level(leading);
+  result.first_plane_spoiled = -found.lowest >= spoiling_level(to_span(found.values));
   result.correction = options.correction;
   result.correction_constant = lingoes ? unit * found.shift : distances.in_input_units(1) * added;
   result.similarity = options.similarity;

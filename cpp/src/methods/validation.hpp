@@ -16,8 +16,11 @@ double check_symmetric(const Triangle& triangle, const Vector& diagonal, const E
 double check_distances(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
                        const Conversion& conversion, Context& context);
 
-/// Refuses weights that are negative, not finite or all zero.
-void check_weights(std::span<const double> weights, const char* name);
+/// Unless there are no weights, refuses any but `count` of them that are finite, not negative and
+/// not all zero.
+void check_weights(std::span<const double> weights, const char* name, Index count);
+/// One more than the largest group number, given a number for each row.
+Index count_groups(std::span<const Index> groups, Index rows);
 
 /// What to say of a distance that is NaN or infinite.
 const char* non_finite_distance(double entry);

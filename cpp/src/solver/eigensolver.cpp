@@ -66,8 +66,7 @@ EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context&
 }
 
 void require_dense_memory(Index size, Index vectors) {
-  require_memory(DenseEigen::bytes(size, vectors), "the dense solver",
-                 "ask for a few axes with n_components, and not for the whole spectrum");
+  require_memory(DenseEigen::bytes(size, vectors), "the dense solver", dense_solver_remedy);
 }
 
 Spectrum resolve(Spectrum spectrum, bool has_count, Index rows) {

@@ -159,7 +159,7 @@ double krylov_cost(const SymmetricOperator& op, const EigenRequest& request) {
   const Plan plan(op, request.count, first_width(request.count));
   if (!plan.fits) return infinity;
   const double slow_end = request.lowest && request.lowest->is_slow ? 120 : 0;
-  const double vectors = 70 + 3.5 * static_cast<double>(request.count) + slow_end;
+  const double vectors = expected_products(request.count) + slow_end;
   const double passes = vectors / static_cast<double>(plan.width);
   const Index size = std::min(static_cast<Index>(vectors), plan.capacity);
   return passes * plan.pass_cost(size * 2 / 3) + 3 * Plan::check_cost(size);

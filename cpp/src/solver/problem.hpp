@@ -37,6 +37,9 @@ class SymmetricOperator {
   }
 };
 
+inline constexpr const char* dense_solver_remedy =
+    "ask for a few axes with n_components, and not for the whole spectrum";
+
 /// How well the smallest eigenvalue must be known.
 struct LowestGoal {
   /// The error allowed, given the leading eigenvalues and the present estimate, an upper bound.

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ordinate/execution.hpp"
+#include "ordinate/export.hpp"
+#include "ordinate/interpretation.hpp"
+#include "ordinate/matrix.hpp"
+#include "ordinate/rules.hpp"
+#include "ordinate/solver.hpp"
+#include "ordinate/table.hpp"
+
+// Principal component analysis of n rows and p columns.
+namespace ordinate {
+
+/// What a NaN in the table means.
+enum class Missing : std::uint8_t {
+  error,
+  mean,  ///< It stands for the weighted mean of its column.
+};
+
+struct PcaOptions {
+  /// The number of axes. Default: every axis with a positive eigenvalue.
+  std::optional<Index> n_components{};
+  /// Picks the number instead, and keeps at least 1. It needs the whole spectrum.
+  std::optional<AxisRule> rule{};
+  /// Whether to divide each column by its standard deviation.
+  bool scale = true;
+  /// Variances divide by n - ddof: 0, or 1 if there are no row weights.
+  int ddof = 0;
+  std::span<const double> weights{};         ///< One for each row. Default: equal.
+  std::span<const double> column_weights{};  ///< Positive, one for each column. Default: 1.
+  Missing missing = Missing::error;
+  Spectrum spectrum = Spectrum::automatic;
+  Solver solver = Solver::automatic;
+  double tol = default_tol;
+  Execution execution{};
+};
+
+/// What placing new rows needs. It views a PcaResult, or arrays saved from one.
+struct PcaModel {
+  std::span<const double> loadings;  ///< p x k, column-major.
+  std::span<const double> mean;
+  std::span<const double> scale;
+  std::span<const double> column_weights{};
+  Missing missing = Missing::error;
+};
+
+/// Axes beyond `real_axes` are 0 throughout.
+struct PcaResult {
+  Matrix coordinates;               ///< n x k.
+  Matrix loadings;                  ///< p x k, with unit columns.
+  std::vector<double> eigenvalues;  ///< Descending.
+  Index real_axes = 0;              ///< How many of the k axes have a positive eigenvalue.
+  double total_inertia = 0;         ///< The total variance.
+  std::vector<double> proportion_explained;
+  std::vector<double> cumulative_proportion;
+  std::optional<std::vector<double>> spectrum;  ///< All min(n - 1, p), with Spectrum::all.
+
+  std::vector<double> mean;
+  std::vector<double> scale;  ///< What each column was divided by: 1 if unscaled or constant.
+  std::vector<double> column_inertias;  ///< What each adds to the total: 0 if it is constant.
+  std::vector<double> column_weights;   ///< As given.
+  Matrix squared_norms;                 ///< n x 1: each row's squared distance to the centre.
+  Missing missing = Missing::error;
+  SolverReport solver;
+
+  operator PcaModel() const {
+    return {.loadings = loadings.values(),
+            .mean = mean,
+            .scale = scale,
+            .column_weights = column_weights,
+            .missing = missing};
+  }
+};
+
+ORDINATE_API PcaResult pca(const TableView& table, const PcaOptions& options = {});
+
+/// Places m new rows. `out` takes the m x k coordinates, row by row. One dense row allocates
+/// nothing.
+ORDINATE_API void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
+                            const Execution& execution = {});
+
+/// The m x p table whose rows have these coordinates on the first axes, and 0 on all others.
+ORDINATE_API Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates,
+                                      const Execution& execution = {});
+
+/// The squared distance to the centre, across all variables, of each group's weighted centroid: the
+/// denominator of cos2. `groups` numbers each row's group from 0, or is negative for none. With
+/// none given, each row is its own group.
+ORDINATE_API std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
+                                               std::span<const Index> groups = {},
+                                               std::span<const double> weights = {},
+                                               const Execution& execution = {});
+
+/// The fit's own variables on its axes. Their contributions are `contributions(loadings)`.
+ORDINATE_API Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
+                                 std::span<const double> column_inertias);
+
+inline Variables variables(const PcaResult& result) {
+  return variables(result, result.eigenvalues, result.column_inertias);
+}
+
+}  // namespace ordinate

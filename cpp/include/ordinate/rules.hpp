@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ordinate/execution.hpp"
+#include "ordinate/export.hpp"
+#include "ordinate/views.hpp"
+
+// How many axes to keep.
+namespace ordinate {
+
+struct PcaResult;
+struct PcoaResult;
+
+enum class Rule : std::uint8_t {
+  variance,      ///< The fewest axes that reach a share of the total.
+  kaiser,        ///< Eigenvalues of at least the mean.
+  jolliffe,      ///< Eigenvalues of at least 0.7 times the mean.
+  cattell,       ///< The axes before the foot of the scree.
+  broken_stick,  ///< Leading axes with a larger share than a randomly broken stick's pieces.
+  horn,          ///< Leading axes that beat those of random tables. For PCA only.
+};
+
+struct AxisRule {
+  Rule rule = Rule::kaiser;
+  double threshold = 0.8;  ///< For Rule::variance.
+};
+
+/// What the rules read. It views a result that has its whole spectrum.
+struct ORDINATE_API Scree {
+  std::span<const double> spectrum;
+  /// In PCA, what each column adds to the total variance. Empty in PCoA.
+  std::span<const double> column_inertias;
+  Index rows = 0;
+
+  Scree(std::span<const double> all_eigenvalues, std::span<const double> inertias, Index n_rows)
+      : spectrum(all_eigenvalues), column_inertias(inertias), rows(n_rows) {}
+  Scree(const PcaResult& result);
+  Scree(const PcoaResult& result);
+};
+
+struct HornOptions {
+  Index n_simulations = 100;
+  std::optional<double> quantile{};  ///< Of the simulated eigenvalues. Default: their mean.
+  std::uint64_t seed = 0;
+  Execution execution{};
+};
+
+struct HornResult {
+  std::vector<double> thresholds;
+  Index n_components = 0;
+};
+
+/// The number of axes that the rule keeps, which may be 0.
+ORDINATE_API Index choose_components(const Scree& scree, AxisRule rule,
+                                     const Execution& execution = {});
+
+/// Horn's (1965) parallel analysis of a PCA.
+ORDINATE_API HornResult parallel_analysis(const Scree& scree, const HornOptions& options = {});
+
+}  // namespace ordinate

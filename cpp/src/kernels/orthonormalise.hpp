@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/arrays.hpp"
+#include "system/context.hpp"
+
+namespace ordinate::detail {
+
+/// Makes each of the first `count` columns a unit vector orthogonal to those before it. A column
+/// that depends on them gets an arbitrary direction. The rows are padded with zeros.
+void orthonormalise(Rows& columns, Index count, Context& context);
+
+}  // namespace ordinate::detail

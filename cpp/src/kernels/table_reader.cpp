@@ -1,0 +1,57 @@
+#include "kernels/table_reader.hpp"
+
+#include <cstdlib>
+
+#include "kernels/products.hpp"
+
+namespace ordinate::detail {
+
+TableReader::TableReader(const TableView& view, Context& context)
+    : rows_(view.rows()), cols_(view.cols()) {
+  if (const auto* dense = std::get_if<MatrixView>(&view.storage)) {
+    column_major_ = rows_ > 1 && std::abs(dense->row_stride) < std::abs(dense->col_stride);
+    lines_ = RowReader(column_major_ ? dense->transposed() : *dense);
+  } else {
+    column_major_ = !sparse_.emplace(std::get<SparseView>(view.storage), context).are_rows();
+  }
+}
+
+void TableReader::read(const Output& to, Index row, Index col) const {
+  if (sparse_) {
+    sparse_->read(to, row, col);
+    return;
+  }
+  if (!column_major_) {
+    lines_.read(to, row, col);
+    return;
+  }
+  constexpr Index height = 128;
+  constexpr Index width = 16;
+  alignas(64) double values[width * height];
+  for (Index j = 0; j < to.cols; j += width) {
+    for (Index i = 0; i < to.rows; i += height) {
+      const Output columns(values, std::min(width, to.cols - j), std::min(height, to.rows - i),
+                           height);
+      lines_.read(columns, col + j, row + i);
+      transpose(to.block(i, j, columns.cols, columns.rows), columns);
+    }
+  }
+}
+
+void TableReader::for_each_non_finite(Context& context,
+                                      FunctionRef<void(Index, Index, double)> check) const {
+  Rows strip(std::min<Index>(rows_, 16), cols_);
+  for (Index top = 0; top < rows_; top += strip.rows()) {
+    auto block = strip.topRows(std::min(strip.rows(), rows_ - top));
+    read(block, top, 0);
+    context.checkpoint();
+    if ((0 * block).sum() == 0) continue;
+    for (Index i = 0; i < block.rows(); ++i) {
+      for (Index j = 0; j < cols_; ++j) {
+        if (!std::isfinite(block(i, j))) check(top + i, j, block(i, j));
+      }
+    }
+  }
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/elements.hpp"
+#include "kernels/sparse_lines.hpp"
+
+namespace ordinate::detail {
+
+/// Reads rectangles of a table as rows of doubles, whatever its layout and type.
+class TableReader {
+ public:
+  TableReader(const TableView& view, Context& context);
+
+  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Index cols() const { return cols_; }
+  /// Whether the entries of a column lie closer together than those of a row.
+  [[nodiscard]] bool is_column_major() const { return column_major_; }
+  /// Null if the table is dense.
+  [[nodiscard]] const SparseLines* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
+
+  /// Fills `to`, whose rows are contiguous, from (row, col) on.
+  void read(const Output& to, Index row, Index col) const;
+
+  /// Calls check(row, col, value) in reading order on each value that is not finite.
+  void for_each_non_finite(Context& context, FunctionRef<void(Index, Index, double)> check) const;
+
+ private:
+  Index rows_;
+  Index cols_;
+  bool column_major_ = false;
+  RowReader lines_{MatrixView()};  // The rows of a dense table, or its columns.
+  std::optional<SparseLines> sparse_;
+};
+
+}  // namespace ordinate::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "methods/pca/standardised.hpp"
+
+namespace ordinate::detail {
+
+struct ColumnStatistics {
+  /// The root of each column's weighted sum of squared deviations; exactly 0 if it is constant.
+  Vector spread;
+  /// If asked for: the correlations, with 0 for a constant column, in padded rows.
+  Rows correlations;
+};
+
+/// Checks the values and sets the table's centre to the weighted means, usually in one pass. The
+/// correlations of a tall, dense table can share that pass. The factors are left to the caller.
+ColumnStatistics centre_columns(Standardised& table, bool with_correlations, Context& context);
+
+}  // namespace ordinate::detail

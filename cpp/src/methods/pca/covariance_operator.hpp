@@ -1,0 +1,40 @@
+#pragma once
+
+#include "methods/pca/standardised.hpp"
+#include "solver/problem.hpp"
+
+namespace ordinate::detail {
+
+/// The cross products of the table's short side: the covariances of a tall table, or the Gram
+/// matrix of a wide one. They are formed only where that is cheaper than passing over the table.
+class CovarianceOperator final : public SymmetricOperator {
+ public:
+  /// `formed` is the matrix in padded rows, or empty.
+  CovarianceOperator(const Standardised& table, Rows formed, Index axes);
+
+  /// Whether forming the matrix is expected to be the faster way to this many axes.
+  static bool is_worth_forming(const Standardised& table, Index axes);
+
+  [[nodiscard]] Index size() const override { return table_.short_side(); }
+  void multiply(Output y, Input x, Context& context) override;
+  void fill(PackedSymmetric& matrix, Context& context) override;
+  [[nodiscard]] double multiply_cost() const override;
+  [[nodiscard]] double fill_cost() const override;
+
+  /// Multiplies through the table, so that the error is that of the table and not of its square.
+  void multiply_through_table(Output y, Input x, Context& context) const;
+  /// From now on, the table is what is left once these padded orthonormal columns are taken out.
+  void deflate(Rows directions);
+
+ private:
+  void form(Context& context);
+  void project_out(Output block, Context& context) const;
+
+  const Standardised& table_;
+  bool forms_at_once_;
+  Rows formed_;
+  Rows deflated_;
+  double spent_ = 0;
+};
+
+}  // namespace ordinate::detail

@@ -1,0 +1,184 @@
+#include <utility>
+
+#include "kernels/orthonormalise.hpp"
+#include "kernels/products.hpp"
+#include "methods/axes.hpp"
+#include "methods/methods.hpp"
+#include "methods/pca/column_statistics.hpp"
+#include "methods/pca/singular_axes.hpp"
+#include "methods/pca/table_products.hpp"
+#include "methods/validation.hpp"
+#include "solver/eigensolver.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+void check_options(const PcaOptions& options, Index n, Index p) {
+  if (n < 2 || p < 1) refuse("at least 2 rows and 1 column are needed, got ", n, " x ", p);
+  check_n_components(options.n_components, 1, std::min(n - 1, p), n - 1 < p ? n : p,
+                     n - 1 < p ? "rows" : "columns");
+  check_rule(options.rule, options.n_components.has_value(), true);
+  check_tol(options.tol);
+  if (options.ddof != 0 && options.ddof != 1) refuse("ddof must be 0 or 1, got ", options.ddof);
+  if (!options.weights.empty() && options.ddof != 0) refuse("row weights need ddof=0");
+  check_weights(options.weights, "weights", n);
+  check_weights(options.column_weights, "column_weights", p);
+  const auto zero = std::ranges::find(options.column_weights, 0);
+  if (zero != options.column_weights.end()) {
+    refuse("column_weights[", zero - options.column_weights.begin(),
+           "] is 0: to give a column no weight, make it supplementary");
+  }
+}
+
+// Sets the result's description of the columns.
+void describe_columns(PcaResult& result, const Standardised& table, const Vector& spread,
+                      const PcaOptions& options) {
+  const Index p = table.cols();
+  if ((spread == 0).all()) refuse("every column is constant: there is no variance to analyse");
+  const Vector deviations = spread / std::sqrt(static_cast<double>(table.rows() - options.ddof));
+  const Vector scale =
+      (deviations > 0 && Eigen::ArrayX<bool>::Constant(p, options.scale)).select(deviations, 1.0);
+  check_range(1, scale.minCoeff(), "table");
+  Vector inertias = (deviations / scale).square();
+  if (!options.column_weights.empty()) inertias *= array(options.column_weights);
+  result.total_inertia = inertias.sum();
+  check_range(result.total_inertia, result.total_inertia, "table");
+  result.mean = to_vector(table.centre.head(p));
+  result.scale = to_vector(scale);
+  result.column_inertias = to_vector(inertias);
+  result.column_weights.assign(options.column_weights.begin(), options.column_weights.end());
+  result.missing = options.missing;
+}
+
+void set_factors(Standardised& table, const PcaModel& model, double multiplier) {
+  for (Index j = 0; j < table.cols(); ++j) table.factor[j] = multiplier * column_factor(model, j);
+}
+
+// The loadings of the first `real` axes, as padded columns.
+Rows loadings(const Standardised& table, SingularAxes& axes, Index real, Context& context) {
+  Rows vectors = axes.vectors.leftCols(padded(real));
+  vectors.rightCols(vectors.cols() - real).setZero();
+  if (table.is_tall()) return vectors;
+  weigh_rows(table, vectors, 1);
+  vectors.leftCols(real).array().rowwise() /= axes.values.head(real).sqrt().transpose();
+  Rows result = workspace(table.cols(), vectors.cols());
+  multiply_columns(table, vectors, result, context);
+  // A small axis picks up the rounding errors of the large ones.
+  if (axes.refined) orthonormalise(result, real, context);
+  return result;
+}
+
+// Storing a value rounds it in proportion to its size, not to its column's spread. So columns far
+// from 0 that depend on each other leave an axis, which is no more than that rounding.
+Index drop_storage_noise(const Standardised& table, const Rows& loadings, Vector& values,
+                         Index real) {
+  const Vector sizes = (table.centre * table.factor).abs().head(table.cols());
+  const double level = epsilon * std::sqrt(static_cast<double>(table.rows()));
+  while (real > 1 && (values.size() == real || values[real] == 0) &&
+         std::sqrt(values[real - 1]) <=
+             level * (loadings.col(real - 1).array().abs() * sizes).sum()) {
+    values[--real] = 0;
+  }
+  return real;
+}
+
+// Writes the oriented loadings to the result, and returns them as padded columns.
+Rows orient(PcaResult& result, Rows columns, Index axes) {
+  const Index p = columns.rows();
+  for (Index j = 0; j < p; ++j) {
+    if (result.column_inertias[j] == 0) columns.row(j).setZero();
+  }
+  result.loadings = Matrix(p, axes);
+  transpose(columns_as_rows(result.loadings), columns.leftCols(result.real_axes));
+  for (Index k = 0; k < axes; ++k) {
+    auto axis = column(result.loadings, k);
+    if (k >= result.real_axes) {
+      axis.setZero();
+    } else if (orientation(axis.data(), p) < 0) {
+      axis = 0 - axis;
+    }
+  }
+  if (columns.cols() != padded(axes)) columns.setZero(p, padded(axes));
+  transpose(columns, columns_as_rows(result.loadings));
+  return columns;
+}
+
+}  // namespace
+
+PcaResult pca(const TableView& view, const PcaOptions& options, Context& context) {
+  const Index n = view.rows();
+  const Index p = view.cols();
+  check_options(options, n, p);
+  const Index most = std::min(n - 1, p);
+  const Spectrum spectrum =
+      resolve(options.spectrum, options.n_components.has_value(), std::min(n, p));
+  const bool all_values = spectrum == Spectrum::all || !options.n_components;
+  const bool dense = all_values || options.solver == Solver::dense;
+  const Index guess =
+      options.n_components.value_or(options.rule ? std::min<Index>(most, 10) : most);
+  if (dense) require_dense_memory(std::min(n, p), guess);
+  require_memory(sizeof(double) * static_cast<double>(n + 2 * p) * static_cast<double>(guess),
+                 "the result", "ask for fewer axes with n_components");
+
+  Standardised table(view, options.missing, context);
+  if (!options.weights.empty()) {
+    const Vector relative = array(options.weights) / array(options.weights).maxCoeff();
+    table.root_weights = (relative / relative.mean()).sqrt();
+  }
+  const bool fused = table.is_tall() && table.reader.sparse() == nullptr &&
+                     (dense || CovarianceOperator::is_worth_forming(table, guess));
+  ColumnStatistics statistics = centre_columns(table, fused, context);
+  PcaResult result;
+  describe_columns(result, table, statistics.spread, options);
+
+  // The solvers see cross products whose trace is near 1.
+  const double root_unit = power_of_two_above(std::sqrt(result.total_inertia));
+  const double unit = root_unit * root_unit;
+  set_factors(table, result, 1 / (root_unit * std::sqrt(static_cast<double>(n - options.ddof))));
+  if (fused) {
+    const Vector roots = array(result.column_inertias).sqrt() / root_unit;
+    for (Index i = 0; i < p; ++i) array(&statistics.correlations(i, 0), p) *= roots[i] * roots;
+  }
+  CovarianceOperator op(table, std::move(statistics.correlations), guess);
+  const Index rank = std::min(most, (array(result.column_inertias) > 0).count());
+  AxesRequest request{.rank = rank,
+                      .count = std::min(guess, rank),
+                      .choose_count = {},
+                      .all_values = all_values,
+                      .trace = result.total_inertia / unit,
+                      .solver = options.solver,
+                      .tol = options.tol};
+  if (options.rule) {
+    request.choose_count = [&](const Vector& values) {
+      const std::vector<double> scree = to_vector(unit * values);
+      return std::max<Index>(
+          1, choose_components({scree, result.column_inertias, n}, *options.rule, context));
+    };
+  }
+  SingularAxes found = singular_axes(op, request, context);
+
+  const Index with_vectors = (found.values.head(found.count) > 0).count();
+  Rows columns = loadings(table, found, with_vectors, context);
+  result.real_axes =
+      found.refined ? drop_storage_noise(table, columns, found.values, with_vectors) : with_vectors;
+  const Index axes = options.n_components.value_or(result.real_axes);
+  Vector values = Vector::Zero(most);
+  values.head(found.values.size()) = unit * found.values;
+  check_range(values[0], values[result.real_axes - 1], "table");
+  result.eigenvalues = to_vector(values.head(axes));
+  if (spectrum == Spectrum::all) result.spectrum = to_vector(values);
+  result.proportion_explained = shares(result.eigenvalues, result.total_inertia);
+  result.cumulative_proportion = running_sum(result.proportion_explained);
+  result.solver = found.report;
+
+  columns = orient(result, std::move(columns), axes);
+  set_factors(table, result, 1);
+  result.coordinates = Matrix(n, axes);
+  result.squared_norms = Matrix(n, 1);
+  multiply_rows(table, columns, columns_as_rows(result.coordinates).transposed(),
+                result.squared_norms.data(), context);
+  return result;
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,146 @@
+#include "methods/pca/table_products.hpp"
+
+#include <vector>
+
+#include "kernels/products.hpp"
+#include "methods/pca/sparse_products.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+// Copies as many of the block's columns as `out` has.
+void deliver(const Output& out, const Input& block) {
+  const Input wanted = block.block(0, 0, out.rows, out.cols);
+  if (out.col_stride == 1) {
+    copy(out, wanted);
+  } else {
+    transpose(out.transposed(), wanted);
+  }
+}
+
+void add_squared_norms(const Input& strip, double* norms) {
+  Index i = 0;
+  for (; i + lanes <= strip.rows; i += lanes) {
+    Packet sums[lanes] = {};
+    for (Index j = 0; j < strip.cols; j += lanes) {
+      ORDINATE_UNROLL
+      for (Index k = 0; k < lanes; ++k) {
+        const Packet values = load(strip.data + (i + k) * strip.row_stride + j);
+        sums[k] += values * values;
+      }
+    }
+    store(norms + i, load(norms + i) + sums_of(sums));
+  }
+  for (; i < strip.rows; ++i) norms[i] += dot(&strip(i, 0), &strip(i, 0), padded(strip.cols));
+}
+
+// The top of `scratch`, which grows to hold it.
+Output room(Rows& scratch, Index rows, Index cols) {
+  if (scratch.rows() < rows) scratch.resize(rows, cols);
+  return scratch.topRows(rows);
+}
+
+// Each strip of the long side gives its own rows of the result.
+void multiply_strips(const Standardised& table, const Input& x, const Output& out,
+                     double* squared_norms, Context& context) {
+  const Index parts = table.parts(static_cast<double>(x.cols), context);
+  Stage stage(context, "projecting", static_cast<double>(table.long_side()));
+  context.parallel_for(parts, [&](Index part) {
+    Rows scratch;
+    table.for_each_strip(part, parts, x.cols, stage,
+                         [&](const Output& strip, Index row, Index col) {
+                           table.read(strip, row, col);
+                           const Input lengthwise = table.is_tall() ? strip : strip.transposed();
+                           const Output product = room(scratch, lengthwise.rows, x.cols);
+                           multiply(product, Update::assign, lengthwise, x);
+                           deliver(out.middle_rows(row + col, product.rows), product);
+                           if (squared_norms == nullptr) return;
+                           std::fill_n(squared_norms + row, strip.rows, 0.0);
+                           add_squared_norms(strip, squared_norms + row);
+                         });
+  });
+  stage.finish();
+}
+
+// Every strip adds to the whole result: add(sums, strip, row, col, scratch).
+Rows sum_over_strips(const Standardised& table, Index rows, Index cols, Context& context,
+                     FunctionRef<void(Rows&, const Output&, Index, Index, Rows&)> add) {
+  const Index parts = table.parts(2 * static_cast<double>(cols), context);
+  std::vector<Rows> sums(parts);
+  Stage stage(context, "projecting", static_cast<double>(table.long_side()));
+  context.parallel_for(parts, [&](Index part) {
+    sums[part].setZero(rows, cols);
+    Rows scratch;
+    table.for_each_strip(part, parts, cols, stage, [&](const Output& strip, Index row, Index col) {
+      add(sums[part], strip, row, col, scratch);
+    });
+  });
+  stage.finish();
+  for (Index part = 1; part < parts; ++part) sums[0] += sums[part];
+  return std::move(sums[0]);
+}
+
+// A sparse table takes one cache line of vectors at a time.
+void by_lines(const Input& x, const Output& out, FunctionRef<Rows(Input)> product) {
+  for (Index col = 0; col < out.cols; col += line) {
+    deliver(out.block(0, col, out.rows, std::min(line, out.cols - col)),
+            product(x.block(0, col, x.rows, line)));
+  }
+}
+
+}  // namespace
+
+void weigh_rows(const Standardised& table, Output block, int times) {
+  for (Index i = 0; i < table.root_weights.size(); ++i) {
+    for (int k = 0; k < times; ++k) array(&block(i, 0), block.cols) *= table.root_weights[i];
+  }
+}
+
+void multiply_rows(const Standardised& table, Input x, Output out, double* squared_norms,
+                   Context& context) {
+  if (table.reader.sparse() != nullptr) {
+    const SparseProducts sparse(table, context);
+    by_lines(x, out, [&](Input block) { return sparse.rows(block); });
+    if (squared_norms != nullptr) sparse.squared_norms(squared_norms);
+  } else if (table.is_tall()) {
+    multiply_strips(table, x, out, squared_norms, context);
+  } else {
+    // The last rows of the sums hold the squared norms.
+    const Index n = table.rows();
+    const auto add = [&](Rows& sums, const Output& strip, Index row, Index col, Rows& /*scratch*/) {
+      table.read(strip, row, col);
+      multiply(sums.topRows(n), Update::add, strip, x.middle_rows(col, strip.cols));
+      add_squared_norms(strip, &sums(n, 0));
+    };
+    const Rows sums = sum_over_strips(table, n + 1 + n / x.cols, x.cols, context, add);
+    deliver(out, sums);
+    if (squared_norms != nullptr) std::copy_n(&sums(n, 0), n, squared_norms);
+  }
+}
+
+void multiply_columns(const Standardised& table, Input x, Output out, Context& context) {
+  if (table.reader.sparse() == nullptr) {
+    multiply_strips(table, x, out, nullptr, context);
+    return;
+  }
+  const SparseProducts sparse(table, context);
+  by_lines(x, out, [&](Input block) { return sparse.columns(block); });
+}
+
+void multiply_twice(const Standardised& table, Input x, Output y, Context& context) {
+  if (table.reader.sparse() != nullptr) {
+    const SparseProducts sparse(table, context);
+    by_lines(x, y, [&](Input block) { return sparse.twice(block); });
+    return;
+  }
+  const auto add = [&](Rows& sums, const Output& strip, Index row, Index col, Rows& scratch) {
+    table.read_weighted(strip, row, col);
+    const Input lengthwise = table.is_tall() ? strip : strip.transposed();
+    const Output product = room(scratch, lengthwise.rows, x.cols);
+    multiply(product, Update::assign, lengthwise, x);
+    multiply(sums, Update::add, lengthwise.transposed(), product);
+  };
+  copy(y, sum_over_strips(table, x.rows, x.cols, context, add));
+}
+
+}  // namespace ordinate::detail

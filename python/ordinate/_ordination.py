@@ -1,0 +1,159 @@
+"""What the results of the methods have in common."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from . import _backend
+from ._arrays import Array, Floats
+from ._eigen import SolverReport
+from ._errors import not_computed
+from ._labels import Labels, matching, positions
+from ._options import Progress, execution
+from ._points import Categories, Variables
+from ._summary import ROWS_SHOWN, Displayed, Summary, axis_names
+from ._supplementary import Axes, place_categories, place_variables
+from ._tables import Part, labelled_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ._core import Scree
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ordination(Displayed):
+    """A map of n objects on k axes."""
+
+    coordinates: Floats
+    labels: Labels | None
+
+    def project_variables(
+        self,
+        table: object,
+        *,
+        labels: Iterable[Hashable] | None = None,
+        n_threads: int | None = None,
+        progress: Progress = None,
+    ) -> Variables:
+        """Correlates each column of a table with the axes, as for the arrows of a biplot.
+
+        Rows are matched by label if both sides have them. `labels` gives the table's, or names the
+        column that holds them. A missing value leaves its row out for that column alone.
+        """
+        return place_variables(
+            self._axes(), self._own_rows(table, labels), execution(n_threads, progress)
+        )
+
+    def project_categories(
+        self, table: object, *, labels: Iterable[Hashable] | None = None
+    ) -> Categories:
+        """Places the categories of each column of a table at their centroids.
+
+        Rows are matched, and missing values left out, as in `project_variables`.
+        """
+        return place_categories(self._axes(), self._own_rows(table, labels), self._category_cos2())
+
+    def aligned_to(self, reference: "Ordination", *, n_threads: int | None = None) -> Floats:
+        """The coordinates, turned or reflected and shifted to fit another result's.
+
+        The fit is by least squares on the objects that both have. Distances do not change.
+        """
+        if not isinstance(reference, Ordination):
+            raise TypeError(f"reference must be a result, got {type(reference).__name__}")
+        source, target = self.coordinates, reference.coordinates
+        if self.labels is not None and reference.labels is not None:
+            known = set(reference.labels)
+            shared = [label for label in self.labels if label in known]
+            if len(shared) < 2:
+                raise ValueError(f"the results must share at least 2 labels, not {len(shared)}")
+            source = source[positions(shared, self.labels, "result")]
+            target = target[positions(shared, reference.labels, "reference")]
+        elif len(source) != len(target):
+            raise ValueError(f"to align {len(source)} objects to {len(target)}, both need labels")
+        return _backend.core.procrustes(
+            self.coordinates, source, target, execution(n_threads, None)
+        )
+
+    def _own_rows(self, data: object, labels: Iterable[Hashable] | None) -> Part:
+        table = labelled_table(data, labels, vector_is_column=True)
+        rows = matching(self.labels, table.rows, "table's index")
+        if rows is None and table.shape[0] != len(self.coordinates):
+            raise ValueError(
+                f"the table must have the fit's {len(self.coordinates)} rows, got {table.shape[0]}"
+            )
+        return Part(table, rows)
+
+    def _axes(self) -> Axes:
+        return Axes(self.coordinates)
+
+    def _category_cos2(self) -> Callable[[Floats, Array], Floats] | str:
+        return "categories have one only in a PCA"
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return {"coordinates": self.labels}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EigenOrdination(Ordination):
+    """A map whose axes are eigenvectors."""
+
+    eigenvalues: Floats
+    total_inertia: float
+    proportion_explained: Floats
+    cumulative_proportion: Floats
+    squared_norms: Floats
+    solver: SolverReport
+    _spectrum: "Floats | None"
+
+    @property
+    def spectrum(self) -> Floats:
+        """Every eigenvalue, in descending signed order."""
+        if self._spectrum is None:
+            raise not_computed("spectrum", "all")
+        return self._spectrum
+
+    @cached_property
+    def contributions(self) -> Floats:
+        """Each row's share of each axis."""
+        return _backend.core.contributions(self.coordinates, self._axes().weights)
+
+    @cached_property
+    def cos2(self) -> Floats:
+        """Each axis's share of each row's squared distance to the centre."""
+        return _backend.core.cos2(self.coordinates, self.squared_norms, self.eigenvalues)
+
+    def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
+        """A field as a labelled frame. "eigenvalues" has a row for each axis, with its shares."""
+        if field != "eigenvalues":
+            return super().to_pandas(field)
+        import pandas as pd
+
+        columns = {"eigenvalue": self.eigenvalues} | self._shares()
+        return pd.DataFrame(columns, index=axis_names(len(self.eigenvalues)))
+
+    def _tables(self) -> dict[str, Labels | None]:
+        by_row = dict.fromkeys(("contributions", "cos2"), self.labels)
+        return super()._tables() | by_row | {"eigenvalues": None}
+
+    def _scree(self) -> "Scree":
+        return self.spectrum, None, len(self.coordinates)
+
+    def _shares(self) -> dict[str, Floats]:
+        return {
+            "proportion_explained": self.proportion_explained,
+            "cumulative_proportion": self.cumulative_proportion,
+        }
+
+    def _summary_of(self, subject: str) -> Summary:
+        count = len(self.eigenvalues)
+        summary = Summary(f"{subject} on {count:,} {'axis' if count == 1 else 'axes'}")
+        shares = self._shares()
+        header = [name.replace("proportion", "").strip("_") for name in shares]
+        rows = [
+            [str(k + 1), f"{value:.6g}", *(f"{share[k]:.2%}" for share in shares.values())]
+            for k, value in enumerate(self.eigenvalues[:ROWS_SHOWN])
+        ]
+        summary.add_grid(["axis", "eigenvalue", *header], rows, count)
+        return summary

@@ -1,0 +1,191 @@
+"""Principal component analysis."""
+
+import warnings
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from . import _backend
+from ._arrays import Array, Floats, vector
+from ._eigen import SolverReport
+from ._errors import OrdinateWarning, naming_cells, warn_of_empty_axes
+from ._labels import Labels, checked_labels, matching, positions, to_labels
+from ._options import (
+    DEFAULT_TOL,
+    Execution,
+    Progress,
+    Rule,
+    Solver,
+    Spectrum,
+    count_or_rule,
+    execution,
+    real_number,
+)
+from ._pca_result import Missing, PCAResult
+from ._points import Rows
+from ._supplementary import place_categories, place_variables
+from ._tables import Numbers, Part, Selection, as_table, is_series, labelled_table
+
+
+def pca(
+    data: object,
+    n_components: int | float | Rule | None = None,
+    *,
+    scale: bool = True,
+    ddof: int = 0,
+    weights: object = None,
+    column_weights: object = None,
+    supplementary: Iterable[Hashable] = (),
+    supplementary_rows: Iterable[Hashable] = (),
+    missing: Missing = "error",
+    labels: Iterable[Hashable] | None = None,
+    spectrum: Spectrum = "auto",
+    solver: Solver = "auto",
+    tol: float = DEFAULT_TOL,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> PCAResult:
+    """Principal component analysis of a table with a row for each observation.
+
+    Parameters
+    ----------
+    data
+        An array, a SciPy sparse matrix or a data frame.
+    n_components
+        The number of axes. None gives every axis with a positive eigenvalue. A share between
+        0 and 1, or a rule's name, picks the number as `choose_components` does.
+    scale
+        Whether to divide each column by its standard deviation.
+    ddof
+        Variances divide by n - ddof. The default is FactoMineR's; `scale=False, ddof=1` gives
+        the numbers of scikit-learn and `prcomp`.
+    weights
+        One for each row of `data`. Those of supplementary rows are ignored.
+    column_weights
+        One for each active column.
+    supplementary, supplementary_rows
+        Labels, or positions where there are none, of what to place on the axes without letting it
+        shape them. A numeric column becomes a variable, and any other a set of categories.
+    missing
+        "mean" fills in a missing value with its column's mean, in new rows too.
+    labels
+        One for each row, or the name of the frame's column that holds them.
+    spectrum, solver, tol, n_threads, progress
+        As for `pcoa`.
+    """
+    if not isinstance(scale, bool | np.bool_):
+        raise TypeError(f"scale must be True or False, got {scale!r}")
+    if ddof not in (0, 1):
+        raise ValueError(f"ddof must be 0 or 1, got {ddof!r}")
+    table = labelled_table(data, labels)
+    table.text_advice = "; to use it as categories, name it in supplementary="
+    n, p = table.shape
+    if table.rows is not None:
+        checked_labels(table.rows, n, "rows")
+    row_weights = _weights(weights, "weights", table.rows, n)
+    rows, extra_rows = _split(supplementary_rows, table.rows, n, "rows")
+    columns, extra_columns = _split(supplementary, table.columns, p, "columns")
+    active = Part(table, rows, columns)
+    row_labels, variable_labels = active.row_labels(), active.column_labels()
+    if row_weights is not None:
+        row_weights = row_weights.copy() if rows is None else row_weights[rows]
+
+    numbers = active.numbers()
+    running = execution(n_threads, progress)
+    fields, report, real_axes = naming_cells(
+        row_labels,
+        variable_labels,
+        _backend.core.pca,
+        numbers,
+        *count_or_rule(n_components),
+        bool(scale),
+        int(ddof),
+        row_weights,
+        _weights(column_weights, "column_weights", variable_labels, p - len(extra_columns)),
+        missing,
+        spectrum,
+        solver,
+        real_number(tol, "tol"),
+        running,
+    )
+    result = PCAResult(
+        labels=row_labels,
+        solver=SolverReport(*report),
+        _variable_labels=variable_labels,
+        _weights=row_weights,
+        _is_scaled=bool(scale),
+        _ddof=int(ddof),
+        _missing=missing,
+        **fields,
+    )
+    if extra_rows:
+        placed = _place_rows(result, Part(table, extra_rows, columns), running)
+        result = replace(result, supplementary_rows=placed)
+    if extra_columns:
+        result = _with_columns(result, numbers, Part(table, rows, extra_columns), running)
+    if scale:
+        _warn_of_constant_columns(result)
+    warn_of_empty_axes(real_axes, len(result.eigenvalues))
+    return result
+
+
+def _weights(given: Any, name: str, labels: Labels | None, count: int) -> "Floats | None":
+    if given is None:
+        return None
+    if is_series(given):
+        series = as_table(given, vector_is_column=True)
+        given = np.asarray(series.numbers(matching(labels, series.rows, f"index of {name}")))[:, 0]
+    return vector(given, name, count)
+
+
+def _split(
+    chosen: Any, labels: Labels | None, count: int, what: str
+) -> tuple[Selection, list[int]]:
+    """The positions of the active rows or columns (None if all), and of the supplementary ones."""
+    is_single = isinstance(chosen, str) or not isinstance(chosen, Iterable)
+    wanted = [] if chosen is None else [chosen] if is_single else to_labels(chosen)
+    if not wanted:
+        return None, []
+    if any(isinstance(label, bool) for label in wanted):
+        raise TypeError(f"supplementary {what} are given by label or position, not by a mask")
+    checked_labels(wanted, len(wanted), f"supplementary {what}")
+    extra = positions(wanted, range(count) if labels is None else labels, what)
+    return np.delete(np.arange(count), extra).tolist(), extra
+
+
+def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:
+    core, labels, numbers = _backend.core, part.row_labels(), part.numbers()
+    coordinates = naming_cells(
+        labels, part.column_labels(), core.pca_transform, numbers, fit._model(), running
+    )
+    norms = core.pca_squared_norms(numbers, fit._model(), None, None, running)
+    return Rows(labels, coordinates, core.cos2(coordinates, norms, fit.eigenvalues))
+
+
+def _with_columns(fit: PCAResult, active: Numbers, part: Part, running: Execution) -> PCAResult:
+    def cos2_of(centroids: Floats, groups: Array) -> Floats:
+        core = _backend.core
+        norms = core.pca_squared_norms(active, fit._model(), groups, fit._weights, running)
+        return core.cos2(centroids, norms, fit.eigenvalues)
+
+    columns = part.columns or []
+    if numeric := [column for column in columns if part.table.is_quantity(column)]:
+        variables = place_variables(fit._axes(), part._replace(columns=numeric), running)
+        fit = replace(fit, supplementary_variables=variables)
+    if others := [column for column in columns if column not in numeric]:
+        categories = place_categories(fit._axes(), part._replace(columns=others), cos2_of)
+        fit = replace(fit, supplementary_categories=categories)
+    return fit
+
+
+def _warn_of_constant_columns(fit: PCAResult) -> None:
+    if fit._column_inertias.all():
+        return
+    constant = np.flatnonzero(fit._column_inertias == 0).tolist()
+    labels = fit._variable_labels
+    names = ", ".join(repr(labels[j] if labels else j) for j in constant[:10])
+    more = f" and {len(constant) - 10:,} more" if len(constant) > 10 else ""
+    message = f"constant columns cannot be scaled, and get loadings of 0: {names}{more}"
+    warnings.warn(message, OrdinateWarning, stacklevel=3)

@@ -1,0 +1,118 @@
+"""The result of a principal component analysis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+
+from . import _backend
+from ._arrays import Array, Floats
+from ._errors import naming_cells
+from ._labels import Labels
+from ._options import Progress, execution
+from ._ordination import EigenOrdination
+from ._points import ActiveVariables, Categories, Rows, Variables
+from ._summary import Summary, axis_names
+from ._supplementary import Axes
+from ._tables import is_frame, new_rows
+
+if TYPE_CHECKING:
+    from ._core import PcaModel, Scree
+
+Missing: TypeAlias = Literal["error", "mean"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCAResult(EigenOrdination):
+    """n active rows and p active variables on k axes. Shares are fractions."""
+
+    loadings: Floats
+    mean: Floats
+    scale: Floats
+    _variable_labels: Labels | None
+    _column_inertias: Floats
+    _column_weights: Floats
+    _weights: "Floats | None"
+    _is_scaled: bool
+    _ddof: int
+    _missing: Missing
+    supplementary_variables: Variables | None = None
+    supplementary_categories: Categories | None = None
+    supplementary_rows: Rows | None = None
+
+    @cached_property
+    def variables(self) -> ActiveVariables:
+        """The active variables on the axes."""
+        core = _backend.core
+        placed = core.pca_variables(self._model(), self.eigenvalues, self._column_inertias)
+        return ActiveVariables(
+            self._variable_labels, *placed, core.contributions(self.loadings, None)
+        )
+
+    def transform(
+        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """Places new rows, centred and scaled as the fitted ones were.
+
+        A frame's columns are matched by label, and others ignored. A vector gives a vector.
+        """
+        rows = new_rows(new, self._variable_labels)
+        placed = naming_cells(
+            rows.labels,
+            self._variable_labels,
+            _backend.core.pca_transform,
+            rows.numbers,
+            self._model(),
+            execution(n_threads, progress),
+        )
+        return placed[0] if rows.is_vector else placed
+
+    def inverse_transform(
+        self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
+        names = axis_names(len(self.eigenvalues))
+        given = getattr(coordinates, "columns", ()) if is_frame(coordinates) else ()
+        is_named = len(given) > 0 and set(given) <= set(names)
+        rows = new_rows(coordinates, names[: len(given)] if is_named else None)
+        if isinstance(rows.numbers, tuple):
+            raise TypeError("the coordinates must be dense")
+        running = execution(n_threads, progress)
+        table = _backend.core.pca_inverse_transform(rows.numbers, self._model(), running)
+        return table[0] if rows.is_vector else table
+
+    def _model(self) -> "PcaModel":
+        loadings = np.asfortranarray(self.loadings)
+        return loadings, self.mean, self.scale, self._column_weights, self._missing
+
+    def _axes(self) -> Axes:
+        return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof)
+
+    def _category_cos2(self) -> Callable[[Floats, Array], Floats] | str:
+        if self.cumulative_proportion[-1] < 1 - 1e-12:
+            return "it needs all the variables: pass the column to pca as supplementary="
+        # The axes hold all the variance, so the centroids' distances are all on them.
+        return lambda centroids, _: _backend.core.cos2(
+            centroids, np.square(centroids).sum(axis=1), self.eigenvalues
+        )
+
+    def _scree(self) -> "Scree":
+        return self.spectrum, self._column_inertias, len(self.coordinates)
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return super()._tables() | {"loadings": self._variable_labels}
+
+    def _summary(self) -> Summary:
+        n, p = len(self.coordinates), len(self.loadings)
+        kind = "standardised" if self._is_scaled else "centred"
+        summary = self._summary_of(f"PCA of {n:,} rows and {p:,} {kind} variable{'s' * (p > 1)}")
+        summary.add_axes("correlations", self._variable_labels, self.variables.correlations)
+        if extra := self.supplementary_variables:
+            summary.add_axes("supplementary correlations", extra.labels, extra.correlations)
+        if categories := self.supplementary_categories:
+            summary.add_axes("v-tests of categories", categories.labels, categories.v_test)
+        if rows := self.supplementary_rows:
+            summary.add_axes("supplementary rows", rows.labels, rows.coordinates)
+        return summary

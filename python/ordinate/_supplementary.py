@@ -1,0 +1,76 @@
+"""Places a table's columns on the axes of a fit."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _backend
+from ._arrays import Array, Floats
+from ._errors import naming_cells
+from ._options import Execution
+from ._points import Categories, Variables
+from ._tables import Part
+
+
+class Axes(NamedTuple):
+    """The rows of a fit, with the options that say how to weigh and scale what is placed."""
+
+    coordinates: Floats
+    weights: "Floats | None" = None
+    scale: bool = True
+    ddof: int = 0
+
+
+def place_variables(axes: Axes, part: Part, running: Execution) -> Variables:
+    labels = part.column_labels()
+    project = _backend.core.project_variables
+    return Variables(
+        labels, *naming_cells(part.row_labels(), labels, project, part.numbers(), *axes, running)
+    )
+
+
+def place_categories(
+    axes: Axes, part: Part, cos2_of: Callable[[Floats, Array], Floats] | str
+) -> Categories:
+    """`cos2_of` takes one variable's centroids and group numbers, or says why there is no cos2."""
+    table = part.table
+    columns = range(table.shape[1]) if part.columns is None else part.columns
+    if not columns:
+        raise ValueError("the table has no columns")
+    labels: list[tuple[Hashable, Hashable]] = []
+    coordinates, v_tests, eta2, cos2 = [], [], [], []
+    for column in columns:
+        cells = table.cells(column)
+        names, groups = _number_groups(
+            cells if part.rows is None else [cells[i] for i in part.rows]
+        )
+        centroids, v_test, between, weights = _backend.core.project_categories(
+            axes.coordinates, groups, axes.weights
+        )
+        kept = np.flatnonzero(weights)
+        labels += [(table.name(column), names[i]) for i in kept]
+        coordinates.append(centroids[kept])
+        v_tests.append(v_test[kept])
+        eta2.append(between)
+        if callable(cos2_of):
+            cos2.append(cos2_of(centroids, groups)[kept])
+    return Categories(
+        tuple(labels),
+        tuple(map(table.name, columns)),
+        np.vstack(coordinates),
+        np.vstack(v_tests),
+        np.vstack(eta2),
+        np.vstack(cos2) if callable(cos2_of) else cos2_of,
+    )
+
+
+def _number_groups(cells: list[Any]) -> tuple[list[Any], Array]:
+    """The sorted categories, and each cell's place among them: -1 if it is missing."""
+    distinct = set(cells) - {None}
+    try:
+        names = sorted(distinct)
+    except TypeError:
+        names = sorted(distinct, key=lambda name: (str(name), type(name).__name__))
+    numbers = {name: number for number, name in enumerate(names)} | {None: -1}
+    return names, np.array([numbers[cell] for cell in cells], np.intp)

@@ -1,0 +1,230 @@
+"""Arrays, sparse matrices and data frames behind one interface."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from numbers import Number
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ._arrays import Array, matrix, numeric_array
+from ._labels import Labels, checked_labels, matching, select
+
+# What the core reads: an array, or (data, indices, indptr, rows, columns, is_csr).
+Numbers: TypeAlias = "Array | tuple[Array, Array, Array, int, int, bool]"
+Selection: TypeAlias = Sequence[int] | None
+
+
+class Table(ABC):
+    shape: tuple[int, int]
+    rows: Labels | None = None
+    columns: Labels | None = None
+    # What to add to the error about a column of text.
+    text_advice = ""
+
+    @abstractmethod
+    def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
+        """The chosen cells, with NaN where one is missing. A whole array is not copied."""
+
+    @abstractmethod
+    def cells(self, column: int) -> list[Any]:
+        """A column's values, with None where one is missing."""
+
+    @abstractmethod
+    def is_quantity(self, column: int) -> bool:
+        """Whether the column holds numbers, as against text or truth values."""
+
+    def name(self, column: int) -> Hashable:
+        return column if self.columns is None else self.columns[column]
+
+    def _cells_as_numbers(self, column: int) -> list[Any]:
+        """For a column whose type does not say that it is numeric."""
+        cells = self.cells(column)
+        others = [row for row, cell in enumerate(cells) if not _is_number_or_none(cell)]
+        if not others:
+            return cells
+        row = next((row for row in others if not _reads_as_number(cells[row])), others[0])
+        raise ValueError(
+            f"column {self.name(column)!r} is not numeric: row "
+            f"{self.rows[row] if self.rows else row!r} holds {cells[row]!r}{self.text_advice}"
+        )
+
+    def _holds_quantities(self, column: int) -> bool:
+        cells = self.cells(column)
+        return all(_is_number_or_none(c) and not isinstance(c, bool | np.bool_) for c in cells)
+
+
+def _is_number_or_none(cell: object) -> bool:
+    return cell is None or isinstance(cell, Number | np.bool_)
+
+
+def _reads_as_number(cell: Any) -> bool:
+    try:
+        float(cell)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _take(values: Any, rows: Selection, columns: Selection) -> Any:
+    if columns is not None:
+        values = values[:, columns]
+    return values if rows is None else values[rows, :]
+
+
+def none_for_nan(cells: list[Any]) -> list[Any]:
+    return [None if isinstance(c, float | np.floating) and c != c else c for c in cells]
+
+
+class ArrayTable(Table):
+    def __init__(self, values: Array) -> None:
+        self._values = values
+        self._is_mixed = values.dtype.kind in "OUST"
+        self.shape = values.shape
+
+    def numbers(self, rows: Selection = None, columns: Selection = None) -> Array:
+        if not self._is_mixed:
+            return numeric_array(_take(self._values, rows, columns), "the table")
+        chosen = range(self.shape[1]) if columns is None else columns
+        converted = np.array([self._cells_as_numbers(j) for j in chosen], float)
+        return matrix(_take(converted.reshape(-1, self.shape[0]).T, rows, None), "the table")
+
+    def cells(self, column: int) -> list[Any]:
+        return none_for_nan(self._values[:, column].tolist())
+
+    def is_quantity(self, column: int) -> bool:
+        return self._holds_quantities(column) if self._is_mixed else self._values.dtype != bool
+
+
+class SparseTable(Table):
+    def __init__(self, values: Any) -> None:
+        if values.ndim != 2:
+            raise ValueError(f"a sparse table must have 2 dimensions, got shape {values.shape}")
+        self._values = values if values.format in ("csr", "csc") else values.tocsr()
+        self.shape = values.shape
+
+    def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
+        values = _take(self._values, rows, columns)
+        if not values.has_canonical_format:
+            values = values.copy()
+            values.sum_duplicates()
+        index_type = np.promote_types(values.indices.dtype, values.indptr.dtype)
+        return (
+            np.ascontiguousarray(numeric_array(values.data, "the table")),
+            np.ascontiguousarray(values.indices, index_type),
+            np.ascontiguousarray(values.indptr, index_type),
+            values.shape[0],
+            values.shape[1],
+            values.format == "csr",
+        )
+
+    def cells(self, column: int) -> list[Any]:
+        return none_for_nan(self._values[:, [column]].toarray().ravel().tolist())
+
+    def is_quantity(self, column: int) -> bool:
+        return bool(self._values.dtype != bool)
+
+
+def is_frame(data: object) -> bool:
+    return hasattr(type(data), "columns")
+
+
+def is_distance_matrix(data: object) -> bool:
+    """Whether it is one of scikit-bio's."""
+    return hasattr(type(data), "redundant_form")
+
+
+def is_series(data: object) -> bool:
+    return hasattr(type(data), "to_frame") and not is_frame(data)
+
+
+def as_table(data: Any, *, vector_is_column: bool = False) -> Table:
+    if type(data) is not np.ndarray:
+        if hasattr(type(data), "tocsr"):
+            return SparseTable(data)
+        if is_frame(data) or (vector_is_column and is_series(data)):
+            from ._frames import FrameTable
+
+            return FrameTable(data)
+        if isinstance(data, Mapping):
+            return _from_columns(data)
+        data = _as_array(data)
+    if data.ndim == 1 and vector_is_column:
+        data = data[:, None]
+    if data.ndim != 2:
+        raise ValueError(f"a table must have 2 dimensions, got shape {data.shape}")
+    return ArrayTable(data)
+
+
+def _as_array(data: Any) -> Array:
+    if hasattr(data, "_mask"):
+        return numeric_array(data, "the table")
+    array = np.asarray(data)
+    if array.ndim == 0:
+        raise TypeError(f"a table must be an array or a data frame, got {type(data).__name__}")
+    # NumPy would turn the numbers of a mixed list into text.
+    return np.array(data, object) if array.dtype.kind == "U" else array
+
+
+def _from_columns(columns: Mapping[Hashable, Any]) -> Table:
+    if any(is_series(values) and hasattr(values, "index") for values in columns.values()):
+        raise TypeError("to match several Series by label, put them in a DataFrame")
+    if len({len(values) for values in columns.values()}) != 1:
+        raise ValueError("a table needs columns that are all of one length")
+    table = ArrayTable(np.array([list(values) for values in columns.values()], object).T)
+    table.columns = tuple(columns)
+    return table
+
+
+class NewRows(NamedTuple):
+    numbers: Numbers
+    labels: Labels | None
+    is_vector: bool
+
+
+def new_rows(data: Any, columns: Labels | None) -> NewRows:
+    """Rows for a fit to place, with their columns in the order of its labels."""
+    if type(data) is np.ndarray and data.ndim in (1, 2):
+        values = numeric_array(data, "the rows")
+        return NewRows(values[None] if data.ndim == 1 else values, None, data.ndim == 1)
+    if is_distance_matrix(data):
+        order = matching(columns, data.ids, "new rows")
+        return NewRows(_take(data.redundant_form(), None, order), data.ids, False)
+    if is_series(data):
+        table = as_table(data, vector_is_column=True)
+        values = np.asarray(table.numbers(matching(columns, table.rows, "new row")))
+        return NewRows(values.T, None, True)
+    if isinstance(data, Sequence) or hasattr(data, "_mask") or isinstance(data, np.ndarray):
+        array = numeric_array(data, "the rows")
+        if array.ndim in (1, 2):
+            return new_rows(array, columns)
+    table = as_table(data)
+    order = matching(columns, table.columns, "columns of the new rows")
+    return NewRows(table.numbers(None, order), table.rows, False)
+
+
+class Part(NamedTuple):
+    """Some rows and columns of a table, in a given order. None stands for all."""
+
+    table: Table
+    rows: Selection = None
+    columns: Selection = None
+
+    def numbers(self) -> Numbers:
+        return self.table.numbers(self.rows, self.columns)
+
+    def row_labels(self) -> Labels | None:
+        return select(self.table.rows, self.rows)
+
+    def column_labels(self) -> Labels | None:
+        return select(self.table.columns, self.columns)
+
+
+def labelled_table(data: object, labels: Any, *, vector_is_column: bool = False) -> Table:
+    """A table whose rows have these labels, if any: a sequence, or the name of a frame's column."""
+    table = as_table(data, vector_is_column=vector_is_column)
+    if isinstance(labels, str) and hasattr(table, "take_labels_from"):
+        table.take_labels_from(labels)
+    elif labels is not None:
+        table.rows = checked_labels(labels, table.shape[0], "rows")
+    return table
