@@ -1,6 +1,6 @@
 // A program with Eigen code of its own, built with other flags than the library's.
 
-#include <Eigen/Core>
+#include <Eigen/SparseCore>
 #include <array>
 #include <cstdlib>
 #include <iostream>
@@ -31,9 +31,20 @@ int main() {
   ordinate::transform(fit, d.row(5), {placed.data(), 3});
   const ordinate::Matrix shares = ordinate::contributions(fit.coordinates);
 
-  const std::array errors{(map * map.transpose() - points * points.transpose()).norm(),
-                          std::abs(fit.eigenvalues[0] - eigen.eigenvalues[0]),
-                          (placed - map.row(5)).norm(), std::abs(mapped(shares).sum() - 3)};
+  const ordinate::PcaOptions options{.n_components = 3, .scale = false, .ddof = 1};
+  const auto components = ordinate::pca(points, options);
+  const Eigen::SparseMatrix<double> sparse = points.sparseView();
+  Eigen::RowVector3d scores;
+  ordinate::transform(components, points.row(5), {scores.data(), 3});
+
+  const std::array errors{
+      std::abs((n - 1) * components.eigenvalues[0] - eigen.eigenvalues[0]),
+      (mapped(ordinate::pca(sparse, options).coordinates) - mapped(components.coordinates)).norm(),
+      (scores.cwiseAbs() - placed.cwiseAbs()).norm(),
+      (map * map.transpose() - points * points.transpose()).norm(),
+      std::abs(fit.eigenvalues[0] - eigen.eigenvalues[0]),
+      (placed - map.row(5)).norm(),
+      std::abs(mapped(shares).sum() - 3)};
   for (const double error : errors) {
     std::cout << "error " << error << '\n';
     if (!(error < 1e-9)) return EXIT_FAILURE;

@@ -94,6 +94,18 @@ void projecting_one_object_allocates_nothing() {
   check(throws<std::invalid_argument>([&] { ordinate::transform(fit, d.topRows(2), placed); }));
 }
 
+void projecting_one_row_allocates_nothing() {
+  const Eigen::MatrixXf table = Eigen::MatrixXf::Random(30, 1500);
+  const auto fit =
+      ordinate::pca(table, {.rule = ordinate::AxisRule{.rule = ordinate::Rule::kaiser}});
+  check(std::ssize(fit.eigenvalues) == ordinate::choose_components(fit, {}));
+  std::vector<double> placed(fit.eigenvalues.size());
+  const long before = allocations;
+  ordinate::transform(fit, table.row(7), placed);
+  check(allocations == before);
+  check(near(placed[1], fit.coordinates(7, 1)));
+}
+
 // The callbacks are polled every tenth of a second, so a pause at a stage's start makes its first
 // checkpoint poll.
 void every_stage_can_be_cancelled() {
@@ -140,5 +152,6 @@ int main() {
   every_kind_of_view_gives_the_same_fit();
   errors_carry_the_cell();
   projecting_one_object_allocates_nothing();
+  projecting_one_row_allocates_nothing();
   every_stage_can_be_cancelled();
 }

@@ -13,12 +13,14 @@ constexpr Index band = has_32_registers ? 32 : 24;
 constexpr Index largest_private_size = 512;
 
 // Adds a strip's products to one band of columns, on and above the diagonal.
-void add_band(Rows& sums, const Input& strip, Index left) {
+void add_band(Rows& sums, const Input& strip, Index left, Prefetcher& next) {
   const Index right = std::min(left + band, padded(strip.cols));
   const auto add = [&](Index top, Index bottom, Index from) {
+    const double share = static_cast<double>(2 * (bottom - top) * (right - from)) /
+                         static_cast<double>(strip.cols * strip.cols);
     multiply(sums.block(top, from, bottom - top, right - from), Update::add,
              strip.block(0, top, strip.rows, bottom - top).transposed(),
-             strip.block(0, from, strip.rows, right - from));
+             strip.block(0, from, strip.rows, right - from), next, share);
   };
   if (left > 0) add(0, left, left);
   for (Index top = left; top < right; top += line) add(top, std::min(top + line, strip.cols), top);
@@ -40,8 +42,8 @@ Rows with_private_sums(Index rows, Index cols, Index parts, StripReader read, St
     const auto [begin, end] = share(rows, part, parts);
     for (Index first = begin; first < end; first += height) {
       const Output strip = scratch.topLeftCorner(std::min(height, end - first), cols);
-      read(part, strip, first);
-      for (Index left = 0; left < cols; left += band) add_band(sums[part], strip, left);
+      Prefetcher next = read(part, strip, first);
+      for (Index left = 0; left < cols; left += band) add_band(sums[part], strip, left, next);
       if ((first - begin) / height % 16 == 15) stage.advance(16.0 * static_cast<double>(height));
     }
   });
@@ -62,7 +64,8 @@ Rows with_shared_sums(Index rows, Index cols, Index parts, StripReader read, Sta
       if (begin < end) read(part, strip.middle_rows(begin, end - begin), first + begin);
     });
     context.parallel_for(bands, parts, [&](Index i) {
-      add_band(sums, strip, (bands - 1 - i) * band);
+      Prefetcher nothing;
+      add_band(sums, strip, (bands - 1 - i) * band, nothing);
       context.checkpoint();
     });
     stage.advance(static_cast<double>(strip.rows));

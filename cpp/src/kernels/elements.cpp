@@ -21,7 +21,8 @@ template <class T>
 
 template <class T>
 void read_rows(Output to, Source from, auto map) {
-  // Runs of a fixed length become straight vector code, which matters in short rows.
+  // Runs of a fixed length become straight vector code, which matters in short rows. The last
+  // overlaps the one before.
   constexpr Index run = 16;
   const Index whole = from.col_step == 1 ? round_down(to.cols, run) : 0;
   for (Index i = 0; i < to.rows; ++i) {
@@ -29,9 +30,11 @@ void read_rows(Output to, Source from, auto map) {
     for (Index j = 0; j < whole; j += run) {
       read_run<T>(row + j, from.first + j * Index{sizeof(T)}, 1, run, map);
     }
-    if (whole < to.cols) {
-      read_run<T>(row + whole, from.first + whole * Index{sizeof(T)}, from.col_step,
-                  to.cols - whole, map);
+    if (whole < to.cols && whole > 0) {
+      const Index last = to.cols - run;
+      read_run<T>(row + last, from.first + last * Index{sizeof(T)}, 1, run, map);
+    } else if (whole == 0) {
+      read_run<T>(row, from.first, from.col_step, to.cols, map);
     }
     from.first += from.row_step * Index{sizeof(T)};
     from.row_step += from.row_step_change;

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "kernels/arrays.hpp"
+#include "kernels/prefetcher.hpp"
 
 // The one place that knows the input's element types.
 namespace ordinate::detail {
@@ -48,6 +49,10 @@ class RowReader {
   }
   void read(double* to, Index row, Index col, Index count) const {
     read({to, 1, count, 0}, row, col);
+  }
+  [[nodiscard]] Prefetcher prefetcher(Index row, Index col, Index rows, Index cols) const {
+    if (view_.col_stride != 1 || rows <= 0 || cols <= 0) return {};
+    return {address(row, col), rows, cols * elements_.bytes, view_.row_stride * elements_.bytes};
   }
   double operator()(Index row, Index col) const {
     double value = 0;

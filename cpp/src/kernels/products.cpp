@@ -103,6 +103,23 @@ void multiply(Output c, Update update, Input a, Input b, Context& context) {
       });
 }
 
+void multiply(Output c, Update update, Input a, Input b, Prefetcher& next, double share) {
+  // Small steps, but long enough to be worth a call.
+  const Index piece = c.cols * a.cols < 512 || c.cols > 2 * line ? 3 * line : line;
+  const Index depth = c.cols > 2 * line ? depth_step : 2 * depth_step;
+  const double share_each = share / static_cast<double>(c.rows * a.cols);
+  for (Index k = 0; k < a.cols; k += depth) {
+    for (Index row = 0; row < c.rows; row += piece) {
+      const Input part =
+          a.block(row, k, std::min(piece, c.rows - row), std::min(depth, a.cols - k));
+      next.fetch(share_each * static_cast<double>(part.rows * part.cols));
+      multiply_strips(c.middle_rows(row, part.rows),
+                      k > 0 && update == Update::assign ? Update::add : update, part,
+                      b.middle_rows(k, part.cols));
+    }
+  }
+}
+
 Rows inner_products(Input a, Input b, Context& context) {
   const Index parts = context.threads_for(static_cast<double>(a.rows * a.cols * b.cols));
   std::vector<Rows> partial(parts);

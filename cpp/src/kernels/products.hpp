@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "kernels/arrays.hpp"
+#include "kernels/prefetcher.hpp"
 #include "system/context.hpp"
 
 // Products in which one side is a thin block. They read their operands in place: Eigen's general
@@ -17,6 +18,9 @@ void multiply(Output c, Update update, Input a, Input b);
 
 /// The same, with the rows of `c` shared among threads.
 void multiply(Output c, Update update, Input a, Input b, Context& context);
+
+/// The same, while a share of other memory is fetched.
+void multiply(Output c, Update update, Input a, Input b, Prefetcher& next, double share);
 
 /// a^T b for two tall blocks. The rows of `b` are as for `multiply`.
 Rows inner_products(Input a, Input b, Context& context);

@@ -34,6 +34,10 @@ class SparseLines {
       for (; first < last; first += std::ssize(values)) {
         const Index run = std::min(std::ssize(values), last - first);
         values_.read(values, 0, first, run);
+        for (Index k = first + ahead; k < first + run + ahead; k += line) {
+          __builtin_prefetch(values_.address(0, k));
+          __builtin_prefetch(indices + k);
+        }
         visit(indices + first, values, run);
       }
     });
@@ -52,6 +56,8 @@ class SparseLines {
   void read(const Output& to, Index row, Index col) const;
 
  private:
+  static constexpr Index ahead = 384;  // Entries.
+
   void with_indices(const auto& visit) const {
     if (view_.has_64_bit_indices) {
       visit(static_cast<const std::int64_t*>(view_.indices));

@@ -38,6 +38,16 @@ void TableReader::read(const Output& to, Index row, Index col) const {
   }
 }
 
+Prefetcher TableReader::after(const Output& strip, Index row, Index col, bool below) const {
+  if (sparse_) return {};
+  (below ? row : col) += below ? strip.rows : strip.cols;
+  const Index rows = std::min(strip.rows, rows_ - row);
+  const Index cols = std::min(strip.cols, cols_ - col);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument)
+  return column_major_ ? lines_.prefetcher(col, row, cols, rows)
+                       : lines_.prefetcher(row, col, rows, cols);
+}
+
 void TableReader::for_each_non_finite(Context& context,
                                       FunctionRef<void(Index, Index, double)> check) const {
   Rows strip(std::min<Index>(rows_, 16), cols_);

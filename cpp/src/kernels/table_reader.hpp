@@ -22,6 +22,9 @@ class TableReader {
   /// Fills `to`, whose rows are contiguous, from (row, col) on.
   void read(const Output& to, Index row, Index col) const;
 
+  /// For the strip that follows the one just read into `strip`: below it, or to its right.
+  [[nodiscard]] Prefetcher after(const Output& strip, Index row, Index col, bool below) const;
+
   /// Calls check(row, col, value) in reading order on each value that is not finite.
   void for_each_non_finite(Context& context, FunctionRef<void(Index, Index, double)> check) const;
 

@@ -206,6 +206,9 @@ std::optional<EigenSolution> solve_krylov(SymmetricOperator& op, const EigenRequ
       met_before = met;
       schedule.record(pass, shortfall.worst(),
                       Plan::check_cost(lanczos.size()) / plan.pass_cost(lanczos.size()));
+      if (static_cast<double>(pass * plan.width) > 0.7 * expected_products(request.count)) {
+        op.expect_products(schedule.passes_left() * static_cast<double>(plan.width));
+      }
       if (lanczos.is_full()) restart(lanczos, pairs, request, shortfall, plan);
     }
     if (spent >= budget) break;

@@ -27,6 +27,9 @@ class SymmetricOperator {
   /// Writes the upper triangle for the dense solver.
   virtual void fill(PackedSymmetric& matrix, Context& context) = 0;
 
+  /// Tells of a slow iteration, which expects to multiply this many more vectors.
+  virtual void expect_products(double /*count*/) {}
+
   /// What `multiply` takes for each vector, and `fill`, in the nanoseconds of the cost model.
   [[nodiscard]] virtual double multiply_cost() const { return 0.012 * cells(); }
   [[nodiscard]] virtual double fill_cost() const { return 0.4 * cells(); }

@@ -122,6 +122,7 @@ Moments moments_with_products(const Standardised& table, Rows& products, Context
   std::vector<Moments> moments(parts, Moments(table.cols()));
   const auto read = [&](Index part, const Output& strip, Index row) {
     moments[part].read_and_add(table, strip, row, 0);
+    return table.reader.after(strip, row, 0, true);
   };
   products = cross_products(table.rows(), table.cols(), read, context);
   return Moments::merged(std::move(moments));

@@ -29,36 +29,38 @@ double formed_bytes(const Standardised& table) {
 }  // namespace
 
 CovarianceOperator::CovarianceOperator(const Standardised& table, Rows formed, Index axes)
-    : table_(table), forms_at_once_(is_worth_forming(table, axes)), formed_(std::move(formed)) {}
+    : table_(table),
+      forms_(is_worth_forming(table, expected_products(axes))),
+      formed_(std::move(formed)) {}
 
-bool CovarianceOperator::is_worth_forming(const Standardised& table, Index axes) {
-  return forming_cost(table) < expected_products(axes) * passing_cost(table) &&
+bool CovarianceOperator::is_worth_forming(const Standardised& table, double products) {
+  return forming_cost(table) < products * passing_cost(table) &&
          fits_in_memory(2 * formed_bytes(table));
 }
 
 double CovarianceOperator::multiply_cost() const {
-  return forms_at_once_ || formed_.size() > 0 ? 1.5 * SymmetricOperator::multiply_cost()
-                                              : passing_cost(table_);
+  return forms_ || formed_.size() > 0 ? 1.5 * SymmetricOperator::multiply_cost()
+                                      : passing_cost(table_);
 }
 
 // Forming that either solver would do does not count against the dense one.
 double CovarianceOperator::fill_cost() const {
-  const bool shared = forms_at_once_ || formed_.size() > 0;
+  const bool shared = forms_ || formed_.size() > 0;
   return SymmetricOperator::fill_cost() + (shared ? 0 : forming_cost(table_));
 }
 
+// The products are the same either way, so an iteration can change over part way. Its forecast
+// leaves out that it will speed up.
+void CovarianceOperator::expect_products(double count) {
+  forms_ = forms_ || is_worth_forming(table_, count / 2);
+}
+
 void CovarianceOperator::multiply(Output y, Input x, Context& context) {
-  // A slow iteration changes over part way: the products are the same either way.
-  const bool overdue = spent_ > 2 * forming_cost(table_);
-  if (formed_.size() == 0 &&
-      (forms_at_once_ || (overdue && fits_in_memory(2 * formed_bytes(table_))))) {
-    form(context);
-  }
+  if (formed_.size() == 0 && forms_) form(context);
   if (formed_.size() > 0) {
     detail::multiply(y, Update::assign, formed_.leftCols(size()), x, context);
   } else {
     multiply_through_table(y, x, context);
-    spent_ += passing_cost(table_) * static_cast<double>(x.cols);
   }
 }
 
@@ -81,7 +83,6 @@ void CovarianceOperator::multiply_through_table(Output y, Input x, Context& cont
 void CovarianceOperator::deflate(Rows directions) {
   deflated_ = std::move(directions);
   formed_ = Rows();
-  spent_ = 0;
 }
 
 void CovarianceOperator::project_out(Output block, Context& context) const {
@@ -104,11 +105,14 @@ void CovarianceOperator::form(Context& context) {
       table_.read_weighted(columns.leftCols(to.rows), 0, first);
       transpose(to, columns.leftCols(to.rows));
     }
-    if (deflated_.size() == 0) return;
+    const Prefetcher next =
+        table_.is_tall() ? table_.after(to, first, 0) : table_.after(to.transposed(), 0, first);
+    if (deflated_.size() == 0) return next;
     Rows along(to.rows, deflated_.cols());
     detail::multiply(along, Update::assign, to, deflated_);
     detail::multiply(to.block(0, 0, to.rows, padded(size())), Update::subtract, along,
                      directions.leftCols(padded(size())));
+    return next;
   };
   formed_ = cross_products(table_.long_side(), size(), read, context);
 }

@@ -12,12 +12,13 @@ class CovarianceOperator final : public SymmetricOperator {
   /// `formed` is the matrix in padded rows, or empty.
   CovarianceOperator(const Standardised& table, Rows formed, Index axes);
 
-  /// Whether forming the matrix is expected to be the faster way to this many axes.
-  static bool is_worth_forming(const Standardised& table, Index axes);
+  /// Whether forming the matrix costs less than multiplying this many vectors through the table.
+  static bool is_worth_forming(const Standardised& table, double products);
 
   [[nodiscard]] Index size() const override { return table_.short_side(); }
   void multiply(Output y, Input x, Context& context) override;
   void fill(PackedSymmetric& matrix, Context& context) override;
+  void expect_products(double count) override;
   [[nodiscard]] double multiply_cost() const override;
   [[nodiscard]] double fill_cost() const override;
 
@@ -31,10 +32,9 @@ class CovarianceOperator final : public SymmetricOperator {
   void project_out(Output block, Context& context) const;
 
   const Standardised& table_;
-  bool forms_at_once_;
+  bool forms_;
   Rows formed_;
   Rows deflated_;
-  double spent_ = 0;
 };
 
 }  // namespace ordinate::detail

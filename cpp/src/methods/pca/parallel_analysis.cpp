@@ -32,6 +32,7 @@ Vector simulate(const std::vector<double>& variances, Index rows, Index rank, Ra
       }
       factor *= std::sqrt(variances[col] / factor.square().sum());
     }
+    return Prefetcher();
   };
   PackedSymmetric matrix(rank);
   matrix.write_upper(0, 0, cross_products(std::ssize(variances), rank, draw_columns, context));

@@ -9,6 +9,7 @@
 #include "methods/pca/table_products.hpp"
 #include "methods/validation.hpp"
 #include "solver/eigensolver.hpp"
+#include "solver/krylov.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
@@ -126,8 +127,9 @@ PcaResult pca(const TableView& view, const PcaOptions& options, Context& context
     const Vector relative = array(options.weights) / array(options.weights).maxCoeff();
     table.root_weights = (relative / relative.mean()).sqrt();
   }
-  const bool fused = table.is_tall() && table.reader.sparse() == nullptr &&
-                     (dense || CovarianceOperator::is_worth_forming(table, guess));
+  const bool fused =
+      table.is_tall() && table.reader.sparse() == nullptr &&
+      (dense || CovarianceOperator::is_worth_forming(table, expected_products(guess)));
   ColumnStatistics statistics = centre_columns(table, fused, context);
   PcaResult result;
   describe_columns(result, table, statistics.spread, options);

@@ -62,7 +62,7 @@ void Standardised::for_each_strip(Index part, Index parts, Index vectors, Stage&
   // A strip should fit the first cache. One that cuts across the storage must be deep enough to
   // take a run of memory from each line.
   const bool cuts_across = is_tall() == reader.is_column_major();
-  const Index least = cuts_across || !is_tall() || vectors > 2 * line ? 64 : line;
+  const Index least = cuts_across || !is_tall() || vectors > 2 * line ? 64 : 16;
   const Index fitting = round_down(3600 / padded(short_side()), line);
   const Index depth = std::min(std::clamp<Index>(fitting, least, 256), padded(long_side()));
   Rows scratch = is_tall() ? Rows::Zero(depth, padded_stride(cols()))

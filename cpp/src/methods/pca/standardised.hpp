@@ -31,6 +31,10 @@ struct Standardised {
   /// The same, with each row multiplied by the root of its weight.
   void read_weighted(const Output& to, Index row, Index col) const;
 
+  [[nodiscard]] Prefetcher after(const Output& strip, Index row, Index col) const {
+    return reader.after(strip, row, col, is_tall());
+  }
+
   /// How many parts to cut a pass into, given the multiply-adds for one cell.
   [[nodiscard]] Index parts(double operations_each, const Context& context) const;
   /// Calls visit(scratch, row, col) for each strip of one part. A strip spans the short side, and

@@ -52,7 +52,8 @@ void multiply_strips(const Standardised& table, const Input& x, const Output& ou
                            table.read(strip, row, col);
                            const Input lengthwise = table.is_tall() ? strip : strip.transposed();
                            const Output product = room(scratch, lengthwise.rows, x.cols);
-                           multiply(product, Update::assign, lengthwise, x);
+                           Prefetcher next = table.after(strip, row, col);
+                           multiply(product, Update::assign, lengthwise, x, next, 1);
                            deliver(out.middle_rows(row + col, product.rows), product);
                            if (squared_norms == nullptr) return;
                            std::fill_n(squared_norms + row, strip.rows, 0.0);
@@ -109,7 +110,8 @@ void multiply_rows(const Standardised& table, Input x, Output out, double* squar
     const Index n = table.rows();
     const auto add = [&](Rows& sums, const Output& strip, Index row, Index col, Rows& /*scratch*/) {
       table.read(strip, row, col);
-      multiply(sums.topRows(n), Update::add, strip, x.middle_rows(col, strip.cols));
+      Prefetcher next = table.after(strip, row, col);
+      multiply(sums.topRows(n), Update::add, strip, x.middle_rows(col, strip.cols), next, 1);
       add_squared_norms(strip, &sums(n, 0));
     };
     const Rows sums = sum_over_strips(table, n + 1 + n / x.cols, x.cols, context, add);
@@ -137,8 +139,9 @@ void multiply_twice(const Standardised& table, Input x, Output y, Context& conte
     table.read_weighted(strip, row, col);
     const Input lengthwise = table.is_tall() ? strip : strip.transposed();
     const Output product = room(scratch, lengthwise.rows, x.cols);
-    multiply(product, Update::assign, lengthwise, x);
-    multiply(sums, Update::add, lengthwise.transposed(), product);
+    Prefetcher next = table.after(strip, row, col);
+    multiply(product, Update::assign, lengthwise, x, next, 0.5);
+    multiply(sums, Update::add, lengthwise.transposed(), product, next, 0.5);
   };
   copy(y, sum_over_strips(table, x.rows, x.cols, context, add));
 }
