@@ -79,11 +79,6 @@ std::optional<AxisRule> axis_rule(const py::object& rule) {
                   .threshold = parts[1].cast<double>()};
 }
 
-std::span<double> writable_doubles(py::array& array) {
-  const std::size_t size = doubles(array).size();
-  return {static_cast<double*>(array.mutable_data()), size};
-}
-
 py::array to_python(Matrix&& matrix) {
   auto owned = std::make_unique<Matrix>(std::move(matrix));
   const py::capsule owner(owned.get(), [](void* pointer) { delete static_cast<Matrix*>(pointer); });

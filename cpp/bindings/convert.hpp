@@ -37,7 +37,12 @@ std::span<const T> elements(const py::object& array) {
   return {static_cast<const T*>(values.data()), static_cast<std::size_t>(values.size())};
 }
 inline std::span<const double> doubles(const py::object& array) { return elements<double>(array); }
-std::span<double> writable_doubles(py::array& array);
+
+template <class T>
+std::span<T> writable(py::array& array) {
+  const std::size_t size = elements<T>(array).size();
+  return {static_cast<T*>(array.mutable_data()), size};
+}
 
 py::array to_python(Matrix&& matrix);
 py::array to_python(const std::vector<double>& values);
@@ -86,9 +91,18 @@ inline Solver solver_named(py::handle name) {
   return choose<Solver>("solver", name, "auto", "dense", "krylov");
 }
 
+inline Similarity similarity_named(py::handle name) {
+  return choose<Similarity>("similarity", name, "", "one-minus", "sqrt-one-minus", "kernel");
+}
+inline Metric metric_named(py::handle name) {
+  return choose<Metric>("metric", name, "euclidean", "cityblock", "cosine", "braycurtis", "jaccard",
+                        "hellinger", "gower");
+}
+
 /// From None or (name, threshold).
 std::optional<AxisRule> axis_rule(const py::object& rule);
 
+void bind_distances(py::module_& module);
 void bind_interpretation(py::module_& module);
 void bind_pca(py::module_& module);
 void bind_pcoa(py::module_& module);

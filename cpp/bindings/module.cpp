@@ -5,15 +5,20 @@
 namespace ordinate::bindings {
 namespace {
 
-void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
+void translate(std::exception_ptr thrown) {
   const auto python_class = [](const char* name) {
     return py::module_::import("ordinate._errors").attr(name);
   };
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const CellError& error) {
-    py::set_error(python_class("CellError"),
-                  py::make_tuple(error.row(), error.column(), error.problem()));
+    py::set_error(python_class("CellError"), py::make_tuple(error.row(),
+                                                            error.column() == CellError::whole_row
+                                                                ? std::nullopt
+                                                                : std::optional(error.column()),
+                                                            error.problem()));
+  } catch (const DisconnectedError& error) {
+    py::set_error(python_class("DisconnectedError"), py::make_tuple(error.groups(), py::none()));
   } catch (const ConvergenceError& error) {
     py::set_error(python_class("ConvergenceError"), error.what());
   }
@@ -49,6 +54,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("build_info", describe_build);
   module.def("processor_supports", ordinate::processor_supports);
   module.def("symmetric_eigen", decompose);
+  bind_distances(module);
   bind_interpretation(module);
   bind_pca(module);
   bind_pcoa(module);

@@ -49,7 +49,7 @@ py::array place(const py::object& rows, const py::tuple& parts, const py::tuple&
   const TableView view = table_view(rows);
   const Index axes = std::ssize(model.loadings) / std::max<Index>(1, std::ssize(model.mean));
   py::array out = py::array_t<double>({view.rows(), axes});
-  const auto values = writable_doubles(out);
+  const auto values = writable<double>(out);
   const Execution how = execution(running);
   released([&] { transform(model, view, values, how); });
   return out;

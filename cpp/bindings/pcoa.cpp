@@ -9,11 +9,21 @@ Correction correction_named(py::handle name) {
   return choose<Correction>("correction", name, "", "sqrt", "lingoes", "cailliez");
 }
 
-Similarity similarity_named(py::handle name) {
-  return choose<Similarity>("similarity", name, "", "one-minus", "sqrt-one-minus", "kernel");
+// Returns the fields of the Python result, the solver's report, and what to warn of.
+py::tuple describe(PcoaResult& result) {
+  py::dict fields = axis_fields(result);
+  fields["squared_norms"] = to_python(result.squared_norms);
+  fields["correction_constant"] = result.correction_constant;
+  fields["_min_eigenvalue"] = to_python(result.min_eigenvalue);
+  fields["_representativeness"] = to_python(result.representativeness);
+  fields["_proportion_positive"] = to_python(result.proportion_positive);
+  fields["_proportion_absolute"] = to_python(result.proportion_absolute);
+  fields["_kernel_diagonal"] = to_python(result.kernel_diagonal);
+  fields["_largest_entry"] = result.largest_entry;
+  return py::make_tuple(fields, to_python(result.solver), result.real_axes,
+                        result.first_plane_spoiled);
 }
 
-// Returns the fields of the Python result, the solver's report, and what to warn of.
 py::tuple fit(const py::array& data, std::optional<Index> n_components, const py::object& rule,
               py::handle correction, py::handle similarity, py::handle spectrum, py::handle solver,
               double tol, const py::tuple& running) {
@@ -27,17 +37,7 @@ py::tuple fit(const py::array& data, std::optional<Index> n_components, const py
                             .tol = tol,
                             .execution = execution(running)};
   PcoaResult result = released([&] { return pcoa(view, options); });
-  py::dict fields = axis_fields(result);
-  fields["squared_norms"] = to_python(result.squared_norms);
-  fields["correction_constant"] = result.correction_constant;
-  fields["_min_eigenvalue"] = to_python(result.min_eigenvalue);
-  fields["_representativeness"] = to_python(result.representativeness);
-  fields["_proportion_positive"] = to_python(result.proportion_positive);
-  fields["_proportion_absolute"] = to_python(result.proportion_absolute);
-  fields["_kernel_diagonal"] = to_python(result.kernel_diagonal);
-  fields["_largest_entry"] = result.largest_entry;
-  return py::make_tuple(fields, to_python(result.solver), result.real_axes,
-                        result.first_plane_spoiled);
+  return describe(result);
 }
 
 py::array place(const py::object& coordinates, const py::object& eigenvalues,
@@ -55,9 +55,38 @@ py::array place(const py::object& coordinates, const py::object& eigenvalues,
   const MatrixView view = matrix_view(rows);
   const Index axes = std::ssize(model.eigenvalues);
   py::array out = py::array_t<double>({view.rows, axes});
-  const auto values = writable_doubles(out);
+  const auto values = writable<double>(out);
   const Execution how = execution(running);
   released([&] { transform(model, view, values, how); });
+  return out;
+}
+
+// Returns what `fit` does, then the loadings and the mean.
+py::tuple fit_table(const py::object& table, py::handle metric, std::optional<Index> n_components,
+                    const py::object& rule, py::handle spectrum, py::handle solver, double tol,
+                    const py::tuple& running) {
+  const TableView view = table_view(table);
+  const Metric chosen = metric_named(metric);
+  const PcoaOptions options{.n_components = n_components,
+                            .rule = axis_rule(rule),
+                            .spectrum = spectrum_named(spectrum),
+                            .solver = solver_named(solver),
+                            .tol = tol,
+                            .execution = execution(running)};
+  LinearPcoaResult result = released([&] { return linear_pcoa(view, chosen, options); });
+  return py::make_tuple(describe(result), to_python(std::move(result.loadings)),
+                        to_python(result.mean));
+}
+
+py::array place_rows(const py::object& rows, py::handle metric, const py::array& loadings,
+                     const py::object& mean, const py::tuple& running) {
+  const TableView view = table_view(rows);
+  const Metric chosen = metric_named(metric);
+  const std::array model{doubles(loadings), doubles(mean)};
+  py::array out = py::array_t<double>({view.rows(), loadings.shape(1)});
+  const auto values = writable<double>(out);
+  const Execution how = execution(running);
+  released([&] { linear_transform(model[0], model[1], chosen, view, values, how); });
   return out;
 }
 
@@ -73,12 +102,14 @@ double constant(const py::array& data, const py::tuple& running) {
 void bind_pcoa(py::module_& module) {
   module.def("pcoa", fit);
   module.def("pcoa_transform", place);
+  module.def("linear_pcoa", fit_table);
+  module.def("linear_transform", place_rows);
   module.def("lingoes_constant", constant<lingoes_constant>);
   module.def("cailliez_constant", constant<cailliez_constant>);
   module.def("count_objects", [](const py::array& data) { return distance_view(data).size(); });
   module.def("double_center", [](const py::array& data, py::array out, const py::tuple& running) {
     const DistanceView view = distance_view(data);
-    const auto values = writable_doubles(out);
+    const auto values = writable<double>(out);
     const Execution how = execution(running);
     released([&] { double_center(view, values, how); });
   });

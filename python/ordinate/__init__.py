@@ -3,7 +3,14 @@
 from ._backend import build_info
 from ._blocks import cailliez_constant, contributions, double_center, lingoes_constant
 from ._eigen import EigenResult, SolverReport, symmetric_eigen
-from ._errors import ConvergenceError, NegativeEigenvalueWarning, OrdinateWarning
+from ._errors import (
+    ConvergenceError,
+    ConvergenceWarning,
+    NegativeEigenvalueWarning,
+    OrdinateWarning,
+)
+from ._mds import MDSResult, mds
+from ._pairwise import pairwise_distances
 from ._pca import pca
 from ._pca_result import PCAResult
 from ._pcoa import pcoa
@@ -17,7 +24,9 @@ __all__ = [
     "ActiveVariables",
     "Categories",
     "ConvergenceError",
+    "ConvergenceWarning",
     "EigenResult",
+    "MDSResult",
     "NegativeEigenvalueWarning",
     "OrdinateWarning",
     "PCAResult",
@@ -32,6 +41,8 @@ __all__ = [
     "contributions",
     "double_center",
     "lingoes_constant",
+    "mds",
+    "pairwise_distances",
     "parallel_analysis",
     "pca",
     "pcoa",

@@ -104,3 +104,40 @@ def choose_components(scree: Scree, rule: _Rule, execution: Execution, /) -> int
 def parallel_analysis(
     scree: Scree, n_simulations: int, quantile: float | None, seed: int, execution: Execution, /
 ) -> tuple[Floats, int]: ...
+def pairwise_distances(
+    table: Numbers,
+    other: Numbers | None,
+    metric: str,
+    categorical: Array,
+    out: Array,
+    execution: Execution,
+    /,
+) -> None: ...
+def linear_pcoa(
+    table: Numbers,
+    metric: str,
+    n_components: int | None,
+    rule: _Rule | None,
+    spectrum: str,
+    solver: str,
+    tol: float,
+    execution: Execution,
+    /,
+) -> tuple[tuple[dict[str, Any], _Report, int, bool], Floats, Floats]: ...
+def linear_transform(
+    rows: Numbers, metric: str, loadings: Floats, mean: Floats, execution: Execution, /
+) -> Floats: ...
+def mds(
+    distances: Array,
+    n_components: int,
+    kind: str,
+    similarity: str | None,
+    weights: Array | None,
+    init: Array | None,
+    n_starts: int,
+    seed: int,
+    max_iter: int,
+    tol: float,
+    execution: Execution,
+    /,
+) -> tuple[Floats, float, int, bool]: ...

@@ -8,7 +8,9 @@ import numpy as np
 from . import _backend
 from ._arrays import Array, numeric_array
 from ._errors import naming_cells
+from ._features import Features, Metric
 from ._labels import Labels, checked_labels, matching
+from ._options import Execution
 from ._tables import Table, is_distance_matrix, is_frame, labelled_table
 
 T = TypeVar("T")
@@ -17,6 +19,11 @@ T = TypeVar("T")
 class Distances(NamedTuple):
     values: Array
     labels: Labels | None
+
+    @staticmethod
+    def between(features: Features, running: Execution) -> "Distances":
+        labels = features.checked_rows()
+        return Distances(features.distances(None, np.float64, running), labels)
 
     def apply(self, function: Callable[..., T], *arguments: Any) -> T:
         """Calls a function of the core on the values."""
@@ -37,6 +44,14 @@ def as_distances(data: Any, labels: Iterable[Hashable] | None = None) -> Distanc
     if labels is None:
         return Distances(values, None)
     return Distances(values, checked_labels(labels, _backend.core.count_objects(values), "objects"))
+
+
+def as_features(
+    data: object, metric: Metric, similarity: object, labels: Iterable[Hashable] | None
+) -> Features:
+    if similarity is not None:
+        raise ValueError("give either metric=, for a table, or similarity=, for a square matrix")
+    return Features.of(labelled_table(data, labels), metric)
 
 
 def _from_frame(table: Table) -> tuple[Array, Labels | None]:

@@ -19,6 +19,27 @@ class NegativeEigenvalueWarning(OrdinateWarning):
     """The distances are so far from Euclidean that the first plane misleads."""
 
 
+class ConvergenceWarning(OrdinateWarning):
+    """An MDS stopped before it had converged."""
+
+
+class DisconnectedError(ValueError):
+    """No observed distance links these groups. Its arguments are each object's group and label."""
+
+    def __str__(self) -> str:
+        numbers, labels = self.args
+        groups: dict[int, list[Hashable]] = {}
+        for position, number in enumerate(numbers):
+            groups.setdefault(number, []).append(labels[position] if labels else position)
+        named = [f"[{some_of(list(map(repr, group)))}]" for group in groups.values()]
+        return f"the observed pairs fall into {len(groups)} disconnected groups: {some_of(named)}"
+
+
+def some_of(names: Sequence[str], most: int = 10) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
 class CellError(ValueError):
     """A bad value in the input."""
 
@@ -27,6 +48,8 @@ class CellError(ValueError):
 
     def __str__(self) -> str:
         row, column, problem = self.args
+        if column is None:
+            return f"row {row!r} {problem}"
         return f"cell ({row!r}, {column!r}) {problem}"
 
 
@@ -41,7 +64,12 @@ def naming_cells(
         return function(*arguments)
     except CellError as error:
         row, column, problem = error.args
-        error.args = (rows[row] if rows else row, columns[column] if columns else column, problem)
+        if columns and column is not None:
+            column = columns[column]
+        error.args = (rows[row] if rows else row, column, problem)
+        raise
+    except DisconnectedError as error:
+        error.args = (error.args[0], rows)
         raise
 
 

@@ -47,7 +47,7 @@ class FrameTable(Table):
             chosen = range(self.shape[1]) if columns is None else columns
             values = np.empty((self.shape[0], len(chosen)), order="F")
             for at, column in enumerate(chosen):
-                values[:, at] = self._column_as_numbers(column)
+                values[:, at] = self.dense_column(column)
         return numeric_array(values if rows is None else values[rows, :], "the table")
 
     @staticmethod
@@ -61,7 +61,7 @@ class FrameTable(Table):
             plain = all(t.is_float() or t.is_integer() for t in frame.schema.dtypes())
         return np.asarray(native) if plain and frame.shape[1] else None
 
-    def _column_as_numbers(self, column: int) -> Array:
+    def dense_column(self, column: int) -> Array:
         series = self._frame[:, column]
         if series.dtype.is_numeric() or series.dtype == nw.Boolean:
             return np.asarray(series.cast(nw.Float64).to_numpy(), float)

@@ -17,10 +17,12 @@ DEFAULT_THRESHOLD = 0.8
 
 
 def optional_integer(value: Any, name: str) -> int | None:
-    if value is None:
-        return None
+    return None if value is None else integer(value, name)
+
+
+def integer(value: Any, name: str) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be an integer or None, got {value!r}")
+        raise TypeError(f"{name} must be an integer, got {value!r}")
     if abs(value) >= 2**31:
         raise ValueError(f"{name} is out of range: {value}")
     return index(value)

@@ -10,7 +10,7 @@ import numpy as np
 from . import _backend
 from ._arrays import Array, Floats, vector
 from ._eigen import SolverReport
-from ._errors import OrdinateWarning, naming_cells, warn_of_empty_axes
+from ._errors import OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
 from ._labels import Labels, checked_labels, matching, positions, to_labels
 from ._options import (
     DEFAULT_TOL,
@@ -185,7 +185,6 @@ def _warn_of_constant_columns(fit: PCAResult) -> None:
         return
     constant = np.flatnonzero(fit._column_inertias == 0).tolist()
     labels = fit._variable_labels
-    names = ", ".join(repr(labels[j] if labels else j) for j in constant[:10])
-    more = f" and {len(constant) - 10:,} more" if len(constant) > 10 else ""
-    message = f"constant columns cannot be scaled, and get loadings of 0: {names}{more}"
+    names = some_of([repr(labels[j] if labels else j) for j in constant])
+    message = f"constant columns cannot be scaled, and get loadings of 0: {names}"
     warnings.warn(message, OrdinateWarning, stacklevel=3)

@@ -4,9 +4,10 @@ import warnings
 from collections.abc import Hashable, Iterable
 
 from . import _backend
-from ._distances import as_distances
+from ._distances import Distances, as_distances, as_features
 from ._eigen import SolverReport
-from ._errors import NegativeEigenvalueWarning, warn_of_empty_axes
+from ._errors import NegativeEigenvalueWarning, naming_cells, warn_of_empty_axes
+from ._features import Metric
 from ._options import (
     DEFAULT_TOL,
     Progress,
@@ -17,7 +18,8 @@ from ._options import (
     execution,
     real_number,
 )
-from ._pcoa_result import Correction, PCoAResult, Similarity
+from ._pcoa_result import Correction, PCoAResult, Placement, Similarity
+from ._projection import Projection
 
 
 def pcoa(
@@ -26,6 +28,7 @@ def pcoa(
     *,
     correction: Correction | None = None,
     similarity: Similarity | None = None,
+    metric: Metric | None = None,
     labels: Iterable[Hashable] | None = None,
     spectrum: Spectrum = "auto",
     solver: Solver = "auto",
@@ -48,6 +51,9 @@ def pcoa(
     similarity
         If `data` holds similarities, the distance to use: "one-minus", "sqrt-one-minus", or
         "kernel" for sqrt(s_ii + s_jj - 2 s_ij).
+    metric
+        If `data` is a table of observations, how to measure the distances between its rows. See
+        `pairwise_distances`.
     labels
         One for each object, or the name of the frame's column that holds them.
     spectrum
@@ -62,19 +68,28 @@ def pcoa(
     progress
         True draws a bar. A callable gets the stage and the fraction of it that is done.
     """
-    distances = as_distances(data, labels)
-    fields, report, real_axes, spoiled = distances.apply(
-        _backend.core.pcoa,
-        *count_or_rule(n_components),
-        correction,
-        similarity,
-        spectrum,
-        solver,
-        real_number(tol, "tol"),
-        execution(n_threads, progress),
-    )
+    count, rule = count_or_rule(n_components)
+    running = execution(n_threads, progress)
+    solving = spectrum, solver, real_number(tol, "tol"), running
+    features = None if metric is None else as_features(data, metric, similarity, labels)
+    placement: Placement | None = None
+    if features and features.metric in ("euclidean", "hellinger") and correction is None:
+        names = features.checked_rows()
+        linear = _backend.core.linear_pcoa
+        found, loadings, mean = naming_cells(
+            names, features.columns, linear, features.numbers, metric, count, rule, *solving
+        )
+        placement = Projection.of(features, loadings, mean)
+    else:
+        distances = Distances.between(features, running) if features else as_distances(data, labels)
+        names = distances.labels
+        found = distances.apply(_backend.core.pcoa, count, rule, correction, similarity, *solving)
+        placement = features.kept() if features else None
+    fields, report, real_axes, spoiled = found
     result = PCoAResult(
-        labels=distances.labels,
+        labels=names,
+        metric=metric,
+        _placement=placement,
         solver=SolverReport(*report),
         correction=correction,
         similarity=similarity,

@@ -8,13 +8,16 @@ import numpy as np
 from . import _backend
 from ._arrays import Floats
 from ._errors import naming_cells, not_computed
-from ._options import Progress, execution
+from ._features import Features, Metric, as_rows
+from ._options import Execution, Progress, execution
 from ._ordination import EigenOrdination
+from ._projection import Projection
 from ._summary import Summary
-from ._tables import new_rows
+from ._tables import NewRows, new_rows
 
 Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
 Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel"]
+Placement: TypeAlias = Features | Projection
 Share: TypeAlias = Literal["trace", "cailliez-pages", "positive", "absolute"]
 
 
@@ -25,6 +28,8 @@ class PCoAResult(EigenOrdination):
     correction: Correction | None
     correction_constant: float
     similarity: Similarity | None
+    metric: Metric | None
+    _placement: Placement | None
     _min_eigenvalue: float | None
     _representativeness: "Floats | None"
     _proportion_positive: "Floats | None"
@@ -66,10 +71,21 @@ class PCoAResult(EigenOrdination):
     ) -> Floats:
         """Places new objects, given a row of distances to the fitted objects for each.
 
-        If the fit was of similarities, these are too. A frame's columns are matched by label.
-        One row as a vector gives a vector.
+        If the fit was of similarities, these are too; if it was of a table, these are more rows of
+        it. A frame's columns are matched by label. One row as a vector gives a vector.
         """
-        rows = new_rows(new, self.labels)
+        running = execution(n_threads, progress)
+        if self._placement is None:
+            return self._place(new_rows(new, self.labels), running)
+        table, is_vector = as_rows(new)
+        if isinstance(self._placement, Projection):
+            placed = self._placement.place(table, running)
+            return placed[0] if is_vector else placed
+        fitted, rows = self._placement.beside(table)
+        distances = fitted.distances(rows, np.float64, running)
+        return self._place(NewRows(distances.T, rows.rows, is_vector), running)
+
+    def _place(self, rows: NewRows, running: Execution) -> Floats:
         if isinstance(rows.numbers, tuple):
             raise TypeError("new objects need all their distances, not a sparse matrix")
         placed = naming_cells(
@@ -85,7 +101,7 @@ class PCoAResult(EigenOrdination):
             self._kernel_diagonal,
             self._largest_entry,
             rows.numbers,
-            execution(n_threads, progress),
+            running,
         )
         return placed[0] if rows.is_vector else placed
 

@@ -34,6 +34,9 @@ class Table(ABC):
     def is_quantity(self, column: int) -> bool:
         """Whether the column holds numbers, as against text or truth values."""
 
+    def dense_column(self, column: int) -> Array:
+        return np.array(self._cells_as_numbers(column), float)
+
     def name(self, column: int) -> Hashable:
         return column if self.columns is None else self.columns[column]
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "ordinate/export.hpp"
 #include "ordinate/views.hpp"
@@ -13,6 +15,9 @@ namespace ordinate {
 /// A bad value in the input, with its position counted from 0.
 class ORDINATE_API CellError : public std::invalid_argument {
  public:
+  /// The column of a fault that lies in no one cell of its row.
+  static constexpr Index whole_row = -1;
+
   CellError(Index row, Index column, const std::string& problem);
 
   [[nodiscard]] Index row() const noexcept { return row_; }
@@ -24,6 +29,18 @@ class ORDINATE_API CellError : public std::invalid_argument {
   Index row_;
   Index column_;
   std::size_t problem_offset_;
+};
+
+/// The observed pairs of an MDS leave groups of objects with no distance between them.
+class ORDINATE_API DisconnectedError : public std::invalid_argument {
+ public:
+  explicit DisconnectedError(std::vector<Index> groups);
+
+  /// Each object's group, numbered from 0.
+  [[nodiscard]] const std::vector<Index>& groups() const noexcept { return *groups_; }
+
+ private:
+  std::shared_ptr<const std::vector<Index>> groups_;
 };
 
 /// A solver could not reach the accuracy asked of it.

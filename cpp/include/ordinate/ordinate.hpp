@@ -2,8 +2,10 @@
 
 // IWYU pragma: begin_exports
 #include "ordinate/build_info.hpp"
+#include "ordinate/distances.hpp"
 #include "ordinate/errors.hpp"
 #include "ordinate/interpretation.hpp"
+#include "ordinate/mds.hpp"
 #include "ordinate/pca.hpp"
 #include "ordinate/pcoa.hpp"
 #include "ordinate/rules.hpp"

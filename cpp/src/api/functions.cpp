@@ -72,6 +72,34 @@ double cailliez_constant(const DistanceView& distances, const Execution& executi
   return detail::cailliez_constant(distances, context);
 }
 
+void pairwise_distances(const TableView& table, Metric metric, DistanceBuffer out,
+                        const DistanceOptions& options) {
+  auto context = enter(options.execution);
+  detail::pairwise_distances(table, nullptr, metric, out, options.categorical, context);
+}
+
+void pairwise_distances(const TableView& table, const TableView& other, Metric metric,
+                        DistanceBuffer out, const DistanceOptions& options) {
+  auto context = enter(options.execution);
+  detail::pairwise_distances(table, &other, metric, out, options.categorical, context);
+}
+
+LinearPcoaResult linear_pcoa(const TableView& table, Metric metric, const PcoaOptions& options) {
+  auto context = enter(options.execution);
+  return detail::linear_pcoa(table, metric, options, context);
+}
+
+void linear_transform(std::span<const double> loadings, std::span<const double> mean, Metric metric,
+                      const TableView& rows, std::span<double> out, const Execution& execution) {
+  auto context = enter(execution);
+  detail::linear_transform(loadings, mean, metric, rows, out, context);
+}
+
+MdsResult mds(const DistanceView& distances, const MdsOptions& options) {
+  auto context = enter(options.execution);
+  return detail::mds(distances, options, context);
+}
+
 PcaResult pca(const TableView& table, const PcaOptions& options) {
   auto context = enter(options.execution);
   return detail::pca(table, options, context);

@@ -17,10 +17,17 @@ using detail::refuse;
 constexpr std::align_val_t alignment{64};
 
 CellError::CellError(Index row, Index column, const std::string& problem)
-    : std::invalid_argument(detail::message("cell (", row, ", ", column, ") ", problem)),
+    : std::invalid_argument(column == whole_row
+                                ? detail::message("row ", row, " ", problem)
+                                : detail::message("cell (", row, ", ", column, ") ", problem)),
       row_(row),
       column_(column),
       problem_offset_(std::strlen(what()) - problem.size()) {}
+
+DisconnectedError::DisconnectedError(std::vector<Index> groups)
+    : std::invalid_argument(detail::message("the observed pairs fall into ",
+                                            std::ranges::max(groups) + 1, " disconnected groups")),
+      groups_(std::make_shared<const std::vector<Index>>(std::move(groups))) {}
 
 Matrix::Matrix(Index rows, Index cols) : rows_(rows), cols_(cols) {
   std::size_t bytes = 0;

@@ -42,6 +42,11 @@ inline Packet minimum(Packet a, Packet b) { return b < a ? b : a; }
 inline Packet maximum(Packet a, Packet b) { return b > a ? b : a; }
 inline auto is_nan(Packet a) { return a != a; }  // NOLINT(misc-redundant-expression)
 inline Packet magnitude(Packet a) { return Eigen::internal::pabs(a); }
+/// Exact, as Eigen's is not on every instruction set. The loop becomes one instruction.
+inline Packet square_root(Packet a) {
+  for (Index i = 0; i < lanes; ++i) a[i] = __builtin_sqrt(a[i]);
+  return a;
+}
 inline double sum_of(Packet a) { return Eigen::internal::predux(a); }
 inline double min_of(Packet a) { return Eigen::internal::predux_min(a); }
 inline double max_of(Packet a) { return Eigen::internal::predux_max(a); }

@@ -43,25 +43,29 @@ Prefetcher TableReader::after(const Output& strip, Index row, Index col, bool be
   (below ? row : col) += below ? strip.rows : strip.cols;
   const Index rows = std::min(strip.rows, rows_ - row);
   const Index cols = std::min(strip.cols, cols_ - col);
-  // NOLINTNEXTLINE(readability-suspicious-call-argument)
   return column_major_ ? lines_.prefetcher(col, row, cols, rows)
                        : lines_.prefetcher(row, col, rows, cols);
 }
 
+void TableReader::for_each_row(Context& context, bool in_parallel,
+                               FunctionRef<void(Index, double*)> visit) const {
+  const Index height = std::clamp<Index>(round_down(16'384 / padded_stride(cols_), line), 16, 256);
+  const double cost = in_parallel ? 20 * static_cast<double>(cols_ + 10) : 0;
+  context.for_pieces(rows_, height, cost, [&](Index top, Index count) {
+    Rows strip(count, padded_stride(cols_));
+    read(strip.leftCols(cols_), top, 0);
+    for (Index i = 0; i < count; ++i) visit(top + i, &strip(i, 0));
+  });
+}
+
 void TableReader::for_each_non_finite(Context& context,
                                       FunctionRef<void(Index, Index, double)> check) const {
-  Rows strip(std::min<Index>(rows_, 16), cols_);
-  for (Index top = 0; top < rows_; top += strip.rows()) {
-    auto block = strip.topRows(std::min(strip.rows(), rows_ - top));
-    read(block, top, 0);
-    context.checkpoint();
-    if ((0 * block).sum() == 0) continue;
-    for (Index i = 0; i < block.rows(); ++i) {
-      for (Index j = 0; j < cols_; ++j) {
-        if (!std::isfinite(block(i, j))) check(top + i, j, block(i, j));
-      }
+  for_each_row(context, false, [&](Index row, double* values) {
+    if ((0 * array(values, cols_)).sum() == 0) return;
+    for (Index j = 0; j < cols_; ++j) {
+      if (!std::isfinite(values[j])) check(row, j, values[j]);
     }
-  }
+  });
 }
 
 }  // namespace ordinate::detail

@@ -25,6 +25,10 @@ class TableReader {
   /// For the strip that follows the one just read into `strip`: below it, or to its right.
   [[nodiscard]] Prefetcher after(const Output& strip, Index row, Index col, bool below) const;
 
+  /// Calls visit(row, values) with a copy of each row: in order, or from several threads.
+  void for_each_row(Context& context, bool in_parallel,
+                    FunctionRef<void(Index, double*)> visit) const;
+
   /// Calls check(row, col, value) in reading order on each value that is not finite.
   void for_each_non_finite(Context& context, FunctionRef<void(Index, Index, double)> check) const;
 

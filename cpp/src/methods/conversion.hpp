@@ -42,7 +42,7 @@ struct Conversion {
     }
   }
 
-  /// From dissimilarities. The first is for Cailliez's correction only.
+  /// From dissimilarities. The first is not for the square root or Lingoes's correction.
   void to_distances(double* values, Index count) const;
   void to_squares(double* values, Index count) const;
 };

@@ -3,26 +3,30 @@
 #include <utility>
 
 #include "methods/axes.hpp"
-#include "methods/validation.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
 
 DistanceMatrix::DistanceMatrix(const DistanceView& view, Similarity similarity,
-                               Correction correction, Context& context)
+                               Correction correction, Context& context, Gaps gaps)
     : triangle_(view), conversion_{.similarity = similarity, .correction = correction} {
   if (size() < 2) refuse("at least 2 objects are needed, got ", size());
   if (similarity == Similarity::kernel && view.is_condensed()) {
     refuse("a kernel needs its diagonal, which condensed input lacks: pass the square matrix");
   }
   diagonal_ = triangle_.diagonal();
+  if (gaps == Gaps::allowed && similarity != Similarity::kernel) {
+    diagonal_ = diagonal_.isNaN().select(similarity == Similarity::none ? 0.0 : 1.0, diagonal_);
+  }
   Survey found = survey(
       triangle_, [this](Tile& tile) { to_dissimilarities(tile); },
       [this](Tile& tile) { to_squares(tile); }, context);
-  largest_entry_ = check_distances(triangle_, diagonal_, found.extremes, conversion_, context);
+  largest_entry_ =
+      check_distances(triangle_, diagonal_, found.extremes, conversion_, gaps, context);
   sums_ = std::move(found.sums);
   conversion_.scale = scale_into_range(found.extremes.highest);
   if (conversion_.scale != 1) set_constant(0, context);
+  if (gaps == Gaps::allowed) return;
   const double total = inertia() * in_input_units(2);
   check_range(total, total, "distances");
 }

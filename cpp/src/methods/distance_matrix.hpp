@@ -2,6 +2,7 @@
 
 #include "methods/conversion.hpp"
 #include "methods/survey.hpp"
+#include "methods/validation.hpp"
 
 namespace ordinate::detail {
 
@@ -10,9 +11,10 @@ namespace ordinate::detail {
 /// Everything it reports is in its own scale; `in_input_units` leads back.
 class DistanceMatrix {
  public:
-  /// A correction's constant starts at 0.
+  /// A correction's constant starts at 0. With gaps, the sums and all that follows from them are
+  /// NaN.
   DistanceMatrix(const DistanceView& view, Similarity similarity, Correction correction,
-                 Context& context);
+                 Context& context, Gaps gaps = Gaps::refused);
 
   [[nodiscard]] Index size() const { return triangle_.size(); }
   [[nodiscard]] const Triangle& triangle() const { return triangle_; }

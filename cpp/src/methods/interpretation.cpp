@@ -9,14 +9,15 @@ namespace {
 
 // Copies the coordinates, and lets `change` rewrite each axis of the copy.
 Matrix map_axes(const MatrixView& coordinates, Context& context,
-                FunctionRef<void(Eigen::Map<Vector>, Index)> change) {
+                FunctionRef<void(Eigen::Map<Vector>&, Index)> change) {
   const Index n = coordinates.rows;
   const RowReader axes(coordinates.transposed());
   Matrix result(n, coordinates.cols);
   if (n == 0) return result;
   context.for_pieces(result.cols(), 1, 20 * static_cast<double>(n), [&](Index k, Index /*count*/) {
     axes.read(&result(0, k), k, 0, n);
-    change(column(result, k), k);
+    auto axis = column(result, k);
+    change(axis, k);
   });
   return result;
 }
@@ -28,7 +29,7 @@ Matrix contributions(const MatrixView& coordinates, std::span<const double> weig
   const auto w = array(weights);
   check_weights(weights, "weights", coordinates.rows);
   const double weight_scale = weights.empty() ? 1 : 1 / power_of_two_above(w.maxCoeff());
-  return map_axes(coordinates, context, [&](Eigen::Map<Vector> axis, Index k) {
+  return map_axes(coordinates, context, [&](Eigen::Map<Vector>& axis, Index k) {
     if (!std::isfinite((0 * axis).sum())) {
       Index row = 0;
       while (std::isfinite(axis[row])) ++row;
@@ -48,7 +49,7 @@ Matrix cos2(const MatrixView& coordinates, std::span<const double> squared_norms
     refuse("cos2 needs a squared norm for each row and an eigenvalue for each axis");
   }
   const Vector norms = (array(squared_norms) > 0).select(array(squared_norms), not_a_number);
-  return map_axes(coordinates, context, [&](Eigen::Map<Vector> axis, Index k) {
+  return map_axes(coordinates, context, [&](Eigen::Map<Vector>& axis, Index k) {
     if (eigenvalues[k] > 0) {
       axis = axis.square() / norms;
     } else {

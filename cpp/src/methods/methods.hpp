@@ -21,6 +21,14 @@ void double_center(const DistanceView& view, std::span<double> out, Context& con
 double lingoes_constant(const DistanceView& view, Context& context);
 double cailliez_constant(const DistanceView& view, Context& context);
 
+void pairwise_distances(const TableView& view, const TableView* other_view, Metric metric,
+                        DistanceBuffer out, std::span<const Index> categorical, Context& context);
+LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOptions& options,
+                             Context& context);
+void linear_transform(std::span<const double> loadings, std::span<const double> mean, Metric metric,
+                      const TableView& rows, std::span<double> out, Context& context);
+MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& context);
+
 PcaResult pca(const TableView& view, const PcaOptions& options, Context& context);
 void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
                Context& context);

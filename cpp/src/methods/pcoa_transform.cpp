@@ -77,10 +77,12 @@ class Projection {
 
  private:
   [[nodiscard]] const double* diagonal_from(Index col) const {
-    return model_.similarity == Similarity::kernel ? &model_.kernel_diagonal[col] : &own_;
+    return conversion_.similarity == Similarity::kernel ? &model_.kernel_diagonal[col] : nullptr;
   }
   [[nodiscard]] double dissimilarity(Index row, Index col) const {
-    return conversion_.dissimilarity(rows_(row, col), own_, *diagonal_from(col));
+    double value = rows_(row, col);
+    conversion_.to_dissimilarities(&value, 1, own_, diagonal_from(col));
+    return value;
   }
 
   // B_ii - d_i^2 for a run of one row, over the first eigenvalue so that no sum overflows.

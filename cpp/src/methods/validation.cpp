@@ -21,13 +21,22 @@ void search(const Triangle& triangle, Index offset, Context& context,
 
 double check_finite(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
                     const char* (*problem)(double), Context& context) {
-  if (!extremes.finite || !diagonal.isFinite().all()) {
+  if (!extremes.finite) {
     const Index offset = triangle.is_condensed() ? 1 : -triangle.size();
     search(triangle, offset, context, [&](Index i, Index j, double entry) {
       if (!std::isfinite(entry)) throw CellError(i, j, problem(entry));
     });
   }
+  for (Index i = 0; i < diagonal.size(); ++i) {
+    if (!std::isfinite(diagonal[i])) throw CellError(i, i, problem(diagonal[i]));
+  }
   return std::max(extremes.largest_entry, diagonal.abs().maxCoeff());
+}
+
+CellError asymmetry(Index i, Index j, double entry, double facing) {
+  return {
+      i, j,
+      message("is ", entry, " but its mirror image is ", facing, ": the matrix is not symmetric")};
 }
 
 void check_mirrored(const Triangle& triangle, const Extremes& extremes, double tolerance,
@@ -35,10 +44,16 @@ void check_mirrored(const Triangle& triangle, const Extremes& extremes, double t
   if (extremes.asymmetry <= tolerance) return;
   search(triangle, 1, context, [&](Index i, Index j, double entry) {
     const double facing = triangle.at(j, i);
-    if (std::abs(entry - facing) <= tolerance) return;
-    throw CellError(i, j,
-                    message("is ", entry, " but its mirror image is ", facing,
-                            ": the matrix is not symmetric"));
+    if (std::abs(entry - facing) > tolerance) throw asymmetry(i, j, entry, facing);
+  });
+}
+
+void check_gaps(const Triangle& triangle, Context& context) {
+  search(triangle, 1, context, [&](Index i, Index j, double entry) {
+    const double facing = triangle.at(j, i);
+    if (std::isinf(entry)) throw CellError(i, j, non_finite_distance(entry));
+    if (std::isinf(facing)) throw CellError(j, i, non_finite_distance(facing));
+    if (std::isnan(entry) != std::isnan(facing)) throw asymmetry(i, j, entry, facing);
   });
 }
 
@@ -112,8 +127,13 @@ double check_symmetric(const Triangle& triangle, const Vector& diagonal, const E
 }
 
 double check_distances(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
-                       const Conversion& conversion, Context& context) {
-  double largest = check_finite(triangle, diagonal, extremes, non_finite_distance, context);
+                       const Conversion& conversion, Gaps gaps, Context& context) {
+  Extremes known = extremes;
+  if (gaps == Gaps::allowed && !extremes.finite) {
+    check_gaps(triangle, context);
+    known.finite = true;
+  }
+  double largest = check_finite(triangle, diagonal, known, non_finite_distance, context);
   // Condensed similarities leave out their diagonal of 1.
   if (triangle.is_condensed() && conversion.similarity != Similarity::none) {
     largest = std::max(largest, 1.0);
@@ -122,12 +142,12 @@ double check_distances(const Triangle& triangle, const Vector& diagonal, const E
   if (!triangle.is_condensed()) check_diagonal(diagonal, triangle.size(), conversion, tolerance);
   if (extremes.lowest < -tolerance) {
     search(triangle, 1, context, [&](Index i, Index j, double entry) {
-      if (conversion.dissimilarity(entry, diagonal[i], diagonal[j]) >= -tolerance) return;
+      if (!(conversion.dissimilarity(entry, diagonal[i], diagonal[j]) < -tolerance)) return;
       throw CellError(i, j, negative_dissimilarity(entry, conversion.similarity));
     });
   }
   check_mirrored(triangle, extremes, tolerance, context);
-  if (extremes.highest == 0)
+  if (extremes.highest == 0 && extremes.finite)
     refuse("all distances are zero: the objects are one and the same point");
   return largest;
 }

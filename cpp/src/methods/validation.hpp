@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "methods/conversion.hpp"
@@ -8,13 +9,16 @@
 // A survey tells whether a matrix is at fault. These find the first such cell and throw CellError.
 namespace ordinate::detail {
 
+/// Whether NaN may stand for a missing pair.
+enum class Gaps : std::uint8_t { refused, allowed };
+
 /// Returns the magnitude of the largest entry.
 double check_symmetric(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
                        Context& context);
 
 /// Likewise.
 double check_distances(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
-                       const Conversion& conversion, Context& context);
+                       const Conversion& conversion, Gaps gaps, Context& context);
 
 /// Unless there are no weights, refuses any but `count` of them that are finite, not negative and
 /// not all zero.

@@ -13,7 +13,8 @@ class FunctionRef<Result(Args...)> {
  public:
   template <std::invocable<Args...> F>
   FunctionRef(const F& function)
-      : function_(&function), call_([](const void* f, Args... args) -> Result {
+      : function_(static_cast<const void*>(&function)),
+        call_([](const void* f, Args... args) -> Result {
           return (*static_cast<const F*>(f))(args...);
         }) {}
 

@@ -43,7 +43,7 @@ Vector simulate(const std::vector<double>& variances, Index rows, Index rank, Ra
 
 // Interpolates between order statistics, as R and NumPy do by default.
 double quantile_of(Vector values, double quantile) {
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(std::span(values.data(), values.size()));
   const double position = quantile * static_cast<double>(values.size() - 1);
   const auto below = static_cast<Index>(position);
   return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],

@@ -25,69 +25,95 @@ void append(Rows& columns, Index present, const Rows& more, Index count) {
   columns = std::move(joined);
 }
 
-}  // namespace
+// One solve after another, each of what the ones before could not settle.
+class Refinement {
+ public:
+  Refinement(CovarianceOperator& op, const AxesRequest& request, Context& context)
+      : op_(op),
+        request_(request),
+        context_(context),
+        zero_(std::pow(16 * epsilon, 2) * request.trace),
+        bound_(request.trace) {
+    result_.count = request.count;
+    result_.values.setZero(request.all_values ? request.rank : request.count);
+  }
 
-SingularAxes singular_axes(CovarianceOperator& op, const AxesRequest& request, Context& context) {
-  const double zero = std::pow(16 * epsilon, 2) * request.trace;
-  SingularAxes result;
-  result.count = request.count;
-  result.values.setZero(request.all_values ? request.rank : request.count);
-  Index settled = 0;
-  double bound = request.trace;  // On the eigenvalues that are left.
-  for (;;) {
-    const Index unknown = result.values.size() - settled;
-    const auto wanted = [&] { return std::max<Index>(0, result.count - settled); };
-    const auto within_reach = [&](const Vector& values, double top) {
-      return (values.head(unknown) >= std::max(reach * top, zero)).count();
-    };
-    const auto suffices = [&](const Vector& values, double top) {
-      const double lowest = (settled == 0 ? reach_of_spectrum : reach) * top;
-      return values[0] <= zero ||
-             (within_reach(values, top) >= wanted() && values[unknown - 1] >= lowest);
-    };
+  SingularAxes run() && {
+    while (accept(solve_rest())) op_.deflate(result_.vectors);
+    result_.values = (result_.values <= zero_).select(0.0, result_.values);
+    return std::move(result_);
+  }
 
-    const double noise = 16 * epsilon * std::sqrt(request.trace * bound);
+ private:
+  [[nodiscard]] Index unknown() const { return result_.values.size() - settled_; }
+  [[nodiscard]] Index wanted() const { return std::max<Index>(0, result_.count - settled_); }
+  [[nodiscard]] double noise() const { return 16 * epsilon * std::sqrt(request_.trace * bound_); }
+
+  [[nodiscard]] Index within_reach(const Vector& values, double top) const {
+    return (values.head(unknown()) >= std::max(reach * top, zero_)).count();
+  }
+  [[nodiscard]] bool suffices(const Vector& values, double top) const {
+    const double lowest = (settled_ == 0 ? reach_of_spectrum : reach) * top;
+    return within_reach(values, top) >= wanted() && values[unknown() - 1] >= lowest;
+  }
+
+  EigenSolution solve_rest() {
     EigenRequest step{.count = std::max<Index>(1, wanted()),
-                      .solver = request.solver,
-                      .tol = request.tol,
-                      .noise = noise,
-                      .zero = noise};
-    if (request.all_values) {
-      step.choose_count = [&](const Vector& values) {
-        if (settled == 0 && request.choose_count) {
-          result.count = request.choose_count(values.head(unknown).max(0.0));
+                      .solver = request_.solver,
+                      .tol = request_.tol,
+                      .noise = noise(),
+                      .zero = noise()};
+    if (request_.all_values) {
+      step.choose_count = [this](const Vector& values) {
+        if (settled_ == 0 && request_.choose_count) {
+          result_.count = request_.choose_count(values.head(unknown()).max(0.0));
         }
-        if (values[0] <= zero) return Index{0};
         return suffices(values, values[0]) ? wanted() : within_reach(values, values[0]);
       };
     }
-    EigenSolution found = solve(op, step, context);
-    result.report.method = settled == 0 ? found.report.method : result.report.method;
-    result.report.passes += found.report.passes;
-    result.report.residual = std::max(result.report.residual, found.report.residual);
-    if (found.values[0] <= zero) break;
+    EigenSolution found = solve(op_, step, context_);
+    SolverReport& report = result_.report;
+    if (settled_ == 0) report.method = found.report.method;
+    report.passes += found.report.passes;
+    report.residual = std::max(report.residual, found.report.residual);
+    return found;
+  }
 
+  // Keeps the pairs that are accurate. Returns whether another solve is needed.
+  bool accept(EigenSolution found) {
+    if (found.values[0] <= zero_) return false;
     // An iteration stops at the noise level, which was set from the bound.
-    const double top = found.report.method == Solver::krylov ? bound : found.values[0];
+    const double top = found.report.method == Solver::krylov ? bound_ : found.values[0];
     const bool last = suffices(found.values, top);
-    const Index accepted = last ? unknown : within_reach(found.values, top);
+    const Index accepted = last ? unknown() : within_reach(found.values, top);
     const Index with_vectors = last ? wanted() : accepted;
-    result.values.segment(settled, accepted) = found.values.head(accepted);
+    result_.values.segment(settled_, accepted) = found.values.head(accepted);
     Rows vectors = as_padded_columns(found.vectors, with_vectors);
     // One power step clears the vectors of the small axes, which would else keep some of their
     // variance.
-    if (!last && accepted > 0) op.multiply_through_table(vectors, vectors, context);
-    append(result.vectors, settled, vectors, with_vectors);
-    result.refined |= !last;
-    if (result.refined) orthonormalise(result.vectors, settled + with_vectors, context);
-    if (last) break;
-    settled += accepted;
-    if (settled == result.values.size()) break;
-    bound = std::max(0.0, found.values[accepted]) + noise;
-    op.deflate(result.vectors);
+    if (!last && accepted > 0) op_.multiply_through_table(vectors, vectors, context_);
+    append(result_.vectors, settled_, vectors, with_vectors);
+    result_.refined |= !last;
+    if (result_.refined) orthonormalise(result_.vectors, settled_ + with_vectors, context_);
+    settled_ += accepted;
+    if (unknown() == 0) return false;
+    bound_ = std::max(0.0, found.values[accepted]) + noise();
+    return true;
   }
-  result.values = (result.values <= zero).select(0.0, result.values);
-  return result;
+
+  CovarianceOperator& op_;
+  const AxesRequest& request_;
+  Context& context_;
+  double zero_;
+  double bound_;  // On the eigenvalues that are left.
+  Index settled_ = 0;
+  SingularAxes result_;
+};
+
+}  // namespace
+
+SingularAxes singular_axes(CovarianceOperator& op, const AxesRequest& request, Context& context) {
+  return Refinement(op, request, context).run();
 }
 
 }  // namespace ordinate::detail

@@ -141,7 +141,8 @@ void RowReflectors::apply(Output slab, Context& context) const {
     const Input& next = groups_[std::max<Index>(g - 1, 0)];
     apply_to_slab<false>(group.data, group.row_stride, group.cols, &overlaps_(g, 0), slab,
                          g * group_size + offset_, [&next](Index row) ORDINATE_INLINE {
-                           const auto i = static_cast<Index>(std::size_t(row) % group_size);
+                           const auto i =
+                               static_cast<Index>(static_cast<std::size_t>(row) % group_size);
                            __builtin_prefetch(next.data + i * next.row_stride + row, 0, 2);
                          });
     if (g % 64 == 63) context.checkpoint();

@@ -101,7 +101,8 @@ Root find_root(const Vector& poles, const Vector& weights, Index size, Index ind
     x = -x;
   }
   double low = at_middle < 0 ? x : 0;
-  double high = at_middle < 0 ? (last ? width : 0) : x;
+  const double far_end = last ? width : 0;
+  double high = at_middle < 0 ? far_end : x;
   const TwoPoles model{
       .lower = poles[below] - origin, .upper = poles[below + 1] - origin, .root_is_beyond = last};
   double next = model.root(weights[below], weights[below + 1], x, at_middle);

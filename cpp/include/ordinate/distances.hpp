@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "ordinate/pca.hpp"
+#include "ordinate/pcoa.hpp"
+#include "ordinate/table.hpp"
+
+// Distances between the rows of a table.
+namespace ordinate {
+
+enum class Metric : std::uint8_t {
+  euclidean,
+  cityblock,
+  cosine,
+  braycurtis,
+  jaccard,    ///< On presence and absence.
+  hellinger,  ///< Euclidean, between the square roots of the row proportions.
+  gower,      ///< A NaN leaves its variable out. Rows that share none are NaN apart.
+};
+
+struct DistanceOptions {
+  /// For Metric::gower: the columns whose numbers are codes, which match or do not.
+  std::span<const Index> categorical{};
+  Execution execution{};
+};
+
+/// Doubles, or floats for half the memory. The arithmetic is in doubles either way.
+using DistanceBuffer = std::variant<std::span<double>, std::span<float>>;
+
+/// Writes the n(n-1)/2 distances in condensed order.
+ORDINATE_API void pairwise_distances(const TableView& table, Metric metric, DistanceBuffer out,
+                                     const DistanceOptions& options = {});
+
+/// Writes a row for each row of `table`, of its distances to those of `other`. Gower's ranges are
+/// those of `table`. In a CellError, the rows of `other` are numbered on from those of `table`.
+ORDINATE_API void pairwise_distances(const TableView& table, const TableView& other, Metric metric,
+                                     DistanceBuffer out, const DistanceOptions& options = {});
+
+/// A PCoA whose coordinates are a projection of the table's rows.
+struct LinearPcoaResult : PcoaResult {
+  Matrix loadings;
+  std::vector<double> mean;
+};
+
+/// The PCoA of Euclidean or Hellinger distances, without forming them. It takes no correction.
+ORDINATE_API LinearPcoaResult linear_pcoa(const TableView& table, Metric metric,
+                                          const PcoaOptions& options = {});
+
+/// Places new rows, given the `loadings.values()` and `mean` of a `linear_pcoa`. `out` takes the
+/// m x k coordinates, row by row.
+ORDINATE_API void linear_transform(std::span<const double> loadings, std::span<const double> mean,
+                                   Metric metric, const TableView& rows, std::span<double> out,
+                                   const Execution& execution = {});
+
+}  // namespace ordinate

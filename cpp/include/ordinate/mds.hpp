@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "ordinate/pcoa.hpp"
+
+// Iterative multidimensional scaling, which minimises Kruskal's stress-1.
+namespace ordinate {
+
+enum class Scaling : std::uint8_t {
+  metric,   ///< Distances in the map should be proportional to the input.
+  ordinal,  ///< They should rise with it. Tied inputs may be untied.
+};
+
+struct MdsOptions {
+  Index n_components = 2;
+  Scaling kind = Scaling::metric;
+  Similarity similarity = Similarity::none;
+  /// One for each pair. A weight of 0 makes its pair missing.
+  std::optional<DistanceView> weights{};
+  /// The first start, n x k. Default: the PCoA. With missing pairs, two are tried.
+  std::optional<MatrixView> init{};
+  /// Starts after the first are random. The one that ends with the least stress wins.
+  Index n_starts = 1;
+  std::uint64_t seed = 0;
+  Index max_iter = 1000;
+  /// It has converged when the stress falls by less than this share in ten iterations.
+  double tol = 1e-7;
+  Execution execution{};
+};
+
+struct MdsResult {
+  Matrix coordinates;  ///< Centred, on their principal axes, and in the input's units.
+  double stress = 0;
+  Index n_iter = 0;
+  bool converged = false;
+};
+
+/// NaN marks a missing pair. Throws DisconnectedError if the others do not link all objects.
+ORDINATE_API MdsResult mds(const DistanceView& distances, const MdsOptions& options = {});
+
+}  // namespace ordinate

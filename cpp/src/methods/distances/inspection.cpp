@@ -1,0 +1,82 @@
+#include "methods/distances/inspection.hpp"
+
+#include <vector>
+
+#include "methods/distances/metric.hpp"
+#include "ordinate/errors.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+struct RowFacts {
+  double largest = 0;
+  Index non_zeros = 0;
+  bool is_valid = true;
+
+  void add(const double* values, Index count, Metric metric) {
+    const auto run = array(values, count);
+    non_zeros += (run != 0).count();
+    if (metric == Metric::gower) {
+      is_valid &= !run.isInf().any();
+      return;
+    }
+    largest = std::max(largest, run.abs().maxCoeff());
+    is_valid &= (0 * run).sum() == 0 && (!takes_counts(metric) || run.minCoeff() >= 0);
+  }
+};
+
+std::vector<RowFacts> facts_of_rows(const TableReader& table, Metric metric, Context& context) {
+  std::vector<RowFacts> facts(table.rows());
+  if (const SparseLines* lines = table.sparse()) {
+    lines->for_lines(0, 1, context, [&](Index i) {
+      lines->for_runs(i, 0, lines->length(),
+                      [&](const auto* at, const double* values, Index count) {
+                        if (lines->are_rows()) facts[i].add(values, count, metric);
+                        for (Index k = 0; k < count && !lines->are_rows(); ++k)
+                          facts[at[k]].add(values + k, 1, metric);
+                      });
+    });
+    return facts;
+  }
+  table.for_each_row(context, true, [&](Index row, double* values) {
+    facts[row].add(values, table.cols(), metric);
+  });
+  return facts;
+}
+
+[[noreturn]] void name_fault(const TableReader& table, Metric metric, Index row, Index number) {
+  Rows values(1, table.cols());
+  table.read(values, row, 0);
+  for (Index j = 0; j < table.cols(); ++j) {
+    if (std::isinf(values(j))) throw CellError(number, j, "is infinite");
+    if (std::isnan(values(j)) && metric != Metric::gower) {
+      throw CellError(number, j, R"(is missing (NaN): only the "gower" metric accepts that)");
+    }
+    if (values(j) < 0 && takes_counts(metric)) {
+      throw CellError(
+          number, j,
+          message("is ", values(j), ": this metric needs counts, which cannot be negative"));
+    }
+  }
+  throw CellError(number, CellError::whole_row,
+                  "is all zeros: this metric gives an empty sample no distances, so leave it out");
+}
+
+}  // namespace
+
+Inspection inspect(const TableReader& table, Metric metric, Index first_row, Context& context) {
+  if (table.cols() == 0) refuse("the table has no columns");
+  const std::vector<RowFacts> facts = facts_of_rows(table, metric, context);
+  Inspection result;
+  for (Index i = 0; i < table.rows(); ++i) {
+    if (!facts[i].is_valid || (facts[i].non_zeros == 0 && needs_non_zero_rows(metric))) {
+      name_fault(table, metric, i, first_row + i);
+    }
+    result.largest = std::max(result.largest, facts[i].largest);
+    result.non_zeros += static_cast<double>(facts[i].non_zeros);
+  }
+  return result;
+}
+
+}  // namespace ordinate::detail

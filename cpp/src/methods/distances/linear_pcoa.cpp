@@ -1,0 +1,143 @@
+// The PCoA of Euclidean distances has the coordinates of the table's PCA, and n times its
+// variances.
+
+#include <utility>
+
+#include "methods/axes.hpp"
+#include "methods/distances/inspection.hpp"
+#include "methods/distances/sparse_rows.hpp"
+#include "methods/methods.hpp"
+#include "solver/eigensolver.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+// Calls `use` with the points whose Euclidean distances are the metric's.
+void with_points(const TableView& view, Metric metric, Context& context,
+                 FunctionRef<void(const TableView&)> use) {
+  if (metric != Metric::euclidean && metric != Metric::hellinger) {
+    refuse("only Euclidean and Hellinger distances come from a projection of the table");
+  }
+  const TableReader table(view, context);
+  if (metric == Metric::euclidean) {
+    try {
+      use(view);
+    } catch (const CellError&) {
+      inspect(table, metric, 0, context);  // The same cell, in the words of this method.
+      throw;
+    }
+    return;
+  }
+  inspect(table, metric, 0, context);
+  const Measure measure{.metric = metric};
+  if (table.sparse() != nullptr) {
+    SparseRows points(table, context);
+    points.prepare(measure);
+    use(points.view());
+    return;
+  }
+  Rows points = workspace(table.rows(), table.cols());
+  table.for_each_row(context, true, [&](Index row, double* values) {
+    measure.prepare(values, table.cols());
+    std::copy_n(values, table.cols(), &points(row, 0));
+  });
+  use(points);
+}
+
+// PCoA's 16 eps |D o D|, from |D o D|^2 = 2 n sum B_ii^2 + 2 trace^2 + 4 |B|^2.
+double rounding_floor(const PcaResult& fit) {
+  const auto n = static_cast<double>(fit.coordinates.rows());
+  const double trace = n * fit.total_inertia;
+  const double norms = (array(fit.squared_norms.values()) / trace).square().sum();
+  return 16 * epsilon * trace *
+         std::sqrt(2 * n * norms + 2 + 4 * array(fit.proportion_explained).square().sum());
+}
+
+// The first `real` columns, and zeros up to `axes`.
+Matrix with_axes(Matrix matrix, Index real, Index axes) {
+  if (matrix.cols() != axes) {
+    Matrix resized(matrix.rows(), axes);
+    std::copy_n(matrix.data(), matrix.rows() * real, resized.data());
+    matrix = std::move(resized);
+  }
+  std::fill(matrix.data() + matrix.rows() * real, matrix.data() + matrix.rows() * axes, 0.0);
+  return matrix;
+}
+
+}  // namespace
+
+LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOptions& options,
+                             Context& context) {
+  const Index n = view.rows();
+  if (n < 2) refuse("at least 2 objects are needed, got ", n);
+  check_n_components(options.n_components, 1, n - 1, n, "objects");
+  check_rule(options.rule, options.n_components.has_value(), false);
+  if (options.correction != Correction::none || options.similarity != Similarity::none) {
+    refuse("a correction or a similarity needs the matrix itself");
+  }
+  const Spectrum spectrum =
+      resolve(options.spectrum, options.n_components.has_value(), std::min(n, view.cols()));
+  PcaOptions plain{.scale = false,
+                   .spectrum = options.rule ? Spectrum::all : spectrum,
+                   .solver = options.solver,
+                   .tol = options.tol};
+  PcaResult fit;
+  double zero = 0;
+  const auto scaled = [&](const std::vector<double>& variances, Index length) {
+    Vector values = Vector::Zero(length);
+    const Index count = std::min(length, std::ssize(variances));
+    values.head(count) = static_cast<double>(n) * array(variances).head(count);
+    snap_to_zero(values, zero);
+    return to_vector(values);
+  };
+  with_points(view, metric, context, [&](const TableView& points) {
+    const auto analyse = [&](std::optional<Index> axes) {
+      if (axes) plain.n_components = std::max<Index>(1, std::min(*axes, view.cols()));
+      fit = pca(points, plain, context);
+      zero = rounding_floor(fit);
+    };
+    analyse(options.rule ? 1 : options.n_components);
+    if (!options.rule || !fit.spectrum) return;
+    const std::vector<double> all = scaled(*fit.spectrum, n);
+    analyse(choose_components({all, {}, n}, *options.rule, context));
+  });
+
+  LinearPcoaResult result;
+  result.real_axes = (static_cast<double>(n) * array(fit.eigenvalues) > zero).count();
+  const Index axes = options.n_components.value_or(result.real_axes);
+  result.eigenvalues = scaled(fit.eigenvalues, axes);
+  result.total_inertia = static_cast<double>(n) * fit.total_inertia;
+  check_range(result.total_inertia, 1, "table");
+  result.coordinates = with_axes(std::move(fit.coordinates), result.real_axes, axes);
+  result.loadings = with_axes(std::move(fit.loadings), result.real_axes, axes);
+  for (Index k = 0; k < result.real_axes; ++k) {
+    if (orientation(&result.coordinates(0, k), n) > 0) continue;
+    column(result.coordinates, k) *= -1;
+    column(result.loadings, k) *= -1;
+  }
+  result.mean = std::move(fit.mean);
+  Vector norms = array(fit.squared_norms.values());
+  snap_to_zero(norms, zero / static_cast<double>(n));
+  result.squared_norms = to_vector(norms);
+  result.proportion_explained = shares(result.eigenvalues, result.total_inertia);
+  result.cumulative_proportion = running_sum(result.proportion_explained);
+  result.min_eigenvalue = 0;
+  result.representativeness = result.proportion_explained;
+  if (spectrum == Spectrum::all && fit.spectrum) {
+    result.spectrum = scaled(*fit.spectrum, n);
+    result.proportion_positive = result.proportion_absolute = result.proportion_explained;
+  }
+  result.solver = fit.solver;
+  return result;
+}
+
+void linear_transform(std::span<const double> loadings, std::span<const double> mean, Metric metric,
+                      const TableView& rows, std::span<double> out, Context& context) {
+  const std::vector<double> ones(mean.size(), 1);
+  const PcaModel model{.loadings = loadings, .mean = mean, .scale = ones};
+  with_points(rows, metric, context,
+              [&](const TableView& points) { transform(model, points, out, context); });
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,59 @@
+#include <optional>
+
+#include "methods/distances/inspection.hpp"
+#include "methods/distances/pairs.hpp"
+#include "methods/methods.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+// Below this share of non-zero cells, visiting shared features alone beats the vectorised loop.
+constexpr double sparse_density = 0.1;
+
+}  // namespace
+
+void pairwise_distances(const TableView& view, const TableView* other_view, Metric metric,
+                        DistanceBuffer out, std::span<const Index> categorical, Context& context) {
+  const Index n = view.rows();
+  const Index m = other_view != nullptr ? other_view->rows() : 0;
+  if (other_view != nullptr && other_view->cols() != view.cols()) {
+    refuse("the tables must have the same columns, got ", view.cols(), " and ", other_view->cols());
+  }
+  const Index count = other_view != nullptr ? n * m : n * (n - 1) / 2;
+  std::visit(
+      [count](auto values) {
+        if (std::ssize(values) != count)
+          refuse("out must hold ", count, " values, not ", values.size());
+        require_memory(static_cast<double>(values.size_bytes()), "the distance matrix",
+                       "use fewer rows, or float32");
+      },
+      out);
+
+  const TableReader table(view, context);
+  Inspection found = inspect(table, metric, 0, context);
+  std::optional<TableReader> second;
+  if (other_view != nullptr) {
+    const Inspection more = inspect(second.emplace(*other_view, context), metric, n, context);
+    found = {.largest = std::max(found.largest, more.largest),
+             .non_zeros = found.non_zeros + more.non_zeros};
+  }
+  if (count == 0) return;
+  const TableReader* other = second ? &*second : nullptr;
+
+  const auto sink = [&](Index row, Index col, const double* values, Index length) {
+    const Index at = other != nullptr ? row * m + col : row * (2 * n - row - 1) / 2 + col - row - 1;
+    std::visit([&](auto to) { std::copy_n(values, length, &to[at]); }, out);
+  };
+  const Measure measure{.metric = metric, .unit = power_of_two_above(found.largest)};
+  const double cells = static_cast<double>(n + m) * static_cast<double>(view.cols());
+  if (metric == Metric::gower) {
+    gower_pairs(table, other, categorical, sink, context);
+  } else if (found.non_zeros < sparse_density * cells) {
+    sparse_pairs(table, other, measure, sink, context);
+  } else {
+    dense_pairs(table, other, measure, sink, context);
+  }
+}
+
+}  // namespace ordinate::detail

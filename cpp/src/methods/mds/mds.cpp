@@ -1,0 +1,119 @@
+#include <utility>
+
+#include "kernels/products.hpp"
+#include "kernels/random.hpp"
+#include "methods/axes.hpp"
+#include "methods/mds/stress.hpp"
+#include "methods/methods.hpp"
+#include "solver/dense/dense_eigen.hpp"
+#include "solver/eigensolver.hpp"
+#include "solver/minimise.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+void check_options(const MdsOptions& options, Index n) {
+  if (n >= 2) check_n_components(options.n_components, 1, n - 1, n, "objects");
+  check_tol(options.tol);
+  if (options.n_starts < 1) refuse("n_starts must be at least 1, got ", options.n_starts);
+  if (options.max_iter < 1) refuse("max_iter must be at least 1, got ", options.max_iter);
+  if (options.init && (options.init->rows != n || options.init->cols != options.n_components)) {
+    refuse("init must be ", n, " x ", options.n_components, ", got ", options.init->rows, " x ",
+           options.init->cols);
+  }
+  const double bytes_per_pair = options.kind == Scaling::ordinal ? 72 : 40;
+  require_memory(bytes_per_pair * static_cast<double>(n) * static_cast<double>(n) / 2, "MDS",
+                 "use pcoa, or fewer objects");
+}
+
+// A map as rows of its axes.
+Output axes_of(Vector& map, Index n) { return {map.data(), map.size() / padded(n), n, padded(n)}; }
+
+Vector as_map(const MatrixView& coordinates) {
+  Vector map = Vector::Zero(padded(coordinates.rows) * coordinates.cols);
+  RowReader(coordinates.transposed()).read(axes_of(map, coordinates.rows), 0, 0);
+  return map;
+}
+
+void randomise(const Output& axes, Index first, double size, Random& random) {
+  for (Index k = first; k < axes.rows; ++k) {
+    for (Index i = 0; i < axes.cols; ++i) axes(k, i) = size * random.symmetric();
+  }
+}
+
+Vector classical_start(const std::vector<double>& completed, Index axes, Random& random,
+                       Context& context) {
+  const PcoaResult fit = pcoa(DistanceView::condensed(completed),
+                              {.n_components = axes, .spectrum = Spectrum::top}, context);
+  Vector map = as_map(fit.coordinates);
+  // The gradient along an axis of zeros is zero, so it needs a nudge if it is to be of any use.
+  if (fit.cumulative_proportion.back() > 1 + 1e-9) {
+    randomise(axes_of(map, fit.coordinates.rows()), fit.real_axes, 1e-3, random);
+  }
+  return map;
+}
+
+Matrix on_principal_axes(Vector& map, Index n, double unit, Context& context) {
+  const Output axes = axes_of(map, n);
+  Rows scatter(axes.rows, axes.rows);
+  for (Index a = 0; a < axes.rows; ++a) {
+    for (Index b = 0; b < axes.rows; ++b) scatter(a, b) = dot(&axes(a, 0), &axes(b, 0), padded(n));
+  }
+  Rows turned(axes.rows, padded(n));
+  multiply(turned, Update::assign, small_eigen(scatter, context).second,
+           axes.block(0, 0, axes.rows, padded(n)));
+  Matrix coordinates(n, axes.rows);
+  for (Index k = 0; k < axes.rows; ++k) {
+    column(coordinates, k) = array(&turned(k, 0), n) * (unit * orientation(&turned(k, 0), n));
+  }
+  return coordinates;
+}
+
+}  // namespace
+
+MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& context) {
+  const Index n = view.size();
+  check_options(options, n);
+  Observations observed = Observations::read(view, options, context);
+  const double unit = observed.unit;
+  Random random(options.seed);
+  std::vector<Vector> first_starts;
+  if (options.init) {
+    first_starts.push_back(as_map(*options.init));
+  } else {
+    for (const std::vector<double>& completed : observed.completions(context)) {
+      first_starts.push_back(classical_start(completed, options.n_components, random, context));
+    }
+  }
+  Stress stress(std::move(observed), options.kind, options.n_components, context);
+  const Vector steps = stress.steps();
+  const auto objective = [&](const Vector& x, Vector& gradient) { return stress(x, gradient); };
+
+  Minimum best{.value = infinity};
+  Vector best_map;
+  Vector map;
+  for (Index start = 0; start < std::ssize(first_starts) + options.n_starts - 1; ++start) {
+    if (start < std::ssize(first_starts)) {
+      map = first_starts[start];
+    } else {
+      randomise(axes_of(map, n), 0, 1, random);
+    }
+    stress.normalise(map);
+    if (!map.isFinite().all())
+      refuse("init must be finite, and must not put all objects in one place");
+    // The stress is the square root of the value, and changes by half the share.
+    const Minimum found =
+        minimise(objective, map, steps, options.max_iter, 2 * options.tol, context);
+    if (found.value >= (1 - 2 * options.tol) * best.value) continue;
+    best = found;
+    best_map = map;
+  }
+  stress.normalise(best_map);
+  return {.coordinates = on_principal_axes(best_map, n, unit, context),
+          .stress = std::sqrt(best.value),
+          .n_iter = best.iterations,
+          .converged = best.converged};
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,137 @@
+#include "methods/mds/observations.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "methods/distance_matrix.hpp"
+#include "ordinate/errors.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+PairValues read_weights(const std::optional<DistanceView>& view, const PairValues& distances,
+                        Context& context) {
+  const Index n = distances.size();
+  if (view && view->size() != n) refuse("the weights are for ", view->size(), " objects, not ", n);
+  std::optional<Triangle> given;
+  if (view) given.emplace(*view);
+  PairValues weights(n);
+  for (Index i = 0; i < n; ++i) {
+    for (Index j = i + 1; j < n; ++j) {
+      if (std::isnan(distances(i, j))) continue;
+      const double weight = weights(i, j) = given ? given->at(i, j) : 1;
+      if (!(weight >= 0 && weight < infinity)) {
+        throw CellError(
+            i, j, message("has a weight of ", weight, ": a weight is finite and not negative"));
+      }
+      if (given &&
+          !(std::abs(given->at(j, i) - weight) <= input_tolerance(given->type()) * weight)) {
+        throw CellError(i, j, "has another weight than its mirror image");
+      }
+    }
+    context.checkpoint();
+  }
+  return weights;
+}
+
+void check_connected(const PairValues& weights) {
+  constexpr Index unreached = -1;
+  const Index n = weights.size();
+  std::vector<Index> groups(n, unreached);
+  Index count = 0;
+  for (Index seed = 0; seed < n; ++seed) {
+    if (groups[seed] != unreached) continue;
+    groups[seed] = count;
+    for (std::vector<Index> open{seed}; !open.empty();) {
+      const Index i = open.back();
+      open.pop_back();
+      for (Index j = seed + 1; j < n; ++j) {
+        if (groups[j] != unreached || weights(std::min(i, j), std::max(i, j)) == 0) continue;
+        groups[j] = count;
+        open.push_back(j);
+      }
+    }
+    ++count;
+  }
+  if (count > 1) throw DisconnectedError(std::move(groups));
+}
+
+// One step of Floyd's algorithm, on the missing pairs alone.
+void shorten_through(Index pivot, PairValues& paths, const PairValues& weights, Context& context) {
+  Vector legs = Vector::Zero(padded(paths.size()));
+  for (Index j = 0; j < paths.size(); ++j) {
+    if (j != pivot) legs[j] = paths(std::min(pivot, j), std::max(pivot, j));
+  }
+  paths.for_each_row(context, [&](Index /*part*/, Index i) {
+    const double* onward = &legs[PairValues::first_col(i)];
+    for (Index j = 0; j < paths.length(i); j += lanes) {
+      const Packet known = load(paths.row(i) + j);
+      const Packet shorter = minimum(known, legs[i] + load(onward + j));
+      store(paths.row(i) + j, load(weights.row(i) + j) > 0 ? known : shorter);
+    }
+  });
+}
+
+// A start needs no shortest paths. Pivots from all over are taken until every pair has some path.
+void fill_with_paths(PairValues& paths, const PairValues& weights, Context& context) {
+  constexpr Index batch = 100;
+  const Index n = paths.size();
+  Index stride = 1 + n * 5 / 13;
+  while (std::gcd(stride, n) != 1) ++stride;
+  for (Index done = 0; done < n && paths.cells().maxCoeff() == infinity; done += batch) {
+    for (Index k = done; k < std::min(done + batch, n); ++k)
+      shorten_through(k * stride % n, paths, weights, context);
+  }
+}
+
+std::vector<double> condensed(PairValues& values) {
+  const Index n = values.size();
+  std::vector<double> result;
+  result.reserve(n * (n - 1) / 2);
+  for (Index i = 0; i + 1 < n; ++i) {
+    const double* first = &values(i, i + 1);
+    result.insert(result.end(), first, first + n - i - 1);
+  }
+  return result;
+}
+
+}  // namespace
+
+Observations Observations::read(const DistanceView& view, const MdsOptions& options,
+                                Context& context) {
+  const DistanceMatrix matrix(view, options.similarity, Correction::none, context, Gaps::allowed);
+  PairValues distances(
+      matrix.triangle(), [&](Tile& tile) { matrix.read_distances(tile); }, context);
+  PairValues weights = read_weights(options.weights, distances, context);
+  check_connected(weights);
+  weights.cells() /= power_of_two_above(weights.cells().maxCoeff());
+  distances.cells() = (weights.cells() > 0).select(distances.cells(), 0.0);
+  const double largest = distances.cells().maxCoeff();
+  if (largest == 0) refuse("all distances that have a weight are zero");
+  distances.cells() /= power_of_two_above(largest);
+  return {.distances = std::move(distances),
+          .weights = std::move(weights),
+          .unit = power_of_two_above(largest) * matrix.in_input_units(1)};
+}
+
+std::vector<std::vector<double>> Observations::completions(Context& context) const {
+  const Index n = distances.size();
+  PairValues filled = distances;
+  for (Index i = 0; i < n; ++i) {
+    for (Index j = i + 1; j < n; ++j) {
+      if (weights(i, j) == 0) filled(i, j) = infinity;
+    }
+  }
+  std::vector<std::vector<double>> result(1);
+  result[0] = condensed(filled);
+  const Index observed = (weights.cells() > 0).count();
+  if (observed == std::ssize(result[0])) return result;
+  std::ranges::replace(result[0], infinity,
+                       distances.cells().sum() / static_cast<double>(observed));
+  fill_with_paths(filled, weights, context);
+  result.push_back(condensed(filled));
+  return result;
+}
+
+}  // namespace ordinate::detail

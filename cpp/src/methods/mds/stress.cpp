@@ -1,0 +1,113 @@
+#include "methods/mds/stress.hpp"
+
+#include <utility>
+
+namespace ordinate::detail {
+
+Stress::Stress(Observations observed, Scaling kind, Index axes, Context& context)
+    : targets_(0),
+      weights_(0),
+      lengths_(observed.distances.size()),
+      axes_(axes),
+      stride_(padded(lengths_.size())),
+      input_squares_((observed.weights.cells() * observed.distances.cells().square()).sum()),
+      context_(context) {
+  if (kind == Scaling::ordinal) monotone_.emplace(observed, context);
+  targets_ = std::move(observed.distances);
+  weights_ = std::move(observed.weights);
+}
+
+Stress::Sums Stress::measure(const Vector& map) {
+  Rows sums = Rows::Zero(lengths_.parts(), line);
+  lengths_.for_each_row(context_, [&](Index part, Index i) {
+    const double* others = &map[PairValues::first_col(i)];
+    const double* own = &map[i];
+    const double* weights = weights_.row(i);
+    const double* targets = targets_.row(i);
+    double* lengths = lengths_.row(i);
+    const Index count = lengths_.length(i);
+    const Index end = axes_ * stride_;
+    const Index stride = stride_;
+    Packet squares{};
+    Packet with_input{};
+    for (Index j = 0; j < count; j += lanes) {
+      Packet square{};
+      for (Index axis = 0; axis < end; axis += stride) {
+        const Packet difference = own[axis] - load(others + axis + j);
+        square += difference * difference;
+      }
+      const Packet length = square_root(square);
+      store(lengths + j, length);
+      squares += load(weights + j) * square;
+      with_input += load(weights + j) * length * load(targets + j);
+    }
+    sums(part, 0) += sum_of(squares);
+    sums(part, 1) += sum_of(with_input);
+  });
+  return {.squares = sums.col(0).sum(), .with_input = sums.col(1).sum()};
+}
+
+// With T the map's sum of squares and f the fit, the value is S = sum w (f - d)^2 / T. The fit is
+// optimal, so it counts as fixed: dS / dx_i = 2 / T sum_j w (1 - S - f / d) (x_i - x_j).
+double Stress::operator()(const Vector& map, Vector& gradient) {
+  const Sums sums = measure(map);
+  const double slope = monotone_ ? 1 : sums.with_input / input_squares_;
+  const double fitted =
+      monotone_ ? (*monotone_)(lengths_, targets_, context_) : slope * sums.with_input;
+  const double explained = fitted / sums.squares;
+
+  // A row for each part: its gradient, room for one row's pulls, and its sum of squared errors.
+  Rows partial = Rows::Zero(lengths_.parts(), map.size() + stride_ + line);
+  lengths_.for_each_row(context_, [&, slope, explained](Index part, Index i) {
+    const Index first = PairValues::first_col(i);
+    const Index count = lengths_.length(i);
+    const double* weights = weights_.row(i);
+    const double* targets = targets_.row(i);
+    const double* lengths = lengths_.row(i);
+    double* pulls = &partial(part, map.size());
+    Packet errors{};
+    for (Index j = 0; j < count; j += lanes) {
+      const Packet length = load(lengths + j);
+      const Packet fit = slope * load(targets + j);
+      errors += load(weights + j) * (fit - length) * (fit - length);
+      store(pulls + j, length > 0 ? load(weights + j) * (explained - fit / length) : Packet{});
+    }
+    pulls[stride_] += sum_of(errors);
+    for (Index axis = 0; axis < map.size(); axis += stride_) {
+      const double own = map[axis + i];
+      const double* others = &map[axis + first];
+      double* onto = &partial(part, axis + first);
+      Packet total{};
+      for (Index j = 0; j < count; j += lanes) {
+        const Packet force = load(pulls + j) * (own - load(others + j));
+        total += force;
+        store(onto + j, load(onto + j) - force);
+      }
+      partial(part, axis + i) += sum_of(total);
+    }
+  });
+  for (Index part = 1; part < partial.rows(); ++part) partial.row(0) += partial.row(part);
+  gradient = array(partial.data(), map.size()) * (2 / sums.squares);
+  return partial(0, map.size() + stride_) / sums.squares;
+}
+
+void Stress::normalise(Vector& map) {
+  map /= power_of_two_above(map.abs().maxCoeff());
+  for (Index axis = 0; axis < axes_; ++axis) {
+    auto values = map.segment(axis * stride_, lengths_.size());
+    values -= values.mean();
+  }
+  map *= std::sqrt(input_squares_ / measure(map).squares);
+}
+
+Vector Stress::steps() const {
+  Vector totals = Vector::Zero(stride_);
+  for (Index i = 0; i < weights_.size(); ++i) {
+    const auto row = array(weights_.row(i), weights_.length(i));
+    totals.tail(row.size()) += row;
+    totals[i] += row.sum();
+  }
+  return (totals > 0).select(input_squares_ / (2 * totals), 0.0).replicate(axes_, 1);
+}
+
+}  // namespace ordinate::detail

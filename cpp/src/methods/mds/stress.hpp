@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "methods/mds/monotone_fit.hpp"
+
+namespace ordinate::detail {
+
+/// The square of Kruskal's stress-1, as a function of a map: its axes one after another, each
+/// padded with zeros.
+class Stress {
+ public:
+  Stress(Observations observed, Scaling kind, Index axes, Context& context);
+
+  double operator()(const Vector& map, Vector& gradient);
+
+  /// Centres the map, and scales it to the weighted sum of squares of the input.
+  void normalise(Vector& map);
+  /// For such a map, the steps that make gradient descent Guttman's update if no pair is missing.
+  [[nodiscard]] Vector steps() const;
+
+ private:
+  struct Sums {
+    double squares = 0;     // Of the map's distances.
+    double with_input = 0;  // Their products with the input.
+  };
+  Sums measure(const Vector& map);
+
+  PairValues targets_;  // The input, or the last monotone fit.
+  PairValues weights_;
+  PairValues lengths_;
+  std::optional<MonotoneFit> monotone_;
+  Index axes_;
+  Index stride_;
+  double input_squares_;
+  Context& context_;
+};
+
+}  // namespace ordinate::detail

@@ -1,0 +1,124 @@
+"""A table of observations, ready to be measured with a metric."""
+
+from collections.abc import Hashable
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+
+import numpy as np
+
+from . import _backend
+from ._arrays import Array
+from ._errors import naming_cells
+from ._labels import Labels, checked_labels, matching
+from ._options import Execution
+from ._tables import Numbers, Table, as_table, is_series
+
+Metric: TypeAlias = Literal[
+    "euclidean", "cityblock", "cosine", "braycurtis", "jaccard", "hellinger", "gower"
+]
+_COUNT_METRICS = ("braycurtis", "jaccard", "hellinger")
+# For each categorical column, the number that stands for each category.
+Codes: TypeAlias = dict[int, dict[Hashable, int]]
+
+
+class Features(NamedTuple):
+    metric: Metric
+    numbers: Numbers
+    shape: tuple[int, int]
+    rows: Labels | None
+    columns: Labels | None
+    codes: Codes
+
+    @staticmethod
+    def of(table: Table, metric: Metric) -> "Features":
+        if metric not in get_args(Metric):
+            names = ", ".join(map(repr, get_args(Metric)))
+            raise ValueError(f"metric must be one of {names}, got {metric!r}")
+        table.text_advice = '; only metric="gower" accepts text'
+        columns = range(table.shape[1] if metric == "gower" else 0)
+        codes: Codes = {j: {} for j in columns if not table.is_quantity(j)}
+        return Features(
+            metric, _coded(table, None, codes), table.shape, table.rows, table.columns, codes
+        )
+
+    def kept(self) -> "Features":
+        """A copy that later changes to the caller's table do not reach."""
+        if isinstance(self.numbers, tuple):
+            data, indices, starts, *rest = self.numbers
+            parts: Any = (data.copy(), indices.copy(), starts.copy(), *rest)
+            return self._replace(numbers=parts)
+        return self._replace(numbers=np.array(self.numbers))
+
+    def beside(self, data: object) -> tuple["Features", "Features"]:
+        """These features and those of another table, with the same columns in the same order."""
+        table = as_table(data)
+        own, columns = self, self.columns
+        if self.metric in _COUNT_METRICS and columns and table.columns and table.columns != columns:
+            # A feature that only one table has was counted 0 times in the other.
+            known = set(columns)
+            columns = (*columns, *(name for name in table.columns if name not in known))
+            own = self._widened(columns)
+            return own, Features.of(table, self.metric)._widened(columns)
+        order = matching(columns, table.columns, "columns of the other table")
+        if order is None and table.shape[1] != self.shape[1]:
+            raise ValueError(f"the rows must have {self.shape[1]} columns, got {table.shape[1]}")
+        codes = {column: dict(known) for column, known in self.codes.items()}
+        numbers, shape = _coded(table, order, codes), (table.shape[0], self.shape[1])
+        return own, Features(self.metric, numbers, shape, table.rows, columns, codes)
+
+    def distances(self, other: "Features | None", dtype: Any, running: Execution) -> Array:
+        """Condensed, or with a column for each row of `other`."""
+        n = self.shape[0]
+        out = np.empty(n * (n - 1) // 2 if other is None else (n, other.shape[0]), dtype)
+        rows = self.rows
+        if other is not None:
+            rows = (*(rows or range(n)), *(other.rows or range(other.shape[0])))
+        naming_cells(
+            rows,
+            self.columns,
+            _backend.core.pairwise_distances,
+            self.numbers,
+            None if other is None else other.numbers,
+            self.metric,
+            np.array(list(self.codes), np.intp),
+            out,
+            running,
+        )
+        return out
+
+    def checked_rows(self) -> Labels | None:
+        return None if self.rows is None else checked_labels(self.rows, self.shape[0], "rows")
+
+    def _widened(self, columns: Labels) -> "Features":
+        places = matching(self.columns, columns, "columns")
+        if places is None:
+            return self
+        values = np.zeros((self.shape[0], len(columns)))
+        values[:, places] = self.numbers
+        return self._replace(numbers=values, shape=values.shape, columns=columns)
+
+
+def as_rows(data: Any) -> tuple[object, bool]:
+    """A table, and whether it was given as a single row."""
+    if is_series(data):
+        return data.to_frame().T if hasattr(data, "index") else [data.to_list()], True
+    if isinstance(data, list | tuple | np.ndarray) and np.ndim(data) == 1:
+        return data[None] if isinstance(data, np.ndarray) else [data], True
+    return data, False
+
+
+def _coded(table: Table, order: list[int] | None, codes: Codes) -> Numbers:
+    """The columns in this order, with categories as numbers. New ones are added to `codes`."""
+    if not codes:
+        return table.numbers(None, order)
+    sources = range(table.shape[1]) if order is None else order
+    values = np.empty((table.shape[0], len(sources)), order="F")
+    for at, source in enumerate(sources):
+        if at in codes:
+            known = codes[at]
+            cells = table.cells(source)
+            values[:, at] = [
+                np.nan if c is None else known.setdefault(c, len(known)) for c in cells
+            ]
+        else:
+            values[:, at] = table.dense_column(source)
+    return values

@@ -1,0 +1,35 @@
+"""Distances between the rows of a table."""
+
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array
+from ._features import Features, Metric
+from ._options import Progress, execution
+from ._tables import as_table
+
+
+def pairwise_distances(
+    table: object,
+    metric: Metric,
+    *,
+    other: object = None,
+    dtype: Any = np.float64,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> Array:
+    """The distances between all rows of an array, sparse matrix or frame, in condensed order.
+
+    With `other`, the result has a row for each row of `table` and a column for each row of
+    `other`, and Gower's ranges are those of `table`. `dtype` is float64 or float32; the arithmetic
+    is in float64 either way.
+    """
+    if np.dtype(dtype) not in (np.float64, np.float32):
+        raise ValueError(f"dtype must be float64 or float32, got {np.dtype(dtype)}")
+    running = execution(n_threads, progress)
+    features = Features.of(as_table(table), metric)
+    if other is None:
+        return features.distances(None, dtype, running)
+    features, second = features.beside(other)
+    return features.distances(second, dtype, running)

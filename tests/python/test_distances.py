@@ -1,0 +1,189 @@
+"""Distances against SciPy, vegan and cluster, and PCoA straight from a table."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import scipy.sparse
+from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist, pdist, squareform
+
+import ordinate
+from ordinate import pairwise_distances
+from support import assert_close, community, from_r, quiet_pcoa, shared_file
+
+METRICS = ["euclidean", "cityblock", "cosine", "braycurtis", "jaccard", "hellinger"]
+FORMS = [np.asarray, np.asfortranarray, scipy.sparse.csr_array, scipy.sparse.csc_array]
+R = from_r("distances")
+
+
+def by_scipy(a, b, metric):
+    if metric == "jaccard":
+        return cdist(a > 0, b > 0, metric)
+    if metric == "hellinger":
+        return cdist(*(np.sqrt(x / x.sum(axis=1, keepdims=True)) for x in (a, b)))
+    return cdist(a, b, metric)
+
+
+def counts(n, p, density, seed=0):
+    rng = np.random.default_rng(seed)
+    table = rng.integers(1, 50, (n, p)) * (rng.random((n, p)) < density)
+    table[np.arange(n), rng.integers(p, size=n)] += 1
+    return table
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_vegan(metric):
+    assert_allclose(pairwise_distances(R["counts"], metric), R["vegan"][metric], rtol=1e-12)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("density", [0.03, 0.7])
+def test_scipy(metric, form, density):
+    a, b = counts(131, 203, density), counts(53, 203, density, seed=1)
+    if metric in ("euclidean", "cityblock", "cosine"):
+        a, b = a * np.resize([1, -0.5, 2], a.shape), -b
+    a[7] = a[3]
+    found = pairwise_distances(form(a), metric)
+    assert_allclose(found, squareform(by_scipy(a, a, metric), checks=False), rtol=1e-12, atol=1e-15)
+    assert squareform(found)[3, 7] == 0
+    assert_allclose(
+        pairwise_distances(form(a), metric, other=b), by_scipy(a, b, metric), rtol=1e-12
+    )
+    assert np.array_equal(pairwise_distances(form(a), metric, dtype="f4"), found.astype("f4"))
+
+
+def test_every_small_size():
+    for n in range(1, 75):
+        table = counts(n, 1 + n % 11, 0.8)
+        assert_allclose(pairwise_distances(table, "cityblock"), pdist(table, "cityblock"))
+        assert pairwise_distances(table, "cityblock", other=table[:0]).shape == (n, 0)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "braycurtis"])
+@pytest.mark.parametrize("zeros", [0, 500])
+def test_nearly_identical_rows_far_from_the_origin(metric, zeros):
+    table = np.c_[1e8 + np.random.default_rng(0).random((30, 20)) / 1000, np.zeros((30, zeros))]
+    found = pairwise_distances(scipy.sparse.csr_array(table), metric)
+    assert_allclose(found, pdist(table, metric), rtol=1e-12)
+
+
+def test_cosine_of_a_tiny_angle():
+    assert_allclose(pairwise_distances([[1, 0], [1, 1e-9]], "cosine"), 5e-19, rtol=1e-12)
+
+
+@pytest.mark.parametrize("metric", [*METRICS, "gower"])
+@pytest.mark.parametrize("unit", [1e-250, 1e250])
+def test_units(metric, unit):
+    table = counts(20, 30, 0.5)
+    factor = unit if metric in ("euclidean", "cityblock") else 1
+    expected = pairwise_distances(table, metric) * factor
+    assert_allclose(pairwise_distances(table * unit, metric), expected, rtol=1e-12)
+
+
+def test_gower_is_daisy():
+    columns = R["mixed"] | {"smoker": [v and v == "TRUE" for v in R["mixed"]["smoker"]]}
+    ordered = pd.CategoricalDtype(["red", "green", "blue"], ordered=True)
+    frame = pd.DataFrame(columns).astype({"colour": ordered, "smoker": "boolean"})
+    for table in frame, pl.DataFrame(columns, strict=False), columns:
+        assert_allclose(pairwise_distances(table, "gower"), R["daisy"], rtol=1e-12)
+
+
+def test_gower_of_new_rows_and_of_rows_that_share_nothing():
+    fitted = pd.DataFrame({"size": [0, 10, np.nan], "kind": ["a", None, "b"]})
+    new = pd.DataFrame({"kind": ["b", "c"], "size": [30, 5]})
+    found = pairwise_distances(fitted, "gower", other=new)
+    assert_allclose(found, [[2, 0.75], [2, 0.5], [0, 1]])
+    assert_allclose(pairwise_distances(fitted, "gower"), [1, 1, np.nan], equal_nan=True)
+    with pytest.raises(ValueError, match=r"cell \(1, 2\) is NaN.*mds"):
+        ordinate.pcoa(fitted, metric="gower")
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("metric", "row", "message"),
+    [
+        *((metric, [0, 0, 0], "row 's2' is all zeros") for metric in METRICS[2:]),
+        *((metric, [1, -2, 3], r"\('s2', 1\) is -2.*negative") for metric in METRICS[3:]),
+        ("euclidean", [1, np.nan, 3], r"\('s2', 1\) is missing.*gower"),
+        ("gower", [1, np.nan, np.inf], r"\('s2', 2\) is infinite"),
+    ],
+)
+def test_bad_rows_are_named(form, metric, row, message):
+    table = form(np.array([[1, 2, 3], [2, 0, 1], row, row], float))
+    for function in ordinate.pcoa, ordinate.mds:
+        with pytest.raises(ValueError, match=message):
+            function(table, metric=metric, labels=["s0", "s1", "s2", "s3"])
+
+
+def test_bad_arguments():
+    table = counts(5, 4, 1)
+    empty = pd.DataFrame([[1, 1, 1, 1], [0, 0, 0, 0]], ["full", "empty"])
+    for call, message in [
+        (lambda: pairwise_distances(table, "bray"), "metric must be one of"),
+        (lambda: pairwise_distances(table, "cosine", dtype=int), "float64 or float32"),
+        (lambda: pairwise_distances(table, "cosine", other=table[:, 1:]), "4 columns, got 3"),
+        (lambda: pairwise_distances(table, "cosine", other=empty), "row 'empty' is all zeros"),
+        (lambda: pairwise_distances({"a": ["x", "y"]}, "cosine"), 'only metric="gower"'),
+        (lambda: ordinate.pcoa(table, metric="cosine", similarity="kernel"), "either metric="),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csc_array])
+@pytest.mark.parametrize("correction", [None, "sqrt"])
+def test_pcoa_of_a_table_is_that_of_its_distances(metric, form, correction):
+    table, new = np.split(community(90), [80])
+    expected = quiet_pcoa(by_scipy(table, table, metric), 4, correction=correction)
+    given = form(table.copy())
+    fit = quiet_pcoa(given, 4, metric=metric, correction=correction)
+    given *= 0
+    fit = pickle.loads(pickle.dumps(fit))
+    for field in ("coordinates", "spectrum", "squared_norms", "cos2", "representativeness"):
+        assert_close(getattr(fit, field), getattr(expected, field), 1e-7)
+    assert_close(fit.transform(form(new)), expected.transform(by_scipy(new, table, metric)), 1e-7)
+    assert_close(fit.transform(table[5]), fit.coordinates[5])
+
+
+@pytest.mark.parametrize("axes", [None, 6, 0.9, "kaiser"])
+def test_the_shape_of_a_euclidean_pcoa(axes):
+    table = community(30)[:, :4]
+    fit, expected = quiet_pcoa(table, axes, metric="euclidean"), quiet_pcoa(pdist(table), axes)
+    assert_close(fit.coordinates, expected.coordinates)
+    assert_close(fit.transform(table), expected.coordinates)
+    assert np.array_equal(fit.spectrum == 0, expected.spectrum == 0)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "hellinger"])
+def test_a_million_rows(metric):
+    table = np.tile([[9, 0, 0], [0, 9, 0]], (500_000, 1))
+    fit = ordinate.pcoa(table, metric=metric)
+    half = np.sqrt(2) / 2 * (9 if metric == "euclidean" else 1)
+    assert_close(fit.coordinates, np.tile([[half], [-half]], (500_000, 1)))
+    assert len(fit.spectrum) == 1_000_000
+
+
+@pytest.mark.parametrize("metric", ["braycurtis", "jaccard", "hellinger"])
+def test_unshared_features_count_as_zeros(metric):
+    table = pd.DataFrame(counts(25, 9, 0.7), columns=list("abcdefghi"))
+    fitted, new = table.iloc[:20, :8], table.iloc[20:, :0:-1]
+    a, b = (part.reindex(columns=table.columns, fill_value=0).to_numpy() for part in (fitted, new))
+    assert_allclose(pairwise_distances(fitted, metric, other=new), by_scipy(a, b, metric))
+    expected = quiet_pcoa(by_scipy(a, a, metric), 2).transform(by_scipy(b, a, metric))
+    fit = quiet_pcoa(fitted, 2, metric=metric)
+    assert_close(fit.transform(new), expected)
+    assert_close(fit.transform(new.iloc[0]), expected[0])
+    with pytest.raises(ValueError, match="label 'a' is missing"):
+        pairwise_distances(fitted, "euclidean", other=new)
+
+
+def test_the_human_microbiome_project():
+    table = scipy.sparse.load_npz(shared_file("tables/hmp_counts.npz"))
+    fit = ordinate.pcoa(table, 3, metric="braycurtis", spectrum="ends")
+    assert_allclose(fit.eigenvalues, [440.70217456, 185.16078242, 158.40286795], rtol=1e-10)
+    assert_allclose(fit.min_eigenvalue, -4.43191955, rtol=1e-8)
