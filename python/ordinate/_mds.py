@@ -75,7 +75,7 @@ def mds(
     n_starts, seed
         Starts after the first are random. The one that ends with the least stress wins.
     max_iter, tol
-        It has converged when ten iterations lower the stress by less than `tol` of it.
+        It has converged when five iterations lower the stress by less than `tol` of it.
     """
     running = execution(n_threads, progress)
     if metric is None:

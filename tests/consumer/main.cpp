@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <ordinate/ordinate.hpp>
+#include <vector>
 
 namespace {
 
@@ -37,7 +38,12 @@ int main() {
   Eigen::RowVector3d scores;
   ordinate::transform(components, points.row(5), {scores.data(), 3});
 
+  std::vector<double> pairs(n * (n - 1) / 2);
+  ordinate::pairwise_distances(points, ordinate::Metric::euclidean, std::span(pairs));
+  const auto scaling = ordinate::mds(ordinate::DistanceView::condensed(pairs), {.n_components = 3});
+
   const std::array errors{
+      (mapped(scaling.coordinates) - map).norm(),
       std::abs((n - 1) * components.eigenvalues[0] - eigen.eigenvalues[0]),
       (mapped(ordinate::pca(sparse, options).coordinates) - mapped(components.coordinates)).norm(),
       (scores.cwiseAbs() - placed.cwiseAbs()).norm(),

@@ -25,7 +25,7 @@ struct MdsOptions {
   Index n_starts = 1;
   std::uint64_t seed = 0;
   Index max_iter = 1000;
-  /// It has converged when the stress falls by less than this share in ten iterations.
+  /// It has converged when the stress falls by less than this share in five iterations.
   double tol = 1e-7;
   Execution execution{};
 };

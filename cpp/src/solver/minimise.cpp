@@ -8,7 +8,7 @@ namespace ordinate::detail {
 namespace {
 
 constexpr Index memory = 10;
-constexpr Index patience = 10;
+constexpr Index patience = 5;
 constexpr int max_halvings = 20;
 constexpr double sufficient_decrease = 1e-4;
 // The square of a relative error of 1e-12.

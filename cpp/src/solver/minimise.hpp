@@ -16,7 +16,7 @@ struct Minimum {
 
 /// Limited-memory BFGS (Liu and Nocedal 1989) with a backtracking line search, from and into x.
 ///
-/// `steps` approximates the diagonal of the inverse Hessian. It has converged once ten iterations
+/// `steps` approximates the diagonal of the inverse Hessian. It has converged once five iterations
 /// lower the value by less than `tol` of it, or no step lowers it at all.
 Minimum minimise(Objective objective, Vector& x, const Vector& steps, Index max_iterations,
                  double tol, Context& context);

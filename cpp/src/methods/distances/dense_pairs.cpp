@@ -28,10 +28,15 @@ struct Panels {
         "a dense copy of the table", "use fewer columns");
     values = workspace(count * features, panel);
     context.for_pieces(rows, panel, 40 * static_cast<double>(features), [&](Index first, Index n) {
-      Rows block = Rows::Zero(panel, padded_stride(features));
-      table.read(block.topLeftCorner(n, features), first, 0);
-      for (Index i = 0; i < n; ++i) sizes[first + i] = prepare(&block(i, 0));
-      transpose(values.middleRows(first / panel * features, features), block.leftCols(features));
+      Rows block(line, padded_stride(features));
+      const Output all = values.middleRows(first / panel * features, features);
+      for (Index top = 0; top < panel; top += line) {
+        const Index present = std::clamp<Index>(n - top, 0, line);
+        block.bottomRows(line - present).setZero();
+        if (present > 0) table.read(block.topLeftCorner(present, features), first + top, 0);
+        for (Index i = 0; i < present; ++i) sizes[first + top + i] = prepare(&block(i, 0));
+        transpose(all.block(0, top, features, line), block.leftCols(features));
+      }
     });
   }
 
@@ -41,57 +46,82 @@ struct Panels {
   }
 };
 
-using Sums = double[height][panel];
+// The pairs of a few rows of one table with a panel of the other.
+struct Block {
+  static constexpr Index max_rows = 3 * panel;
 
-// sums[i][j] adds term(a_i, b_j, feature) over the features.
-void sum_terms(Sums& sums, const double* a, const double* b, Index features, const auto& term) {
-  for (Index left = 0; left < panel; left += packets * lanes) {
-    Packet totals[height][packets] = {};
-    for (Index k = 0; k < features; ++k) {
-      Packet right[packets];
-      ORDINATE_UNROLL
-      for (Index p = 0; p < packets; ++p) right[p] = load(b + k * panel + left + p * lanes);
-      ORDINATE_UNROLL
-      for (Index i = 0; i < height; ++i) {
-        const Packet value = broadcast(a[k * panel + i]);
-        ORDINATE_UNROLL
-        for (Index p = 0; p < packets; ++p) totals[i][p] += term(value, right[p], k);
-      }
-    }
+  const Panels& a;
+  const Panels& b;
+  Index row;
+  Index rows;
+  Index col;
+};
+
+using Sums = double[Block::max_rows][panel];
+
+// Adds term(a_i, b_j, feature) over some features, for as many pairs as the registers hold.
+void add_terms(double* sums, const double* a, const double* b, Index first, Index last,
+               const auto& term) {
+  constexpr Index ahead = 32;
+  Packet totals[height][packets] = {};
+  for (Index k = first; k < last; ++k) {
+    __builtin_prefetch(a + (k + ahead) * panel);
+    __builtin_prefetch(b + (k + ahead) * panel + line);
+    Packet right[packets];
+    ORDINATE_UNROLL
+    for (Index p = 0; p < packets; ++p) right[p] = load(b + k * panel + p * lanes);
     ORDINATE_UNROLL
     for (Index i = 0; i < height; ++i) {
+      const Packet value = broadcast(a[k * panel + i]);
       ORDINATE_UNROLL
-      for (Index p = 0; p < packets; ++p) store(&sums[i][left + p * lanes], totals[i][p]);
+      for (Index p = 0; p < packets; ++p) totals[i][p] += term(value, right[p], k);
+    }
+  }
+  ORDINATE_UNROLL
+  for (Index i = 0; i < height; ++i) {
+    ORDINATE_UNROLL
+    for (Index p = 0; p < packets; ++p) {
+      double* to = sums + i * panel + p * lanes;
+      store(to, first == 0 ? totals[i][p] : load(to) + totals[i][p]);
     }
   }
 }
 
-// distances(sums, a, b, row, col) fills in one block. A task keeps its rows in the second cache
-// while the others go by.
+void sum_terms(Sums& sums, const Block& block, const auto& term) {
+  constexpr Index depth = 384;
+  for (Index first = 0; first < block.a.features; first += depth) {
+    const Index last = std::min(first + depth, block.a.features);
+    for (Index i = 0; i < block.rows; i += height) {
+      for (Index j = 0; j < panel; j += packets * lanes) {
+        add_terms(&sums[i][j], block.a.at(block.row + i), block.b.at(block.col + j), first, last,
+                  term);
+      }
+    }
+  }
+}
+
 void for_all_blocks(const TableReader& table, const TableReader* other,
                     FunctionRef<double(double*)> prepare,
-                    FunctionRef<void(Sums&, const Panels&, const Panels&, Index, Index)> distances,
-                    DistanceSink sink, Context& context) {
+                    FunctionRef<void(Sums&, const Block&)> distances, DistanceSink sink,
+                    Context& context) {
   Stage stage(context, "distances", count_pairs(table.rows(), other));
   const Panels a(table, prepare, context);
   std::optional<Panels> second;
   const Panels& b = other != nullptr ? second.emplace(*other, prepare, context) : a;
-  const Index piece = panel * std::clamp<Index>(2000 / a.features, 1, 2);
+  const Index piece = a.rows > 1000 ? Block::max_rows : panel;
   const double cost = static_cast<double>(b.rows) * static_cast<double>(a.features + 20);
   context.for_pieces(a.rows, piece, cost, [&](Index first, Index count) {
     const Index start = other != nullptr ? 0 : first;
     for (Index col = start; col < b.rows; col += panel) {
       const Index end = std::min(col + panel, b.rows);
-      for (Index top = first; top < first + count; top += height) {
-        if (other == nullptr && top >= end) break;
-        alignas(64) Sums sums;
-        distances(sums, a, b, top, col);
-        for (Index row = top; row < std::min(top + height, a.rows); ++row) {
-          const Index from = other != nullptr ? col : std::max(col, row + 1);
-          if (from < end) sink(row, from, &sums[row - top][from - col], end - from);
-        }
+      const Index rows = other != nullptr ? count : std::min(count, end - first);
+      alignas(64) Sums sums;
+      distances(sums, {.a = a, .b = b, .row = first, .rows = rows, .col = col});
+      for (Index i = 0; i < rows; ++i) {
+        const Index from = other != nullptr ? col : std::max(col, first + i + 1);
+        if (from < end) sink(first + i, from, &sums[i][from - col], end - from);
       }
-      if (col / panel % 16 == 15) context.checkpoint();
+      context.checkpoint();
     }
     stage.advance(static_cast<double>(count * (b.rows - start)));
   });
@@ -129,13 +159,13 @@ struct GowerScales {
 void dense_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
                  DistanceSink sink, Context& context) {
   const auto prepare = [&](double* row) { return measure.prepare(row, table.cols()); };
-  const auto distances = [&](Sums& sums, const Panels& a, const Panels& b, Index row, Index col) {
+  const auto distances = [&](Sums& sums, const Block& block) {
     measure.with_term([&]<class Term>(Term /*term*/) {
-      sum_terms(sums, a.at(row), b.at(col), a.features,
-                [](Packet x, Packet y, Index /*k*/) { return Term::term(x, y); });
+      sum_terms(sums, block, [](Packet x, Packet y, Index /*k*/) { return Term::term(x, y); });
     });
-    for (Index i = 0; i < std::min(height, a.rows - row); ++i) {
-      measure.finish(sums[i], std::min(panel, b.rows - col), a.sizes[row + i], &b.sizes[col]);
+    for (Index i = 0; i < block.rows; ++i) {
+      measure.finish(sums[i], std::min(panel, block.b.rows - block.col),
+                     block.a.sizes[block.row + i], &block.b.sizes[block.col]);
     }
   };
   for_all_blocks(table, other, prepare, distances, sink, context);
@@ -152,20 +182,20 @@ void gower_pairs(const TableReader& table, const TableReader* other,
     return 0.0;
   };
   const double* cap = scales.cap.data();
-  const auto distances = [&](Sums& sums, const Panels& a, const Panels& b, Index row, Index col) {
-    sum_terms(sums, a.at(row), b.at(col), a.features, [cap](Packet x, Packet y, Index k) {
+  const auto distances = [&](Sums& sums, const Block& block) {
+    sum_terms(sums, block, [cap](Packet x, Packet y, Index k) {
       return minimum(maximum(Packet{}, AbsoluteDifference::term(x, y)), broadcast(cap[k]));
     });
-    auto means = array(&sums[0][0], height * panel);
+    auto means = array(&sums[0][0], block.rows * panel);
     if (!has_gaps) {
-      means /= static_cast<double>(a.features);
+      means /= static_cast<double>(table.cols());
       return;
     }
     alignas(64) Sums shared;
-    sum_terms(shared, a.at(row), b.at(col), a.features, [](Packet x, Packet y, Index /*k*/) {
+    sum_terms(shared, block, [](Packet x, Packet y, Index /*k*/) {
       return is_nan(x - y) ? Packet{} : broadcast(1);
     });
-    means /= array(&shared[0][0], height * panel);
+    means /= array(&shared[0][0], block.rows * panel);
   };
   for_all_blocks(table, other, prepare, distances, sink, context);
 }

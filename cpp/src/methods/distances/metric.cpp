@@ -9,18 +9,22 @@ double Measure::prepare(double* values, Index count) const {
     row = (row != 0).cast<double>();
   } else if (metric == Metric::cosine) {
     // Between unit vectors, 1 - cos is half the squared distance.
-    row /= power_of_two_above(row.abs().maxCoeff());
+    row *= 1 / power_of_two_above(row.abs().maxCoeff());
     row /= std::sqrt(row.square().sum());
   } else if (metric == Metric::hellinger) {
-    row /= power_of_two_above(row.maxCoeff());
+    row *= 1 / power_of_two_above(row.maxCoeff());
     const double total = row.abs().sum();
     for (double& value : row) value = std::sqrt(value / total);
   } else {
-    row /= unit;
+    row *= 1 / unit;
   }
   double size = 0;
   with_term([&]<class Term>(Term /*term*/) {
-    for (const double value : row) size += Term::term(value, 0.0);
+    const Index whole = round_down(count, lanes);
+    Packet sums{};
+    for (Index i = 0; i < whole; i += lanes) sums += Term::term(load(values + i), Packet{});
+    size = sum_of(sums);
+    for (Index i = whole; i < count; ++i) size += Term::term(values[i], 0.0);
   });
   return size;
 }

@@ -9,7 +9,7 @@ namespace ordinate::detail {
 namespace {
 
 // Below this share of non-zero cells, visiting shared features alone beats the vectorised loop.
-constexpr double sparse_density = 0.1;
+constexpr double sparse_density = 0.13;
 
 }  // namespace
 

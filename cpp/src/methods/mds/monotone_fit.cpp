@@ -24,6 +24,21 @@ class BucketSort {
     }
     const double scale = static_cast<double>(count - 1) / (high - low);
     if (!std::isfinite(scale)) return;
+    if (count > largest_for_insertion) distribute(low, scale);
+    for (Index i = 1; i < count; ++i) {
+      for (Index j = i; j > 0 && keyed_[j].first < keyed_[j - 1].first; --j)
+        std::swap(keyed_[j], keyed_[j - 1]);
+    }
+    for (Index i = 0; i < count; ++i) cells[i] = keyed_[i].second;
+  }
+
+ private:
+  using Keyed = std::pair<double, std::uint32_t>;
+  static constexpr Index largest_for_insertion = 64;
+
+  // Leaves only short stretches out of order.
+  void distribute(double low, double scale) {
+    const Index count = std::ssize(keyed_);
     const auto bucket = [=](const Keyed& item) {
       return static_cast<Index>((item.first - low) * scale);
     };
@@ -37,21 +52,31 @@ class BucketSort {
       if (ends_[b] - begin > largest_for_insertion)
         std::sort(&sorted_[begin], sorted_.data() + ends_[b]);
     }
-    for (Index i = 1; i < count; ++i) {
-      for (Index j = i; j > 0 && sorted_[j].first < sorted_[j - 1].first; --j)
-        std::swap(sorted_[j], sorted_[j - 1]);
-    }
-    for (Index i = 0; i < count; ++i) cells[i] = sorted_[i].second;
+    keyed_.swap(sorted_);
   }
-
- private:
-  using Keyed = std::pair<double, std::uint32_t>;
-  static constexpr Index largest_for_insertion = 32;
 
   std::vector<Keyed> keyed_;
   std::vector<Keyed> sorted_;
   std::vector<std::uint32_t> ends_;
 };
+
+// Merges each stretch of pools whose means do not rise, and returns how many are left. It about
+// halves them, and has no branch to mispredict.
+Index merge_descents(auto* pools, Index count) {
+  Index last = 0;
+  auto before = pools[0];
+  auto merged = before;
+  for (Index i = 1; i < count; ++i) {
+    const auto pool = pools[i];
+    const auto joins = static_cast<Index>(before.sum * pool.weight >= pool.sum * before.weight);
+    const auto kept = static_cast<double>(joins);
+    merged = {kept * merged.sum + pool.sum, kept * merged.weight + pool.weight, pool.end};
+    last += 1 - joins;
+    pools[last] = merged;
+    before = pool;
+  }
+  return last + 1;
+}
 
 // Pushes a pool, after merging it with those before it whose means are not lower.
 void push(auto& pools, auto pool) {
@@ -107,16 +132,17 @@ double MonotoneFit::operator()(const PairValues& lengths, PairValues& fit, Conte
     std::vector<Pool> pools = std::move(pools_[part]);
     pools.clear();
     constexpr Index run = 1024;
-    double gathered[run];
+    Pool gathered[run];
     const Index end = count * (part + 1) / parts;
     for (Index first = count * part / parts; first < end; first += run) {
-      // Gathering first keeps the waits for memory out of the branches below.
-      const Index length = std::min(run, end - first);
-      for (Index i = 0; i < length; ++i) gathered[i] = values[order_[first + i]];
+      Index length = std::min(run, end - first);
       for (Index i = 0; i < length; ++i) {
-        const double weight = weights_ != nullptr ? weights_[order_[first + i]] : common_weight_;
-        push(pools, Pool{.sum = weight * gathered[i], .weight = weight, .end = first + i + 1});
+        const std::uint32_t cell = order_[first + i];
+        const double weight = weights_ != nullptr ? weights_[cell] : common_weight_;
+        gathered[i] = {.sum = weight * values[cell], .weight = weight, .end = first + i + 1};
       }
+      for (int round = 0; round < 5; ++round) length = merge_descents(gathered, length);
+      for (Index i = 0; i < length; ++i) push(pools, gathered[i]);
     }
     pools_[part] = std::move(pools);
     context.checkpoint();
