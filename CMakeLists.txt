@@ -3,10 +3,13 @@ project(ordinate VERSION 0.1.0 LANGUAGES CXX)
 
 set(ORDINATE_ISA "" CACHE STRING
     "baseline, avx2, avx512 or native. Default: native for C++, all of them for Python")
-option(ORDINATE_PYTHON "Build the Python modules instead of the C++ library" ${SKBUILD})
+option(ORDINATE_PYTHON "Build the Python modules instead of the C++ library" OFF)
 option(ORDINATE_TESTS "Build the C++ tests" OFF)
 option(ORDINATE_WERROR "Treat compiler warnings as errors" OFF)
 
+if(SKBUILD)
+  set(ORDINATE_PYTHON ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
 endif()
