@@ -1,14 +1,18 @@
 """Exact, fast principal coordinate and principal component analysis."""
 
+from importlib import import_module
+
 from ._backend import build_info
 from ._blocks import cailliez_constant, contributions, double_center, lingoes_constant
 from ._eigen import EigenResult, SolverReport, symmetric_eigen
 from ._errors import (
     ConvergenceError,
     ConvergenceWarning,
+    EmptyAxesWarning,
     NegativeEigenvalueWarning,
     OrdinateWarning,
 )
+from ._files import read_distances, read_table
 from ._mds import MDSResult, mds
 from ._pairwise import pairwise_distances
 from ._pca import pca
@@ -26,6 +30,7 @@ __all__ = [
     "ConvergenceError",
     "ConvergenceWarning",
     "EigenResult",
+    "EmptyAxesWarning",
     "MDSResult",
     "NegativeEigenvalueWarning",
     "OrdinateWarning",
@@ -46,5 +51,14 @@ __all__ = [
     "parallel_analysis",
     "pca",
     "pcoa",
+    "read_distances",
+    "read_table",
     "symmetric_eigen",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Loads an optional module when it is first named."""
+    if name in ("plot", "sklearn"):
+        return import_module(f"ordinate.{name}")
+    raise AttributeError(f"module 'ordinate' has no attribute {name!r}")

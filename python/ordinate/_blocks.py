@@ -3,9 +3,10 @@
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, Floats, matrix, vector
+from ._arrays import Array, Floats, matrix
 from ._distances import as_distances
 from ._options import Progress, execution
+from ._tables import as_table, as_weights
 
 
 def double_center(
@@ -64,6 +65,6 @@ def cailliez_constant(
 
 def contributions(coordinates: object, *, weights: object = None) -> Floats:
     """Each row's share of each axis. An axis sums to 1, or to 0 if its coordinates are all 0."""
-    values = matrix(coordinates, "coordinates")
-    row_weights = None if weights is None else vector(weights, "weights", len(values))
-    return _backend.core.contributions(values, row_weights)
+    table = as_table(coordinates)
+    row_weights = as_weights(weights, "weights", table.rows, table.shape[0])
+    return _backend.core.contributions(matrix(table.numbers(), "coordinates"), row_weights)

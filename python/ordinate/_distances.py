@@ -25,6 +25,13 @@ class Distances(NamedTuple):
         labels = features.checked_rows()
         return Distances(features.distances(None, np.float64, running), labels)
 
+    def between_objects(self, objects: Array) -> Array:
+        """The condensed distances among the objects at these positions, in this order."""
+        i, j = np.sort(objects[np.array(np.triu_indices(len(objects), 1))], axis=0)
+        n = _backend.core.count_objects(self.values)
+        pairs = (i, j) if self.values.ndim == 2 else i * (2 * n - i - 1) // 2 + j - i - 1
+        return np.asarray(self.values[pairs])
+
     def apply(self, function: Callable[..., T], *arguments: Any) -> T:
         """Calls a function of the core on the values."""
         return naming_cells(self.labels, self.labels, function, self.values, *arguments)
@@ -37,6 +44,8 @@ def as_distances(data: Any, labels: Iterable[Hashable] | None = None) -> Distanc
         data, own = _from_frame(labelled_table(data, column))
     elif is_distance_matrix(data):
         data, own = data.data, data.ids
+    elif hasattr(data, "has_diagonal"):  # From read_distances.
+        data, own = data.values, data.labels
     elif hasattr(data, "tocsr"):
         raise TypeError("PCoA needs every distance, and a sparse matrix leaves some out")
     values = numeric_array(data, "the distances")

@@ -19,8 +19,18 @@ class NegativeEigenvalueWarning(OrdinateWarning):
     """The distances are so far from Euclidean that the first plane misleads."""
 
 
+class EmptyAxesWarning(OrdinateWarning):
+    """More axes were asked for than have a positive eigenvalue."""
+
+
 class ConvergenceWarning(OrdinateWarning):
     """An MDS stopped before it had converged."""
+
+
+class TextColumnError(ValueError):
+    """A column that should hold numbers does not. `row` labels the first cell at fault."""
+
+    row: Hashable = None
 
 
 class DisconnectedError(ValueError):
@@ -82,6 +92,6 @@ def warn_of_empty_axes(real: int, asked: int) -> None:
         warnings.warn(
             f"only {real} of the {asked} axes asked for {'has' if real == 1 else 'have'} "
             "a positive eigenvalue; the others are 0",
-            OrdinateWarning,
+            EmptyAxesWarning,
             stacklevel=3,
         )

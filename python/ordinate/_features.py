@@ -10,7 +10,7 @@ from ._arrays import Array
 from ._errors import naming_cells
 from ._labels import Labels, checked_labels, matching
 from ._options import Execution
-from ._tables import Numbers, Table, as_table, is_series
+from ._tables import Numbers, Table, as_table, labelled_table
 
 Metric: TypeAlias = Literal[
     "euclidean", "cityblock", "cosine", "braycurtis", "jaccard", "hellinger", "gower"
@@ -27,6 +27,7 @@ class Features(NamedTuple):
     rows: Labels | None
     columns: Labels | None
     codes: Codes
+    label_column: Hashable = None
 
     @staticmethod
     def of(table: Table, metric: Metric) -> "Features":
@@ -37,7 +38,13 @@ class Features(NamedTuple):
         columns = range(table.shape[1] if metric == "gower" else 0)
         codes: Codes = {j: {} for j in columns if not table.is_quantity(j)}
         return Features(
-            metric, _coded(table, None, codes), table.shape, table.rows, table.columns, codes
+            metric,
+            _coded(table, None, codes),
+            table.shape,
+            table.rows,
+            table.columns,
+            codes,
+            table.label_column,
         )
 
     def kept(self) -> "Features":
@@ -51,6 +58,8 @@ class Features(NamedTuple):
     def beside(self, data: object) -> tuple["Features", "Features"]:
         """These features and those of another table, with the same columns in the same order."""
         table = as_table(data)
+        if self.label_column is not None and self.label_column in (table.columns or ()):
+            table = labelled_table(data, self.label_column)
         own, columns = self, self.columns
         if self.metric in _COUNT_METRICS and columns and table.columns and table.columns != columns:
             # A feature that only one table has was counted 0 times in the other.
@@ -92,18 +101,16 @@ class Features(NamedTuple):
         places = matching(self.columns, columns, "columns")
         if places is None:
             return self
-        values = np.zeros((self.shape[0], len(columns)))
-        values[:, places] = self.numbers
-        return self._replace(numbers=values, shape=values.shape, columns=columns)
+        shape = self.shape[0], len(columns)
+        if isinstance(self.numbers, tuple):  # Labelled and sparse, so a frame's, and CSR.
+            from scipy.sparse import csr_array
 
-
-def as_rows(data: Any) -> tuple[object, bool]:
-    """A table, and whether it was given as a single row."""
-    if is_series(data):
-        return data.to_frame().T if hasattr(data, "index") else [data.to_list()], True
-    if isinstance(data, list | tuple | np.ndarray) and np.ndim(data) == 1:
-        return data[None] if isinstance(data, np.ndarray) else [data], True
-    return data, False
+            data, indices, starts, *_ = self.numbers
+            values = csr_array((data, np.array(places)[indices], starts), shape)
+        else:
+            values = np.zeros(shape)
+            values[:, places] = self.numbers
+        return self._replace(numbers=as_table(values).numbers(), shape=shape, columns=columns)
 
 
 def _coded(table: Table, order: list[int] | None, codes: Codes) -> Numbers:

@@ -1,7 +1,7 @@
 """pandas, Polars and other data frames, through narwhals. Loaded when one first appears."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, cast
 
 import narwhals as nw
 import numpy as np
@@ -9,13 +9,27 @@ from narwhals.exceptions import DuplicateError
 
 from ._arrays import Array, numeric_array
 from ._labels import Labels, checked_labels, positions, to_labels
-from ._tables import Selection, Table, is_series, none_for_nan
+from ._tables import Selection, SparseTable, Table, is_series, none_for_nan
 
 
 def _axis_labels(index: Any) -> Labels:
     if hasattr(index, "step"):
         return range(index.start, index.stop, index.step)
     return to_labels(index)
+
+
+def frame_table(data: Any) -> Table:
+    """A pandas frame whose columns are all sparse stays sparse."""
+    if not (nw.dependencies.is_pandas_dataframe(data) and _is_sparse(data)):
+        return FrameTable(data)
+    table = SparseTable(cast(Any, data).sparse.to_coo())
+    table.rows = _axis_labels(data.index)
+    table.columns = checked_labels(_axis_labels(data.columns), data.shape[1], "columns")
+    return table
+
+
+def _is_sparse(frame: Any) -> bool:
+    return frame.shape[1] > 0 and all(getattr(t, "fill_value", None) == 0 for t in frame.dtypes)
 
 
 class FrameTable(Table):
@@ -35,6 +49,7 @@ class FrameTable(Table):
         """Turns a column into the labels of the rows."""
         names = self._frame.columns
         (position,) = positions([name], names, "columns")
+        self.label_column = name
         self.rows = tuple(self.cells(position))
         self._frame = self._frame.drop(names[position])
         self.columns = tuple(self._frame.columns)
@@ -63,6 +78,8 @@ class FrameTable(Table):
 
     def dense_column(self, column: int) -> Array:
         series = self._frame[:, column]
+        if hasattr(series.to_native().dtype, "fill_value"):
+            return np.asarray(series.to_native(), float)
         if series.dtype.is_numeric() or series.dtype == nw.Boolean:
             return np.asarray(series.cast(nw.Float64).to_numpy(), float)
         if series.dtype in (nw.Categorical, nw.Enum) and self._holds_quantities(column):
@@ -76,4 +93,8 @@ class FrameTable(Table):
 
     def is_quantity(self, column: int) -> bool:
         dtype = self._frame[:, column].dtype
-        return self._holds_quantities(column) if dtype == nw.Object else bool(dtype.is_numeric())
+        return (
+            self._holds_quantities(column)
+            if dtype in (nw.Object, nw.Unknown)
+            else bool(dtype.is_numeric())
+        )

@@ -13,6 +13,7 @@ from ._arrays import Array
 from ._distances import Distances, as_distances, as_features
 from ._errors import ConvergenceWarning
 from ._features import Metric
+from ._files import source_of
 from ._labels import Labels, matching
 from ._options import Progress, execution, integer, real_number
 from ._ordination import Ordination
@@ -95,7 +96,9 @@ def mds(
         real_number(tol, "tol"),
         running,
     )
-    result = MDSResult(coordinates, distances.labels, kind, stress, n_iter, converged)
+    result = MDSResult(
+        coordinates, distances.labels, kind, stress, n_iter, converged, _source=source_of(data)
+    )
     if not result.converged:
         message = f"MDS stopped after {result.n_iter} iterations without converging: raise max_iter"
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -107,8 +110,7 @@ def _pair_weights(weights: object, labels: Labels | None) -> Array:
     order = matching(labels, given.labels, "weights")
     if order is None:
         return given.values
-    square = given.values if given.values.ndim == 2 else weights.redundant_form()  # type: ignore[attr-defined]
-    return square[np.ix_(order, order)]
+    return given.between_objects(np.array(order))
 
 
 def _start(init: object, labels: Labels | None) -> Array:

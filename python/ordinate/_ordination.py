@@ -1,9 +1,10 @@
 """What the results of the methods have in common."""
 
+import os
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _backend
 from ._arrays import Array, Floats
@@ -12,7 +13,7 @@ from ._errors import not_computed
 from ._labels import Labels, matching, positions
 from ._options import Progress, execution
 from ._points import Categories, Variables
-from ._summary import ROWS_SHOWN, Displayed, Summary, axis_names
+from ._summary import ROWS_SHOWN, Displayed, Summary, axis_names, label_text
 from ._supplementary import Axes, place_categories, place_variables
 from ._tables import Part, labelled_table
 
@@ -28,6 +29,8 @@ class Ordination(Displayed):
 
     coordinates: Floats
     labels: Labels | None
+    _: KW_ONLY
+    _source: str | None = None
 
     def project_variables(
         self,
@@ -75,6 +78,29 @@ class Ordination(Displayed):
         return _backend.core.procrustes(
             self.coordinates, source, target, execution(n_threads, None)
         )
+
+    def write(
+        self, path: str | os.PathLike[str], *, proportion: str = "trace", color: object = None
+    ) -> None:
+        """Writes the coordinates as .tsv or .csv, a report as .html, or .txt for scikit-bio.
+
+        `proportion` names the share that .txt carries, and `color` is as for `plot.individuals`.
+        The file appears whole or not at all, and never replaces the input.
+        """
+        from .io._writers import write
+
+        write(self, path, proportion, color)
+
+    def _names(self) -> list[str]:
+        return [label_text(label) for label in self.labels or range(len(self.coordinates))]
+
+    def _axis_titles(self) -> list[str]:
+        return [f"MDS{k + 1}" for k in range(self.coordinates.shape[1])]
+
+    def _variances(self, proportion: str) -> tuple[Floats, Floats]:
+        """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""
+        squares = (self.coordinates**2).sum(axis=0)
+        return squares, squares / squares.sum()
 
     def _own_rows(self, data: object, labels: Iterable[Hashable] | None) -> Part:
         table = labelled_table(data, labels, vector_is_column=True)
@@ -136,6 +162,33 @@ class EigenOrdination(Ordination):
     def _tables(self) -> dict[str, Labels | None]:
         by_row = dict.fromkeys(("contributions", "cos2"), self.labels)
         return super()._tables() | by_row | {"eigenvalues": None}
+
+    def to_skbio(self, proportion: str = "trace") -> Any:
+        """As scikit-bio's `OrdinationResults`. `proportion` names the share that it carries."""
+        import pandas as pd
+        from skbio import OrdinationResults
+
+        names = axis_names(len(self.eigenvalues))
+        eigenvalues, shares = (pd.Series(v, names, copy=True) for v in self._variances(proportion))
+        is_pca = "loadings" in self._tables()
+        return OrdinationResults(
+            "PCA" if is_pca else "PCoA",
+            f"Principal {'Component' if is_pca else 'Coordinate'} Analysis",
+            eigenvalues,
+            samples=self.to_pandas().set_axis(self._names()),
+            features=self.to_pandas("loadings").rename(index=str) if is_pca else None,
+            proportion_explained=shares,
+        )
+
+    def _axis_titles(self) -> list[str]:
+        shares = self._shares()
+        titles = [f"{share:.1%}" for share in self.proportion_explained]
+        for k, share in enumerate(shares.get("representativeness", ())):
+            titles[k] += f"; representativeness {share:.1%}"
+        return [f"PC{k + 1} ({title})" for k, title in enumerate(titles)]
+
+    def _variances(self, proportion: str) -> tuple[Floats, Floats]:
+        return self.eigenvalues, self.proportion_explained
 
     def _scree(self) -> "Scree":
         return self.spectrum, None, len(self.coordinates)

@@ -3,15 +3,16 @@
 import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, Floats, vector
 from ._eigen import SolverReport
 from ._errors import OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
-from ._labels import Labels, checked_labels, matching, positions, to_labels
+from ._files import source_of
+from ._labels import Labels, checked_labels, positions, to_labels
 from ._options import (
     DEFAULT_TOL,
     Execution,
@@ -26,7 +27,7 @@ from ._options import (
 from ._pca_result import Missing, PCAResult
 from ._points import Rows
 from ._supplementary import place_categories, place_variables
-from ._tables import Numbers, Part, Selection, as_table, is_series, labelled_table
+from ._tables import Numbers, Part, Selection, as_weights, labelled_table
 
 
 def pca(
@@ -84,7 +85,7 @@ def pca(
     n, p = table.shape
     if table.rows is not None:
         checked_labels(table.rows, n, "rows")
-    row_weights = _weights(weights, "weights", table.rows, n)
+    row_weights = as_weights(weights, "weights", table.rows, n)
     rows, extra_rows = _split(supplementary_rows, table.rows, n, "rows")
     columns, extra_columns = _split(supplementary, table.columns, p, "columns")
     active = Part(table, rows, columns)
@@ -103,7 +104,7 @@ def pca(
         bool(scale),
         int(ddof),
         row_weights,
-        _weights(column_weights, "column_weights", variable_labels, p - len(extra_columns)),
+        as_weights(column_weights, "column_weights", variable_labels, p - len(extra_columns)),
         missing,
         spectrum,
         solver,
@@ -113,6 +114,7 @@ def pca(
     result = PCAResult(
         labels=row_labels,
         solver=SolverReport(*report),
+        _source=source_of(data),
         _variable_labels=variable_labels,
         _weights=row_weights,
         _is_scaled=bool(scale),
@@ -129,15 +131,6 @@ def pca(
         _warn_of_constant_columns(result)
     warn_of_empty_axes(real_axes, len(result.eigenvalues))
     return result
-
-
-def _weights(given: Any, name: str, labels: Labels | None, count: int) -> "Floats | None":
-    if given is None:
-        return None
-    if is_series(given):
-        series = as_table(given, vector_is_column=True)
-        given = np.asarray(series.numbers(matching(labels, series.rows, f"index of {name}")))[:, 0]
-    return vector(given, name, count)
 
 
 def _split(
@@ -165,11 +158,7 @@ def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:
 
 
 def _with_columns(fit: PCAResult, active: Numbers, part: Part, running: Execution) -> PCAResult:
-    def cos2_of(centroids: Floats, groups: Array) -> Floats:
-        core = _backend.core
-        norms = core.pca_squared_norms(active, fit._model(), groups, fit._weights, running)
-        return core.cos2(centroids, norms, fit.eigenvalues)
-
+    cos2_of = partial(fit._cos2_of_groups, active)
     columns = part.columns or []
     if numeric := [column for column in columns if part.table.is_quantity(column)]:
         variables = place_variables(fit._axes(), part._replace(columns=numeric), running)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ._ordination import EigenOrdination
 from ._points import ActiveVariables, Categories, Rows, Variables
 from ._summary import Summary, axis_names
 from ._supplementary import Axes
-from ._tables import is_frame, new_rows
+from ._tables import Numbers, as_rows, is_frame, new_rows
 
 if TYPE_CHECKING:
     from ._core import PcaModel, Scree
@@ -74,7 +74,8 @@ class PCAResult(EigenOrdination):
     ) -> Floats:
         """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
         names = axis_names(len(self.eigenvalues))
-        given = getattr(coordinates, "columns", ()) if is_frame(coordinates) else ()
+        frame: Any = as_rows(coordinates)[0]
+        given = frame.columns if is_frame(frame) else ()
         is_named = len(given) > 0 and set(given) <= set(names)
         rows = new_rows(coordinates, names[: len(given)] if is_named else None)
         if isinstance(rows.numbers, tuple):
@@ -93,10 +94,17 @@ class PCAResult(EigenOrdination):
     def _category_cos2(self) -> Callable[[Floats, Array], Floats] | str:
         if self.cumulative_proportion[-1] < 1 - 1e-12:
             return "it needs all the variables: pass the column to pca as supplementary="
-        # The axes hold all the variance, so the centroids' distances are all on them.
-        return lambda centroids, _: _backend.core.cos2(
-            centroids, np.square(centroids).sum(axis=1), self.eigenvalues
-        )
+
+        # The axes hold all the variance, so the table can be had back from them.
+        def cos2_of(centroids: Floats, groups: Array) -> Floats:
+            return self._cos2_of_groups(self.inverse_transform(self.coordinates), centroids, groups)
+
+        return cos2_of
+
+    def _cos2_of_groups(self, table: Numbers, centroids: Floats, groups: Array) -> Floats:
+        core = _backend.core
+        norms = core.pca_squared_norms(table, self._model(), groups, self._weights, (None, None))
+        return core.cos2(centroids, norms, self.eigenvalues)
 
     def _scree(self) -> "Scree":
         return self.spectrum, self._column_inertias, len(self.coordinates)

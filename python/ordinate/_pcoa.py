@@ -8,6 +8,7 @@ from ._distances import Distances, as_distances, as_features
 from ._eigen import SolverReport
 from ._errors import NegativeEigenvalueWarning, naming_cells, warn_of_empty_axes
 from ._features import Metric
+from ._files import source_of
 from ._options import (
     DEFAULT_TOL,
     Progress,
@@ -91,6 +92,7 @@ def pcoa(
         metric=metric,
         _placement=placement,
         solver=SolverReport(*report),
+        _source=source_of(data),
         correction=correction,
         similarity=similarity,
         **fields,

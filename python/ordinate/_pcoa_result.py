@@ -1,19 +1,19 @@
 """The result of a principal coordinate analysis."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 import numpy as np
 
 from . import _backend
 from ._arrays import Floats
 from ._errors import naming_cells, not_computed
-from ._features import Features, Metric, as_rows
+from ._features import Features, Metric
 from ._options import Execution, Progress, execution
 from ._ordination import EigenOrdination
 from ._projection import Projection
 from ._summary import Summary
-from ._tables import NewRows, new_rows
+from ._tables import NewRows, as_rows, new_rows
 
 Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
 Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel"]
@@ -104,6 +104,9 @@ class PCoAResult(EigenOrdination):
             running,
         )
         return placed[0] if rows.is_vector else placed
+
+    def _variances(self, proportion: str) -> tuple[Floats, Floats]:
+        return self.eigenvalues, self.proportion(cast(Share, proportion))
 
     def _shares(self) -> dict[str, Floats]:
         shares = super()._shares()

@@ -24,15 +24,19 @@ def axis_names(count: int) -> list[str]:
     return [f"PC{k + 1}" for k in range(count)]
 
 
-def _shown(label: object) -> str:
+def label_text(label: object) -> str:
+    return ": ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def shown(label: object) -> str:
     """Short, on one line, and with no code that a terminal would obey."""
-    text = ": ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-    text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 3] + "..."
+    text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in label_text(label))
+    return text if len(text) <= _LONGEST_LABEL else f"{text[:12]}...{text[15 - _LONGEST_LABEL :]}"
 
 
 class Summary:
     def __init__(self, title: str) -> None:
+        self.title = title
         self._parts: list[str | _Grid] = [title]
 
     def add_note(self, note: str) -> None:
@@ -45,7 +49,7 @@ class Summary:
         """The first few rows of a table, on the first few axes."""
         corner = values[:ROWS_SHOWN, :_AXES_SHOWN]
         rows = [
-            [_shown(labels[i] if labels else i), *(f"{value:#.4g}" for value in row)]
+            [shown(labels[i] if labels else i), *(f"{value:#.4g}" for value in row)]
             for i, row in enumerate(corner)
         ]
         self.add_grid([name, *axis_names(corner.shape[1])], rows, len(values))

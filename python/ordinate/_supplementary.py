@@ -42,9 +42,7 @@ def place_categories(
     coordinates, v_tests, eta2, cos2 = [], [], [], []
     for column in columns:
         cells = table.cells(column)
-        names, groups = _number_groups(
-            cells if part.rows is None else [cells[i] for i in part.rows]
-        )
+        names, groups = number_groups(cells if part.rows is None else [cells[i] for i in part.rows])
         centroids, v_test, between, weights = _backend.core.project_categories(
             axes.coordinates, groups, axes.weights
         )
@@ -65,7 +63,7 @@ def place_categories(
     )
 
 
-def _number_groups(cells: list[Any]) -> tuple[list[Any], Array]:
+def number_groups(cells: list[Any]) -> tuple[list[Any], Array]:
     """The sorted categories, and each cell's place among them: -1 if it is missing."""
     distinct = set(cells) - {None}
     try:

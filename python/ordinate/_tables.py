@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ._arrays import Array, matrix, numeric_array
+from ._arrays import Array, Floats, matrix, numeric_array, vector
+from ._errors import TextColumnError
 from ._labels import Labels, checked_labels, matching, select
 
 # What the core reads: an array, or (data, indices, indptr, rows, columns, is_csr).
@@ -19,6 +20,7 @@ class Table(ABC):
     shape: tuple[int, int]
     rows: Labels | None = None
     columns: Labels | None = None
+    label_column: Hashable = None  # The column that `rows` were taken from.
     # What to add to the error about a column of text.
     text_advice = ""
 
@@ -47,10 +49,13 @@ class Table(ABC):
         if not others:
             return cells
         row = next((row for row in others if not _reads_as_number(cells[row])), others[0])
-        raise ValueError(
-            f"column {self.name(column)!r} is not numeric: row "
-            f"{self.rows[row] if self.rows else row!r} holds {cells[row]!r}{self.text_advice}"
+        label = self.rows[row] if self.rows else row
+        error = TextColumnError(
+            f"column {self.name(column)!r} is not numeric: row {label!r} holds {cells[row]!r}"
+            + self.text_advice
         )
+        error.row = label
+        raise error
 
     def _holds_quantities(self, column: int) -> bool:
         cells = self.cells(column)
@@ -63,7 +68,7 @@ def _is_number_or_none(cell: object) -> bool:
 
 def _reads_as_number(cell: Any) -> bool:
     try:
-        float(cell)
+        float(cell.replace(",", ".") if isinstance(cell, str) else cell)
     except (TypeError, ValueError):
         return False
     return True
@@ -146,9 +151,9 @@ def as_table(data: Any, *, vector_is_column: bool = False) -> Table:
         if hasattr(type(data), "tocsr"):
             return SparseTable(data)
         if is_frame(data) or (vector_is_column and is_series(data)):
-            from ._frames import FrameTable
+            from ._frames import frame_table
 
-            return FrameTable(data)
+            return frame_table(data)
         if isinstance(data, Mapping):
             return _from_columns(data)
         data = _as_array(data)
@@ -185,25 +190,24 @@ class NewRows(NamedTuple):
     is_vector: bool
 
 
+def as_rows(data: Any) -> tuple[object, bool]:
+    """A table, and whether it was given as a single row."""
+    if is_series(data):
+        return data.to_frame().T if hasattr(data, "index") else [data.to_list()], True
+    if isinstance(data, list | tuple | np.ndarray) and np.ndim(data) == 1:
+        return data[None] if isinstance(data, np.ndarray) else [data], True
+    return data, False
+
+
 def new_rows(data: Any, columns: Labels | None) -> NewRows:
     """Rows for a fit to place, with their columns in the order of its labels."""
-    if type(data) is np.ndarray and data.ndim in (1, 2):
-        values = numeric_array(data, "the rows")
-        return NewRows(values[None] if data.ndim == 1 else values, None, data.ndim == 1)
     if is_distance_matrix(data):
         order = matching(columns, data.ids, "new rows")
         return NewRows(_take(data.redundant_form(), None, order), data.ids, False)
-    if is_series(data):
-        table = as_table(data, vector_is_column=True)
-        values = np.asarray(table.numbers(matching(columns, table.rows, "new row")))
-        return NewRows(values.T, None, True)
-    if isinstance(data, Sequence) or hasattr(data, "_mask") or isinstance(data, np.ndarray):
-        array = numeric_array(data, "the rows")
-        if array.ndim in (1, 2):
-            return new_rows(array, columns)
+    data, is_vector = as_rows(data)
     table = as_table(data)
     order = matching(columns, table.columns, "columns of the new rows")
-    return NewRows(table.numbers(None, order), table.rows, False)
+    return NewRows(table.numbers(None, order), table.rows, is_vector)
 
 
 class Part(NamedTuple):
@@ -231,3 +235,13 @@ def labelled_table(data: object, labels: Any, *, vector_is_column: bool = False)
     elif labels is not None:
         table.rows = checked_labels(labels, table.shape[0], "rows")
     return table
+
+
+def as_weights(given: Any, name: str, labels: Labels | None, count: int) -> "Floats | None":
+    """A vector of weights. A Series is matched to the labels."""
+    if given is None:
+        return None
+    if is_series(given):
+        series = as_table(given, vector_is_column=True)
+        given = np.asarray(series.numbers(matching(labels, series.rows, f"index of {name}")))[:, 0]
+    return vector(given, name, count)

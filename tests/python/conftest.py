@@ -15,3 +15,13 @@ def isa(request):
 @pytest.fixture(params=["dense", "krylov"])
 def solver(request):
     return request.param
+
+
+def pytest_collection_modifyitems(items):
+    """Tests of files, figures and wrappers gain nothing from running on every build."""
+    best = _backend.usable_instruction_sets()[-1]
+    items[:] = [
+        item
+        for item in items
+        if item.callspec.params["isa"] == best or not item.get_closest_marker("best_build_only")
+    ]

@@ -44,6 +44,7 @@ MATRICES = {
     "squared": euclidean(RNG.normal(size=(200, 3))) ** 2,
     "random": squareform(RNG.random(199 * 100)),
     "rounded": euclidean(RNG.normal(size=(200, 6))).round(2),
+    "finely rounded": euclidean(RNG.normal(size=(200, 3))).round(5),
     "ring": ring(200),
     "one broken triangle": one_broken_triangle(200),
 }
@@ -86,6 +87,23 @@ def test_euclidean_distances_need_no_constant(distances, correction, solver):
     fit = ordinate.pcoa(distances, 3, correction=correction, solver=solver, spectrum="top")
     assert fit.correction_constant == 0
     assert_close(fit.coordinates, ordinate.pcoa(distances, 3).coordinates, 1e-7)
+
+
+@pytest.mark.parametrize("dimensions", [3, 7, 13, 15])
+@pytest.mark.parametrize("decimals", [6, 8])
+def test_a_crowd_of_tiny_negative_eigenvalues_is_resolved(dimensions, decimals):
+    distances = euclidean(RNG.normal(size=(600, dimensions))).round(decimals)
+    floor = 16 * np.finfo(float).eps * np.linalg.norm(distances**2)
+    lowest = descending(gower(distances))[-1]
+    assert ordinate.lingoes_constant(distances) == pytest.approx(-lowest, rel=1e-9, abs=floor)
+    corrected = distances + ordinate.cailliez_constant(distances) * (1 - np.eye(600))
+    assert descending(gower(corrected))[-1] > -2 * floor
+
+
+def test_cailliez_beside_a_far_outlier():
+    points = np.random.default_rng(0).normal(size=(600, 6)) * np.r_[1e5, np.ones(599)][:, None]
+    distances = squareform(pdist(points, "cityblock"))
+    assert_allclose(ordinate.cailliez_constant(distances), cailliez_by_definition(distances), 1e-4)
 
 
 def test_a_small_negative_eigenvalue_under_a_positive_spectrum_is_found(solver):

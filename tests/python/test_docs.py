@@ -19,7 +19,11 @@ def test_page(page, monkeypatch):
 
 @pytest.mark.parametrize(
     ("script", "expected"),
-    [("european_cities.py", "constant: 2132.7 km"), ("decathlon.py", "PCA of 39 rows and 10")],
+    [
+        ("regression_on_components.py", "10 axes: R2 = 0.99"),
+        ("european_cities.py", "constant: 2132.7 km"),
+        ("decathlon.py", "PCA of 39 rows and 10"),
+    ],
 )
 def test_example(script, expected, capsys):
     runpy.run_path(ROOT / "examples" / script)

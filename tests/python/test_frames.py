@@ -82,9 +82,13 @@ def test_new_rows_and_weights_are_matched_by_label():
     shuffled = FRAME[list("ecadb")].assign(note="text")
     assert_close(fit.transform(shuffled), fit.coordinates)
     assert_close(fit.transform(polars(shuffled)), fit.coordinates)
-    assert_close(fit.transform(shuffled.loc["s4"].drop("note")), fit.coordinates[4])
+    assert_close(fit.transform(shuffled.loc["s4"]), fit.coordinates[4])
     swapped = fit.to_pandas()[["PC2", "PC1"]]
     assert_close(fit.inverse_transform(swapped), fit.inverse_transform(fit.coordinates))
+    assert_close(fit.inverse_transform(swapped.iloc[0]), fit.inverse_transform(fit.coordinates[0]))
+    assert_close(ordinate.contributions(fit.to_pandas(), weights=weights[::-1]), fit.contributions)
+    counts = ordinate.pcoa(polars(FRAME), 2, metric="braycurtis", labels="id")
+    assert_close(counts.transform(polars(FRAME)), counts.coordinates)
     with pytest.raises(ValueError, match="label 'd' is missing"):
         fit.transform(FRAME.drop(columns="d"))
 

@@ -144,6 +144,10 @@ def test_the_smallest_inputs(kind):
     assert ordinate.mds(np.ones(45), kind=kind).converged
 
 
+def test_objects_that_start_in_one_place_come_apart():
+    assert pdist(ordinate.mds(np.ones(28)).coordinates).min() > 0.3
+
+
 def test_labels_similarities_and_tables():
     names = [f"s{i}" for i in range(30)]
     frame = pd.DataFrame(bray_curtis(30), names, names)

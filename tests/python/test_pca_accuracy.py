@@ -118,6 +118,11 @@ def test_a_huge_sparse_table_is_never_made_dense():
     assert_allclose(fit.eigenvalues, values[:2] ** 2 / n, rtol=1e-5)
 
 
+def test_a_sparse_row_next_to_the_centre():
+    fit = ordinate.pca(scipy.sparse.csr_array([[0.0, 3], [1, 0]]), weights=[1, 1e-8])
+    assert_close(fit.cos2, [[1], [1]], 1e-7)
+
+
 def test_sparse_duplicates_are_summed_in_a_copy():
     parts = [1.0, 2, 3, 5], [1, 0, 1, 0], [0, 3, 4, 4]
     given = scipy.sparse.csr_array(parts, shape=(3, 2))

@@ -75,6 +75,13 @@ def test_the_cos2_of_a_category_needs_the_whole_space():
         _ = ordinate.pca(TABLE, 2).project_categories({"g": groups}).cos2
 
 
+def test_a_category_at_the_centre_has_no_cos2():
+    frame = pd.DataFrame({"x": [0.1, 0.3, 0.7] * 2, "y": [0.2, 0.9, 0.4] * 2, "g": list("aaabbb")})
+    fit = ordinate.pca(frame, supplementary="g")
+    assert np.isnan(fit.supplementary_categories.cos2).all()
+    assert np.isnan(fit.project_categories(frame["g"]).cos2).all()
+
+
 def test_empty_axes_are_zero():
     fit = quiet_pcoa(pdist(TABLE[:, :1]), 2)
     assert not fit.project_variables(TABLE).correlations[:, 1].any()

@@ -38,19 +38,20 @@ struct Shortfall {
   double leading = 0;
   double lowest = 0;
   double residual = 0;
-  bool rests_on_noise = false;
+  bool needs_confirming = false;
 
   [[nodiscard]] double worst() const { return std::max(leading, lowest); }
 };
 
 double ratio(double error, double allowed) { return error <= allowed ? 0 : error / allowed; }
 
-// A cluster of Ritz values is within residual^2 / gap of its eigenvalues (Kato and Temple).
+// A cluster of Ritz values is within residual^2 / gap of its eigenvalues (Kato and Temple), if it
+// has them all. One as large as a block may be a sample of many more, so only smaller ones count.
 double error_of_lowest(const RitzPairs& pairs) {
   const Index last = pairs.values.size() - 1;
   double error = pairs.residuals[last];
   double squares = 0;
-  for (Index i = last; i > std::max<Index>(0, last - 2 * line); --i) {
+  for (Index i = last; i > std::max<Index>(0, last - line + 1); --i) {
     squares += pairs.residuals[i] * pairs.residuals[i];
     const double gap = pairs.values[i - 1] - pairs.residuals[i - 1] - pairs.values[i];
     if (gap > 0) error = std::min(error, squares / gap);
@@ -69,7 +70,7 @@ Shortfall assess(const Lanczos& lanczos, const RitzPairs& pairs, const EigenRequ
     if (request.tol * size > floor) {
       shortfall.residual = std::max(shortfall.residual, residual / size);
     } else {
-      shortfall.rests_on_noise = true;
+      shortfall.needs_confirming = true;
     }
   }
   if (!request.lowest) return shortfall;
@@ -79,7 +80,8 @@ Shortfall assess(const Lanczos& lanczos, const RitzPairs& pairs, const EigenRequ
   const std::span leading(pairs.values.data(), request.count);
   const double allowed = goal.allowed_error(leading, estimate);
   shortfall.lowest = ratio(error_of_lowest(pairs), std::max(allowed, request.noise));
-  shortfall.rests_on_noise |= std::abs(estimate) <= request.zero;
+  shortfall.needs_confirming |=
+      std::abs(estimate) <= request.zero || pairs.residuals[lanczos.size() - 1] > allowed;
   return shortfall;
 }
 
@@ -194,9 +196,10 @@ std::optional<EigenSolution> solve_krylov(SymmetricOperator& op, const EigenRequ
       spent += Plan::check_cost(lanczos.size());
       const Shortfall shortfall = assess(lanczos, pairs, request);
       stage.reach(16 - std::log10(std::max(1.0, shortfall.worst())));
-      // A residual at the noise level can hide a small eigenvalue, which one more pass brings out.
+      // A residual at the noise level, or an apparent gap, can hide eigenvalues that one more pass
+      // brings out.
       const bool met = shortfall.worst() == 0;
-      if (met && (met_before || !shortfall.rests_on_noise)) {
+      if (met && (met_before || !shortfall.needs_confirming)) {
         if (may_hide_copies(pairs.values, request, plan.width)) break;
         EigenSolution solution = collect(lanczos, pairs, request, op.size());
         solution.report.residual = shortfall.residual;

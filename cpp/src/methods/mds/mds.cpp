@@ -42,6 +42,13 @@ void randomise(const Output& axes, Index first, double size, Random& random) {
   }
 }
 
+// Objects that start in one place would feel no pull from each other, and stay there.
+void shake(Vector& map, Index n, Random& random) {
+  Vector noise = Vector::Zero(map.size());
+  randomise(axes_of(noise, n), 0, 1e-7 * map.abs().maxCoeff(), random);
+  map += noise;
+}
+
 Vector classical_start(const std::vector<double>& completed, Index axes, Random& random,
                        Context& context) {
   const PcoaResult fit = pcoa(DistanceView::condensed(completed),
@@ -102,6 +109,7 @@ MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& cont
     stress.normalise(map);
     if (!map.isFinite().all())
       refuse("init must be finite, and must not put all objects in one place");
+    if (Vector unused; stress(map, unused) > 1e-20) shake(map, n, random);
     // The stress is the square root of the value, and changes by half the share.
     const Minimum found =
         minimise(objective, map, steps, options.max_iter, 2 * options.tol, context);

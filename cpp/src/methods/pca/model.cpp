@@ -100,16 +100,15 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
   const Index count = groups.empty() ? 0 : count_groups(groups, n);
   Rows sums = Rows::Zero(count, width);
   Vector masses = Vector::Zero(count);
-  Vector norms(groups.empty() ? n : 0);
+  Vector norms(n);
   const double unit = weights.empty() ? 1 : array(weights).maxCoeff();
   Rows strip = Rows::Zero(16, width);
   for (Index top = 0; top < n; top += strip.rows()) {
     const Index height = std::min(strip.rows(), n - top);
     table.read(strip.topLeftCorner(height, table.cols()), top, 0);
     for (Index i = 0; i < height; ++i) {
-      if (groups.empty()) {
-        norms[top + i] = dot(&strip(i, 0), &strip(i, 0), width);
-      } else if (const Index group = groups[top + i]; group >= 0) {
+      norms[top + i] = dot(&strip(i, 0), &strip(i, 0), width);
+      if (const Index group = groups.empty() ? -1 : groups[top + i]; group >= 0) {
         const double weight = weights.empty() ? 1 : weights[top + i] / unit;
         add_multiple(&sums(group, 0), weight, &strip(i, 0), width);
         masses[group] += weight;
@@ -117,10 +116,14 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
     }
     context.checkpoint();
   }
-  if (!groups.empty()) {
-    norms = (sums.array().colwise() / (masses > 0).select(masses, 1.0)).square().rowwise().sum();
-  }
   if (!norms.isFinite().all()) table.name_first_fault(context);
+  if (!groups.empty()) {
+    // A centroid within the rounding of its rows, or of the mean, is at the centre.
+    const double noise = std::pow(16 * epsilon, 2) * norms.mean() +
+                         (4 * epsilon * table.centre * table.factor).square().sum();
+    norms = (sums.array().colwise() / (masses > 0).select(masses, 1.0)).square().rowwise().sum();
+    norms = (norms <= noise).select(0.0, norms);
+  }
   return to_vector(norms);
 }
 

@@ -32,7 +32,7 @@ class Refinement {
       : op_(op),
         request_(request),
         context_(context),
-        zero_(std::pow(16 * epsilon, 2) * request.trace),
+        zero_(std::pow(64 * epsilon, 2) * request.trace),
         bound_(request.trace) {
     result_.count = request.count;
     result_.values.setZero(request.all_values ? request.rank : request.count);

@@ -129,7 +129,8 @@ Rows SparseProducts::twice(Input x) const {
 void SparseProducts::squared_norms(double* out) const {
   const auto factor = table_.factor.head(table_.cols());
   auto norms = array(out, table_.rows());
-  norms = (outside_ * factor).square().sum();
+  const double empty_row = (outside_ * factor).square().sum();
+  norms = empty_row;
   const Index parts = lines_.are_rows() ? parts_ : 1;
   context_.parallel_for(parts, [&](Index part) {
     lines_.for_lines(part, parts, context_, [&](Index i) {
@@ -147,7 +148,14 @@ void SparseProducts::squared_norms(double* out) const {
       });
     });
   });
-  norms = norms.max(0.0);
+  // Near the centre that has cancelled, and the row is summed in full.
+  Rows row = Rows::Zero(1, padded(table_.cols()));
+  for (Index i = 0; i < table_.rows(); ++i) {
+    if (norms[i] >= 1e-4 * empty_row) continue;
+    table_.read(row.leftCols(table_.cols()), i, 0);
+    norms[i] = row.squaredNorm();
+    context_.checkpoint();
+  }
 }
 
 }  // namespace ordinate::detail

@@ -1,0 +1,207 @@
+"""One run of a command: its input, its messages and its outputs."""
+
+import re
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from typer import Exit
+
+from .._errors import CellError, ConvergenceError, EmptyAxesWarning, OrdinateWarning
+from .._files import read_distances
+from .._ordination import Ordination
+from ..io._source import FileError
+from ..io._writers import check_suffix, check_target, replacing
+from ._json import to_json
+
+_DEFAULT_AXES = 10
+# The library's messages name its arguments; here they name options.
+_OPTION_NAMES = [
+    (r'missing="mean"', "--fill-missing"),
+    (r"\b(correction|metric|spectrum)=\"(\w+)\"", r"--\1 \2"),
+    (r"\b(similarity|supplementary|metric)=", r"--\1"),
+    (r"\bn_components\b", "-k"),
+    (r"\bn_(threads|starts)\b", r"--\1"),
+    (r"\bmax_iter\b", "--max-iter"),
+    (r"needs a metric", "needs --metric"),
+]
+
+
+class Outputs(NamedTuple):
+    files: list[Path]
+    plot: Path | None
+    json: bool
+    proportion: str = "trace"
+
+
+def _say(kind: str, text: object) -> None:
+    message = str(text)
+    for pattern, option in _OPTION_NAMES:
+        message = re.sub(pattern, option, message)
+    print(f"ordinate: {kind}: {message}", file=sys.stderr)
+
+
+class Job:
+    """As a context, it turns bad input into a message and exit status 2."""
+
+    def __init__(
+        self,
+        file: Path,
+        metadata: Path | None,
+        color: str | None,
+        threads: int | None,
+        outputs: Outputs,
+    ) -> None:
+        self._file = file
+        self._metadata_file = metadata
+        self._color_name = color
+        self._threads = threads
+        self._outputs = outputs
+        self._metadata: Any = None
+        self._color: Any = None
+        self._lines: dict[object, int] = {}
+        self._is_fitting = False
+        self.size = 0
+
+    def __enter__(self) -> "Job":
+        warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if not isinstance(error, ValueError | TypeError | OSError | MemoryError | ConvergenceError):
+            return
+        if isinstance(error, BrokenPipeError):
+            return
+        if self._is_fitting:
+            row = error.args[0] if isinstance(error, CellError) else getattr(error, "row", None)
+            error = FileError(str(error), self._lines.get(row), str(self._file))
+        elif isinstance(error, OSError) and error.filename:
+            error = FileError(error.strerror or "", None, error.filename)
+        _say("error", error)
+        raise Exit(2)
+
+    def distances(self, similarity: str | None, transpose: bool) -> Any:
+        if transpose:
+            raise ValueError("--transpose is for a table, which needs a metric")
+        self._check_outputs()
+        data = read_distances(self._file)
+        values = data.values
+        self.size = len(values) if values.ndim == 2 else int(np.sqrt(2 * values.size)) + 1
+        self._lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
+        if similarity and not data.has_diagonal:
+            data = replace(data, values=values[np.triu_indices(self.size, 1)])
+        self._find_color(None)
+        return data
+
+    def table(self, transpose: bool) -> Any:
+        from ..io._table_files import read_table_file
+
+        self._check_outputs()
+        frame, lines = read_table_file(self._file)
+        if transpose:
+            frame = frame.T
+        else:
+            self._lines = dict(zip(frame.index, lines, strict=False))
+        self.size = len(frame)
+        return self._find_color(frame)
+
+    def with_supplementary(self, frame: Any, names: list[str]) -> tuple[Any, list[Any]]:
+        """The table with those of the columns that it lacks, and their labels in it."""
+        own = {str(column): column for column in frame.columns}
+        for name in [name for name in names if name not in own]:
+            column = self._color if name == self._color_name else self._metadata_column(name)
+            if absent := [label for label in frame.index if label not in column.index]:
+                raise ValueError(f"label {absent[0]!r} is missing from {self._metadata_file}")
+            frame = frame.assign(**{name: column})
+        return frame, [own.get(name, name) for name in names]
+
+    def fit(
+        self,
+        method: Callable[..., Ordination],
+        data: Any,
+        k: str | None,
+        most: int,
+        options: dict[str, Any],
+    ) -> Ordination:
+        def run(axes: object) -> Ordination:
+            return method(
+                data, axes, n_threads=self._threads, progress=sys.stderr.isatty(), **options
+            )
+
+        self._is_fitting = True
+        if k is not None:
+            result = run(
+                int(k)
+                if re.fullmatch(r"-?\d+", k)
+                else float(k)
+                if re.fullmatch(r"\d*\.\d+", k)
+                else k
+            )
+        else:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", EmptyAxesWarning)
+                result = run(max(1, min(_DEFAULT_AXES, most)))
+                real = np.count_nonzero(result.coordinates.any(axis=0))
+                real = max(real, 2 if self._outputs.plot else 1)
+                if real < result.coordinates.shape[1]:
+                    warnings.simplefilter("ignore", OrdinateWarning)
+                    result = run(real)
+        self._is_fitting = False
+        return result
+
+    def finish(self, result: Ordination) -> None:
+        outputs = self._outputs
+        if self._color is not None and not isinstance(self._color, str):
+            result._own_rows(
+                self._color, None
+            )  # A missing label is an error before any file is written.
+        if outputs.plot:
+            self._draw(result, outputs.plot)
+        for path in outputs.files:
+            result.write(path, proportion=outputs.proportion, color=self._color)
+        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        print(to_json(result) if outputs.json else repr(result))
+
+    def _check_outputs(self) -> None:
+        inputs = [self._file, self._metadata_file]
+        for path in filter(None, [*self._outputs.files, self._outputs.plot]):
+            check_target(path, inputs)
+        for path in self._outputs.files:
+            check_suffix(path)
+
+    def _metadata_column(self, name: str) -> Any:
+        from .._files import read_table
+
+        if self._metadata_file is None:
+            raise ValueError(f"there is no column {name!r}: is it in a file for --metadata?")
+        if self._metadata is None:
+            self._metadata = read_table(self._metadata_file)
+        if name not in self._metadata:
+            names = ", ".join(map(str, self._metadata.columns[:30]))
+            raise ValueError(f"{self._metadata_file} has no column {name!r}, but: {names}")
+        return self._metadata[name]
+
+    def _find_color(self, frame: Any) -> Any:
+        """Returns the table, without a column of text that is there only to colour the map."""
+        name = self._color_name
+        if frame is not None and name in frame:
+            self._color = frame[name]
+            return frame if self._color.dtype.kind in "fiu" else frame.drop(columns=name)
+        if name is not None:
+            self._color = name if name == "cos2" else self._metadata_column(name)
+        return frame
+
+    def _draw(self, result: Ordination, path: Path) -> None:
+        from matplotlib.figure import Figure
+
+        from .. import plot
+
+        figure = Figure((7, 5.4), dpi=200, layout="constrained")
+        draw = plot.biplot if hasattr(result, "variables") else plot.individuals
+        draw(result, color=self._color, ax=figure.subplots())
+        with replacing(path) as draft:
+            figure.savefig(draft, format=path.suffix[1:] or "png")

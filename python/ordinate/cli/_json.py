@@ -1,0 +1,37 @@
+"""A result as one JSON object, with its own field names."""
+
+import json
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+# Public fields that are worked out on first use, and may not have been computed at all.
+_PROPERTIES = (
+    "spectrum",
+    "min_eigenvalue",
+    "representativeness",
+    "contributions",
+    "cos2",
+    "variables",
+)
+
+
+def to_json(result: object) -> str:
+    return json.dumps(_plain(result), allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return np.where(np.isnan(value), None, value).tolist()  # type: ignore[call-overload]
+    if isinstance(value, tuple | range):
+        return [_plain(item) for item in value]
+    if not is_dataclass(value):
+        return value if value is None or isinstance(value, str | int | float) else str(value)
+    content = {}
+    for name in [*(field.name for field in fields(value) if field.name[0] != "_"), *_PROPERTIES]:
+        try:
+            content[name] = _plain(getattr(value, name))
+        except (AttributeError, ValueError):
+            continue
+    return content

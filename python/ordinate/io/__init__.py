@@ -1,0 +1,1 @@
+"""Files of distances, tables and results. Reading needs the `cli` extra."""

@@ -1,0 +1,173 @@
+"""A matrix laid out in rows and columns: square or a triangle, with or without labels."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from ._cells import Grid, Row
+from ._matrix import LabelledDistances, Record, square, unique
+from ._numbers import NumberReader, is_gap, is_number
+from ._source import FileError
+
+
+def read_matrix(grid: Grid) -> LabelledDistances:
+    header, lone_label, rows = _heading(grid.rows)
+    head = list(islice(rows, 3))
+    labelled = _has_labels(header, head)
+    numbers = NumberReader(grid.delimiter)
+    records, widths = [], []
+    for line, cells, width in chain(head, rows):
+        label = cells.pop(0).strip() if labelled else None
+        records.append(Record(line, label, numbers.read(cells, lambda _, line=line: line)))  # type: ignore[misc]
+        widths.append(width - labelled)
+    numbers.check()
+
+    n, right_aligned, skipped = _shape(records, widths)
+    if skipped and labelled and lone_label:
+        records.insert(0, Record(lone_label.number, lone_label.cells[0].strip(), np.empty(0)))
+        skipped = False
+    lines = [record.line for record in records]
+    names = [str(record.label) for record in records] if labelled else None
+    labels, order = _labels(header, names, lines, n, skipped)
+    values = [np.empty(0)] * skipped + [record.values for record in records]
+    del records
+    if order is not None:
+        if any(width < n for width in widths):
+            raise FileError("a triangle needs its columns in the order of its rows", lines[0])
+        for i, row in enumerate(values):
+            values[i] = np.pad(row, (0, n - len(row)), constant_values=np.nan)[order]
+    matrix, has_diagonal = square(values, n, right_aligned=right_aligned)
+    lines = lines[:1] * skipped + lines + lines[-1:] * (n - skipped - len(lines))
+    return LabelledDistances(matrix, labels, tuple(lines), has_diagonal)
+
+
+def _holds_numbers(row: Row) -> bool:
+    cells = [cell for cell in row.cells[1:40] or row.cells if not is_gap(cell)]
+    return 2 * sum(map(is_number, cells)) > len(cells) or (not cells and len(row.cells) > 1)
+
+
+def _heading(rows: Iterator[Row]) -> tuple[Row | None, Row | None, Iterator[Row]]:
+    """The header, a lone cell above the numbers (it may start a triangle), and the other rows."""
+    above: list[Row] = []
+    for first in rows:
+        if _holds_numbers(first):
+            break
+        above.append(first)
+    else:
+        raise FileError("it holds no distances")
+    following = list(islice(rows, 1))
+    if following and _is_header_of(first, following[0]):
+        return first, None, chain(following, rows)
+    lone = above.pop() if above and len(above[-1].cells) == 1 else None
+    header = above[-1] if above and len(above[-1].cells) > 1 else None
+    return header, lone, chain([first], following, rows)
+
+
+def _is_header_of(first: Row, second: Row) -> bool:
+    """For labels that look like numbers."""
+    corner, *names = (cell.strip() for cell in first.cells)
+    label = second.cells[0].strip()
+    if is_number(corner):  # R's write.table has no corner cell.
+        distinct = len({corner, *names}) == len(first.cells) > 1
+        return distinct and label == corner and len(second.cells) == len(first.cells) + 1
+    return is_number(label) and label in names
+
+
+def _has_labels(header: Row | None, head: list[Row]) -> bool:
+    firsts = [row.cells[0].strip() for row in head]
+    if any(not is_number(cell) and not is_gap(cell) for cell in firsts):
+        return True
+    if not all(firsts):
+        return False
+    if header is None:
+        # With numbers for labels, the diagonal of zeros is one column further right.
+        shifted = [row.cells[i + 1] for i, row in enumerate(head) if len(row.cells) > i + 1]
+        is_diagonal = len(shifted) == len(head) > 1 and all(map(_is_zero, shifted))
+        return is_diagonal and len(set(firsts)) == len(firsts)
+    has_corner = not is_number(header.cells[0]) and firsts[0] in map(str.strip, header.cells[1:])
+    return has_corner or not header.cells[0].strip() or len(head[0].cells) > len(header.cells)
+
+
+def _is_zero(cell: str) -> bool:
+    return is_number(cell) and not cell.strip(" 0.,")
+
+
+def _shape(records: list[Record], widths: list[int]) -> tuple[int, bool, bool]:
+    """The size, whether rows end at the last column, and whether the first row is left out."""
+    m = len(records)
+    lengths = [len(record.values) for record in records]
+    # With a diagonal, a triangle of m rows has m objects. Without one, it may lack its empty row.
+    shapes = [
+        (range(1, m + 1), m + _lacks_diagonal(records, -1), False),
+        (range(m), m, False),
+        (range(m, 0, -1), m + _lacks_diagonal(records, 0), True),
+        (range(m - 1, -1, -1), m, True),
+    ]
+    for expected, n, right_aligned in shapes:
+        if lengths == list(expected):
+            return n, right_aligned, n > m and not right_aligned
+    if all(length == m + 1 for length in lengths) and _lacks_last_row(records):
+        return m + 1, False, False
+    # A square row may end in empty cells, but its separators must be there. The last row of an
+    # upper triangle may be a label alone.
+    faults = [i for i in range(m) if lengths[i] > m or widths[i] < m]
+    if not faults or (faults == [m - 1] and lengths[-1] == 0 and _lacks_last_row(records[:-1])):
+        return m, False, False
+    if len(set(lengths)) == 1:
+        problem = f"there are {m} rows of {lengths[0]} values, which is not a square matrix"
+        raise FileError(f"{problem}; a table of observations needs a metric", records[0].line)
+    step = int(np.clip(np.median(np.diff(lengths)), -1, 1))
+    start = int(np.median([length - step * i for i, length in enumerate(lengths)]))
+    at = next((i for i in range(m) if lengths[i] != start + step * i), m - 1)
+    raise FileError(f"this row has {lengths[at]} values, not {start + step * at}", records[at].line)
+
+
+def _lacks_diagonal(records: list[Record], end: int) -> bool:
+    ends = np.array([record.values[end] for record in records if len(record.values)])
+    is_similarity = np.all(ends == 1) and not any((r.values > 1).any() for r in records)
+    return not (np.all(ends == 0) or is_similarity or np.isnan(ends).all())
+
+
+def _lacks_last_row(records: list[Record]) -> bool:
+    return all(np.isnan(record.values[: i + 1]).all() for i, record in enumerate(records))
+
+
+def _labels(
+    header: Row | None, rows: list[str] | None, lines: list[int], n: int, skipped: bool
+) -> tuple[tuple[str, ...] | None, list[int] | None]:
+    """The labels, and where each one's column is if the header has another order."""
+    names = [cell.strip() for cell in header.cells] if header else []
+    is_title = abs(len(names) - n) > 1 and not set(names) & set(rows or ())
+    if header is None or is_title:
+        if rows is not None and len(rows) < n:
+            raise FileError("the triangle leaves one object without a label", lines[0])
+        return None if rows is None else unique(rows, lines), None
+    if rows is not None and len(rows) < n:  # R prints a triangle without its empty row and column.
+        names = names[-n:] if rows[-1] == names[-1] else [*names[1 - n :], rows[-1]]
+        if rows != (names[1:] if skipped else names[:-1]):
+            raise FileError("the row labels do not follow the header", lines[0])
+        rows = None
+    names = names[-n:]
+    if len(names) != n or not names[0]:
+        raise FileError(f"the header should have {n} labels, one for each row", header.number)
+    columns = unique(names, [header.number] * n)
+    if rows is None:
+        return columns, None
+    labels = unique(rows, lines)
+    if set(labels) == set(columns):
+        places = {name: j for j, name in enumerate(columns)}
+        return labels, None if labels == columns else [places[label] for label in labels]
+    counting = [str(i + 1) for i in range(n)]
+    if list(map(_as_r_name, names)) in (list(map(_as_r_name, rows)), [f"V{i}" for i in counting]):
+        return labels, None
+    if rows in (counting, ["0", *counting[:-1]]):  # The row numbers of R or pandas.
+        return columns, None
+    at = next(i for i, label in enumerate(labels) if label not in columns)
+    raise FileError(f"the label {labels[at]!r} is not in the header", lines[at])
+
+
+def _as_r_name(label: str) -> str:
+    """What R makes of a column's name."""
+    return re.sub(r"\W", ".", re.sub(r"^(?=[^A-Za-z.])", "X", label))

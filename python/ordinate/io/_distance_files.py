@@ -1,0 +1,69 @@
+"""Reads a distance matrix from any of the formats."""
+
+import os
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+
+from .._arrays import Array
+from ._cells import Grid, grid_of, lines_of, split
+from ._delimited import read_matrix
+from ._matrix import LabelledDistances
+from ._pairs import are_pairs, read_pairs
+from ._phylip import declared_size, read_phylip
+from ._source import FileError, Source, opened
+
+
+def read_distances(path: str | os.PathLike[str]) -> LabelledDistances:
+    with opened(path) as source:
+        if source.kind == "text":
+            found = _from_text(source)
+        elif source.kind == "xlsx":
+            found = _from_grid(grid_of(source))
+        elif source.kind == "npy":
+            found = LabelledDistances(mapped_array(source, path), None)
+        elif source.kind == "hdf5":
+            found = _from_hdf5(source)
+        else:
+            raise FileError("it holds a table, not distances: a table needs a metric")
+    return replace(found, path=os.path.abspath(path))
+
+
+def mapped_array(source: Source, path: str | os.PathLike[str]) -> Array:
+    array: Array = np.load(source.file) if source.is_packed else np.load(path, mmap_mode="r")
+    return array
+
+
+def _from_text(source: Source) -> LabelledDistances:
+    lines = lines_of(source.file)
+    head = list(islice(lines, 20))
+    filled = [line for line in head if line.text.strip()]
+    for first, second in zip(filled, filled[1:], strict=False):  # noqa: RUF007
+        if n := declared_size(first.text, second.text):
+            rest = chain(head[first.number :], lines)
+            return read_phylip(n, first, rest, source.most_bytes)
+        if any(character.isdigit() for character in first.text.split()[-1]):
+            break  # Only titles may stand above the count.
+    return _from_grid(split(chain(head, lines)))
+
+
+def _from_grid(grid: Grid) -> LabelledDistances:
+    head = list(islice(grid.rows, 12))
+    rows = chain(head, grid.rows)
+    if are_pairs(head):
+        return read_pairs(rows, grid.delimiter)
+    return read_matrix(Grid(rows, grid.delimiter))
+
+
+def _from_hdf5(source: Source) -> LabelledDistances:
+    import h5py
+
+    with h5py.File(source.file, "r") as file:
+        matrix = file.get("matrix", file.get("matrix:0"))
+        if matrix is None or "order" not in file:
+            raise FileError("it is not scikit-bio's distance format; a table needs a metric")
+        labels = tuple(label.decode() for label in file["order"][()])
+        if matrix.size > len(labels) ** 2:
+            raise FileError(f"its matrix of shape {matrix.shape} has only {len(labels)} labels")
+        return LabelledDistances(matrix[()], labels)

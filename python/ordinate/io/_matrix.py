@@ -1,0 +1,67 @@
+"""A distance matrix from a file, and how rows of numbers fill one."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from .._arrays import Array, Floats
+from ._source import FileError
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledDistances:
+    """What `read_distances` returns, and `pcoa` and `mds` accept.
+
+    `values` is square, with NaN for a missing pair, unless a binary file held it condensed.
+    `labels` is None if the file had none.
+    """
+
+    values: Array = field(repr=False)
+    labels: tuple[str, ...] | None
+    # Where each object's row starts, and whether the file gave the diagonal or it was set to 0.
+    lines: tuple[int, ...] = field(default=(), repr=False)
+    has_diagonal: bool = field(default=True, repr=False)
+    path: str | None = None
+
+
+class Record(NamedTuple):
+    line: int
+    label: str | None
+    values: Floats
+
+
+def unique(labels: list[str], lines: list[int]) -> tuple[str, ...]:
+    first_lines: dict[str, int] = {}
+    for label, line in zip(labels, lines, strict=True):
+        if not label:
+            raise FileError("a label is empty", line)
+        if label in first_lines:
+            raise FileError(
+                f"duplicate label {label!r}, first seen on line {first_lines[label]}", line
+            )
+        first_lines[label] = line
+    return tuple(labels)
+
+
+def square(rows: list[Floats], n: int, *, right_aligned: bool = False) -> tuple[Floats, bool]:
+    """Lays out rows, completes a lone triangle, and tells whether there was a diagonal.
+
+    It empties `rows` as it goes, to save memory.
+    """
+    matrix = np.empty((n, n))
+    matrix[len(rows) :] = np.nan
+    while rows:
+        values = rows.pop()
+        row = matrix[len(rows)]
+        row[:] = np.nan
+        row[slice(n - len(values), n) if right_aligned else slice(len(values))] = values
+    for view in matrix, matrix.T:
+        if all(np.isnan(view[i, i + 1 :]).all() for i in range(n)):
+            for i in range(n):
+                view[i, i + 1 :] = view[i + 1 :, i]
+            break
+    has_diagonal = not np.isnan(matrix.diagonal()).all()
+    if not has_diagonal:
+        np.fill_diagonal(matrix, 0)
+    return matrix, has_diagonal

@@ -1,0 +1,88 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from scipy.spatial.distance import pdist
+
+import ordinate
+from ordinate import plot
+from support import ROOT, assert_close, bray_curtis
+
+pytestmark = pytest.mark.best_build_only
+
+TABLE = pd.read_csv(ROOT / "examples" / "decathlon.csv", index_col=0)
+FIT = ordinate.pca(
+    TABLE, supplementary=["Rank", "Points", "Competition"], supplementary_rows=["Clay"]
+)
+
+
+@pytest.fixture
+def ax():
+    return Figure(layout="constrained").subplots()
+
+
+@pytest.mark.parametrize("draw", [plot.individuals, plot.correlation_circle, plot.biplot])
+def test_planes_are_true_to_scale_and_their_labels_clear(draw, ax):
+    assert draw(FIT, (1, 3), ax=ax) is ax
+    ax.figure.draw_without_rendering()
+    (x0, y0), (x1, y1) = ax.transData.transform([(0, 0), (1, 1)])
+    assert x1 - x0 == pytest.approx(y1 - y0, rel=0.01)
+    assert ax.get_ylabel() == f"PC3 ({FIT.proportion_explained[2]:.1%})"
+    boxes = [text.get_window_extent().padded(-1) for text in ax.texts]
+    assert len(boxes) >= 12
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_groups_are_matched_by_label_and_ringed(ax):
+    plot.individuals(FIT, color=TABLE["Competition"][::-1], ax=ax)
+    members = FIT.to_pandas().loc[TABLE.index[TABLE["Competition"] == "Decastar"]].iloc[:, :2]
+    assert_close(ax.collections[0].get_offsets(), members)
+    assert_close(
+        ax.patches[0].width, 2 * np.sqrt(5.991465 * np.linalg.eigvalsh(members.cov())[1]), 1e-6
+    )
+    legend = [text.get_text() for text in ax.get_legend().texts]
+    assert legend == ["Decastar", "OlympicG", "category", "supplementary row"]
+
+
+def test_colour_by_cos2(ax):
+    plot.individuals(FIT, color="cos2", labels=False, ax=ax)
+    assert_close(ax.collections[0].get_array(), FIT.cos2[:, :2].sum(axis=1))
+
+
+def test_labels_are_not_formulas(ax):
+    fit = ordinate.pcoa([3, 4, 5], labels=[r"$\undefined$", "_b", "c"])
+    plot.individuals(fit, color=["_x", "$y^$", "_x"], ax=ax).figure.draw_without_rendering()
+    assert len(ax.get_legend().texts) == 2
+
+
+def test_negative_eigenvalues_show_on_the_axes(ax):
+    fit = ordinate.pcoa(bray_curtis(40), 2)
+    plot.biplot(fit, variables=fit.project_variables(fit.coordinates), ax=ax)
+    assert f"representativeness {fit.representativeness[0]:.1%}" in ax.get_xlabel()
+
+
+def test_scree_marks_the_rules(ax):
+    plot.scree(FIT, ax=ax)
+    assert_close([bar.get_height() for bar in ax.patches], FIT.proportion_explained)
+    kaiser = next(line for line in ax.lines if "Kaiser" in line.get_label())
+    assert kaiser.get_xdata()[0] == np.sum(FIT.eigenvalues >= 1) + 0.5
+
+
+def test_contributions(ax):
+    plot.contributions(FIT, ax=ax)
+    assert_close([bar.get_width() for bar in ax.patches], np.sort(FIT.loadings[:, 0] ** 2)[::-1])
+
+
+@pytest.mark.parametrize("kind", ["metric", "ordinal"])
+def test_shepard(kind, ax):
+    distances = pdist(TABLE.iloc[:, :10], "cityblock")
+    fit = ordinate.mds(distances, kind=kind)
+    plot.shepard(fit, distances, ax=ax)
+    assert_close(ax.collections[0].get_offsets(), np.c_[distances, pdist(fit.coordinates)])
+
+
+def test_bad_axes(ax):
+    with pytest.raises(ValueError, match="1 to 10, got"):
+        plot.individuals(FIT, (0, 1), ax=ax)
