@@ -52,7 +52,7 @@ def time_in_r(setup, expression, turns=3, **arrays):
             f"for (i in 1:{turns}) times[i] <- system.time(value <- {expression})[['elapsed']]",
             "writeBin(as.double(c(median(times), value)), 'out')",
         ]
-        command = ["Rscript", "-e", "; ".join(script)]
+        command = ["Rscript", "-e", f"suppressPackageStartupMessages({{{'; '.join(script)}}})"]
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         out = np.fromfile(Path(folder, "out"))
     return out[0], out[1:]

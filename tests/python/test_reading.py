@@ -150,6 +150,7 @@ def test_binary_distances(tmp_path):
         (labelled(ABCD).replace("1.5", "1,500"), "line 2: in '1,500' the ',' may mark"),
         (labelled(ABCD).replace("1.5", "1,5", 1), "line 2: '1,5' has a comma, but '1.5' on line 3"),
         ("a,b,1\nb,c,2\nb,a,3", r"line 3: the pair \('b', 'a'\) is 3 here, but was 1"),
+        ("x,y,km\na,b,far\nb,c,2\nc,a,3", "line 2: 'far' is not a plain number"),
         ("3\na\nb 1\n", "line 1: it gives 3 objects, but 2 rows"),
         ("3\na\nb 1\nc 1 2 3.5\n", "line 4: this row should have a name and 2 distances"),
         ("99999999999\na\nb 1\n", "line 1: it claims 99,999,999,999 objects"),
@@ -166,6 +167,7 @@ def test_broken_distances(content, message, saved):
     [
         ("name,x,y\n001,1,2\nNA,3,4.5", ["001", "NA"], ["x", "y"]),
         ('"x" "y"\n"a b" 1 2\n"c" 3 4.5', ["a b", "c"], ["x", "y"]),
+        (",id,x,y\n,a,1,2\n,b,3,4.5", ["a", "b"], ["x", "y"]),
         ("x;y\n1;2\n3;4,5", [0, 1], ["x", "y"]),
         ("1 2\n3 4.5", [0, 1], [0, 1]),
         ("country,2001,2002\nPeru,1,2\nChad,3,4.5", ["Peru", "Chad"], ["2001", "2002"]),
@@ -212,6 +214,11 @@ def test_binary_tables(tmp_path):
         if ".np" not in path.suffix:
             assert fit.labels == tuple("xyz")
             assert_close(fit.transform(table.iloc[:, :0:-1]), expected.transform(frame.assign(a=0)))
+
+
+def test_a_row_of_totals_is_named(saved):
+    with pytest.raises(ValueError, match="line 4: this row holds totals"):
+        ordinate.read_table(saved("id,x,y\na,1,2\nb,3,1\nTotal,4,3\n"))
 
 
 def test_a_short_row_of_a_table_is_named(saved):

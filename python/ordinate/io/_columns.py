@@ -24,7 +24,7 @@ class TableFile(NamedTuple):
 
 
 def read_columns(grid: Grid) -> TableFile:
-    rows = _without_titles(list(grid.rows))
+    rows = _without_titles(_without_margin(list(grid.rows)))
     header = rows.pop(0) if _is_header(rows) else None
     corner = header.cells[0].strip() if header else "?"
     types: list[str] = []
@@ -53,6 +53,7 @@ def read_columns(grid: Grid) -> TableFile:
         values[names[j] if header else j] = _typed(cells, lines, None if is_text else numbers)
     numbers.check()
     frame = pd.DataFrame(values, index=index)
+    _check_for_totals(frame, lines[-1])
     if _FEATURES_IN_ROWS.fullmatch(corner):
         return TableFile(_samples_as_rows(frame, lines, numbers), [])
     return TableFile(frame, lines)
@@ -60,6 +61,20 @@ def read_columns(grid: Grid) -> TableFile:
 
 def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
+
+
+def _without_margin(rows: list[Row]) -> list[Row]:
+    """Drops empty columns on the left."""
+    while rows and not any(row.cells[0].strip() for row in rows):
+        rows = [Row(row.number, row.cells[1:], row.width - 1) for row in rows]
+    return rows
+
+
+def _check_for_totals(frame: pd.DataFrame, line: int) -> None:
+    if len(frame) > 2 and re.match(r"(grand )?(total|sum)", str(frame.index[-1]), re.I):
+        numbers = frame.select_dtypes("number")
+        if np.isclose(numbers.iloc[:-1].sum(), numbers.iloc[-1], rtol=1e-3).any():
+            raise FileError("this row holds totals, not an observation: remove it", line)
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:

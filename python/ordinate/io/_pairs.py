@@ -27,11 +27,13 @@ def are_pairs(head: list[Row]) -> bool:
 def read_pairs(rows: Iterable[Row], delimiter: str) -> LabelledDistances:
     positions: dict[str, int] = {}
     cells: list[str] = []
+    headings = []
     starts, ends, lines = [], [], []
     for row in rows:
         first, second, value = (cell.strip() for cell in [*row.cells, "", ""][:3])
         if not cells and not (len(row.cells) == 3 and (is_number(value) or is_gap(value))):
-            continue  # A title or a header.
+            headings.append(row)
+            continue
         if not (first and second and len(row.cells) <= 3 <= row.width):
             raise FileError("each line should have two labels and a distance", row.number)
         for label in first, second:
@@ -41,6 +43,9 @@ def read_pairs(rows: Iterable[Row], delimiter: str) -> LabelledDistances:
         ends.append((positions[first], positions[second]))
         cells.append(value)
         lines.append(row.number)
+    for row in headings:
+        if any(cell.strip() in positions for cell in row.cells[:2]):  # It is a pair after all.
+            raise FileError(f"{row.cells[-1].strip()!r} is not a plain number", row.number)
     numbers = NumberReader(delimiter)
     values = numbers.read(cells, lines.__getitem__)
     numbers.check()
