@@ -106,5 +106,6 @@ void bind_distances(py::module_& module);
 void bind_interpretation(py::module_& module);
 void bind_pca(py::module_& module);
 void bind_pcoa(py::module_& module);
+void bind_text(py::module_& module);
 
 }  // namespace ordinate::bindings

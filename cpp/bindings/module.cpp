@@ -58,4 +58,5 @@ PYBIND11_MODULE(_core, module) {
   bind_interpretation(module);
   bind_pca(module);
   bind_pcoa(module);
+  bind_text(module);
 }

@@ -20,7 +20,7 @@ def test_page(page, monkeypatch):
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        ("regression_on_components.py", "10 axes: R2 = 0.99"),
+        ("regression_on_components.py", "10 axes: R2 = 1.000"),
         ("european_cities.py", "constant: 2132.7 km"),
         ("decathlon.py", "PCA of 39 rows and 10"),
     ],

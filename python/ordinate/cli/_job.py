@@ -145,7 +145,7 @@ class Job:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", EmptyAxesWarning)
                 result = run(max(1, min(_DEFAULT_AXES, most)))
-                real = np.count_nonzero(result.coordinates.any(axis=0))
+                real = int(np.count_nonzero(result.coordinates.any(axis=0)))
                 real = max(real, 2 if self._outputs.plot else 1)
                 if real < result.coordinates.shape[1]:
                     warnings.simplefilter("ignore", OrdinateWarning)

@@ -4,7 +4,9 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
@@ -16,6 +18,7 @@ from ._source import FileError, Source
 
 _SAMPLE_BYTES = 1 << 24
 _SAMPLE_LINES = 30
+_UNIT_SEPARATOR = "\x1f"  # No cell holds it, and it is stripped like a space.
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -24,10 +27,22 @@ class Line(NamedTuple):
     text: str
 
 
-class Row(NamedTuple):
+@dataclass
+class Row:
+    """Its cells, which may be padded, are split on first use: a row of numbers never needs it."""
+
     number: int
-    cells: list[str]  # Without the empty ones at the end. They may be padded.
+    text: str  # Without the empty cells at the end.
+    separator: str
     width: int  # With them.
+
+    @staticmethod
+    def of_cells(number: int, cells: list[str], width: int) -> "Row":
+        return Row(number, _UNIT_SEPARATOR.join(cells).rstrip(), _UNIT_SEPARATOR, width)
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return self.text.split(self.separator)
 
 
 class Grid(NamedTuple):
@@ -55,7 +70,7 @@ def grid_of(source: Source) -> Grid:
 def split(lines: Iterator[Line]) -> Grid:
     head = list(islice(lines, _SAMPLE_LINES))
     delimiter = _delimiter([_QUOTED.sub("x", line.text[:2000]) for line in head])
-    return Grid(_without_empty(_split(chain(head, lines), delimiter)), delimiter)
+    return Grid((row for row in _split(chain(head, lines), delimiter) if row.text), delimiter)
 
 
 def _delimiter(sample: list[str]) -> str:
@@ -74,30 +89,25 @@ def _delimiter(sample: list[str]) -> str:
     )
 
 
-def _split(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _split(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
     for number, text in lines:
         if '"' not in text:
-            yield number, text.split(None if delimiter == " " else delimiter)
+            if delimiter == " ":
+                yield Row.of_cells(number, cells := text.split(), len(cells))
+            else:
+                kept = text.rstrip(delimiter + " \t\xa0")
+                yield Row(number, kept, delimiter, text.count(delimiter) + 1)
             continue
         # A quoted cell may go on over more lines.
         first = re.sub(r'" +(?=[\t;,|]|$)', '"', text.strip() if delimiter == " " else text)
         source = chain([first + "\n"], (line.text + "\n" for line in lines))
         try:
-            yield (
-                number,
-                next(csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)),
+            cells = next(
+                csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
             )
         except csv.Error as error:
             raise FileError(f"a quoted cell is not closed properly ({error})", number) from None
-
-
-def _without_empty(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
-    for number, cells in rows:
-        width = len(cells)
-        while cells and not cells[-1].strip():
-            cells.pop()
-        if cells:
-            yield Row(number, cells, width)
+        yield Row.of_cells(number, cells, len(cells))
 
 
 def _sheet(file: IO[bytes]) -> Grid:
@@ -115,8 +125,9 @@ def _sheet(file: IO[bytes]) -> Grid:
         message = f"of {len(sheets)} sheets, the largest was read: {sheet.name!r}"
         warnings.warn(message, OrdinateWarning, stacklevel=5)
     top = sheet.start[0] + 1 if sheet.start else 1
-    rows = ([_as_typed(cell) for cell in row] for row in sheet.to_python())
-    return Grid(_without_empty(enumerate(rows, top)), "\t")
+    cells = ([_as_typed(cell) for cell in row] for row in sheet.to_python())
+    rows = (Row.of_cells(number, row, len(row)) for number, row in enumerate(cells, top))
+    return Grid((row for row in rows if row.text), "\t")
 
 
 def _as_typed(cell: object) -> str:

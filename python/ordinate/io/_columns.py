@@ -8,7 +8,7 @@ import pandas as pd
 
 from ._cells import Grid, Row
 from ._matrix import unique
-from ._numbers import NotANumberError, NumberReader, is_gap, is_number
+from ._numbers import NotANumberError, NumberReader, is_gap, is_number, to_number
 from ._source import FileError
 
 # QIIME 2's names for the column of identifiers, and other common ones.
@@ -66,7 +66,7 @@ def _filled(row: Row) -> int:
 def _without_margin(rows: list[Row]) -> list[Row]:
     """Drops empty columns on the left."""
     while rows and not any(row.cells[0].strip() for row in rows):
-        rows = [Row(row.number, row.cells[1:], row.width - 1) for row in rows]
+        rows = [Row.of_cells(row.number, row.cells[1:], row.width - 1) for row in rows]
     return rows
 
 
@@ -103,9 +103,7 @@ def _is_header(rows: list[Row]) -> bool:
     if not all(map(is_number, first[1:])):
         return False
     # Columns named by numbers, such as years or wavelengths, run evenly.
-    steps = np.diff(
-        [float(cell.replace(",", ".").replace("\u2212", "-")) for cell in first[len(text) :]]
-    )
+    steps = np.diff([to_number(cell) for cell in first[len(text) :]])
     runs_evenly = len(steps) > 0 and steps[0] != 0 and np.allclose(steps, steps[0])
     return runs_evenly and (bool(text) or first[:3] == ["0", "1", "2"])
 

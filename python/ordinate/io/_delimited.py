@@ -18,10 +18,9 @@ def read_matrix(grid: Grid) -> LabelledDistances:
     labelled = _has_labels(header, head)
     numbers = NumberReader(grid.delimiter)
     records, widths = [], []
-    for line, cells, width in chain(head, rows):
-        label = cells.pop(0).strip() if labelled else None
-        records.append(Record(line, label, numbers.read(cells, lambda _, line=line: line)))  # type: ignore[misc]
-        widths.append(width - labelled)
+    for row in chain(head, rows):
+        records.append(_record(row, labelled, numbers))
+        widths.append(row.width - labelled)
     numbers.check()
 
     n, right_aligned, skipped = _shape(records, widths)
@@ -36,11 +35,17 @@ def read_matrix(grid: Grid) -> LabelledDistances:
     if order is not None:
         if any(width < n for width in widths):
             raise FileError("a triangle needs its columns in the order of its rows", lines[0])
-        for i, row in enumerate(values):
-            values[i] = np.pad(row, (0, n - len(row)), constant_values=np.nan)[order]
+        for i, given in enumerate(values):
+            values[i] = np.pad(given, (0, n - len(given)), constant_values=np.nan)[order]
     matrix, has_diagonal = square(values, n, right_aligned=right_aligned)
     lines = lines[:1] * skipped + lines + lines[-1:] * (n - skipped - len(lines))
     return LabelledDistances(matrix, labels, tuple(lines), has_diagonal)
+
+
+def _record(row: Row, labelled: bool, numbers: NumberReader) -> Record:
+    label, _, text = row.text.partition(row.separator) if labelled else (None, "", row.text)
+    values = numbers.read_joined(text, row.separator, lambda _: row.number) if text else np.empty(0)
+    return Record(row.number, label and label.strip(), values)
 
 
 def _holds_numbers(row: Row) -> bool:

@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Callable
 
-from fastnumbers import try_array
+import numpy as np
 
+from .. import _backend
 from .._arrays import Floats
 from ._source import FileError
 
@@ -20,12 +21,26 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.strip()) is not None
 
 
+def to_number(cell: str) -> float:
+    return float(cell.replace(",", ".").replace("\u2212", "-"))
+
+
 def is_gap(cell: str) -> bool:
     return cell.strip().lower() in _GAPS
 
 
 class NotANumberError(FileError):
     """A cell of text, which in a table is no fault."""
+
+
+def _unusual(text: str, line: int) -> float:
+    if is_gap(text):
+        return math.nan
+    if is_number(text):
+        return to_number(text)
+    if _GROUPED.fullmatch(text):
+        raise FileError(f"{text!r} has a thousands separator: save it without", line)
+    raise NotANumberError(f"{text[:60]!r} is not a number", line)
 
 
 class NumberReader:
@@ -38,34 +53,28 @@ class NumberReader:
 
     def read(self, cells: list[str], line_of: Callable[[int], int]) -> Floats:
         """NaN for a gap. `line_of` gives the line of the cell at a position."""
-        seen = dict(self._seen)
+        text = "\n".join(cells)
+        if text.count("\n") >= len(cells) > 0:
+            text = "\n".join(cell.replace("\n", " ") for cell in cells)
+        return self.read_joined(text, "\n", line_of) if cells else np.empty(0)
 
-        def note(mark: str, cell: str) -> None:
-            key = mark, not _EITHER.fullmatch(cell.strip())
-            if key not in seen:
-                seen[key] = cell.strip(), line_of(cells.index(cell))
-
-        def unusual(cell: str) -> float:
-            text = cell.strip()
-            if is_gap(text):
-                return math.nan
-            if is_number(text):
-                if "," in text:
-                    note(",", cell)
-                return float(text.replace(",", ".").replace("\u2212", "-"))
-            line = line_of(cells.index(cell))
-            if _GROUPED.fullmatch(text):
-                raise FileError(f"{text!r} has a thousands separator: save it without", line)
-            raise NotANumberError(f"{text[:60]!r} is not a number", line)
-
-        values: Floats = try_array(cells, on_fail=unusual)
-        if (".", True) not in seen and "." in "".join(cells):
-            for cell in cells:
-                if "." in cell and is_number(cell):
-                    note(".", cell)
-                    if (".", True) in seen:
+    def read_joined(self, text: str, separator: str, line_of: Callable[[int], int]) -> Floats:
+        marks = [m for m in ".," if m != separator and m in text]
+        unsettled = [mark for mark in marks if (mark, True) not in self._seen]
+        plain = text.replace(",", ".") if "," in marks else text
+        values, others = _backend.core.parse_numbers(plain, separator)
+        if not (others or unsettled):
+            return values
+        cells = text.split(separator)
+        for at in others:
+            values[at] = _unusual(cells[at].strip(), line_of(at))
+        for mark in unsettled:
+            for at, cell in enumerate(cells):
+                if mark in cell and is_number(cell):
+                    is_certain = not _EITHER.fullmatch(cell.strip())
+                    self._seen.setdefault((mark, is_certain), (cell.strip(), line_of(at)))
+                    if is_certain:
                         break
-        self._seen = seen
         return values
 
     def check(self) -> None:
