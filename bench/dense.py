@@ -105,12 +105,13 @@ def automatic_choice():
     for name, make in (("structured", inputs.bray_curtis), ("flat", inputs.flat)):
         for n in (100, 200, 350, 600, 1001, 2000, 4000):
             d = make(n)
-            for k in [k for k in (2, 10, 30, 100, 250, 600) if k < n / 3]:
+            for k in [k for k in (2, 10, 30, 100, 250) if k < n / 3]:
                 calls = {
                     s: lambda s=s, d=d, k=k: ordinate.pcoa(d, k, solver=s, spectrum="top")
                     for s in ("dense", "krylov", "auto")
                 }
-                times, _ = race(calls, 3, pause=0)
+                # One after the other: a call that follows a larger one pays to map memory again.
+                times = {s: race({s: call}, 3, pause=0)[0][s] for s, call in calls.items()}
                 loss = times["auto"] / min(times["dense"], times["krylov"])
                 row(name, n, k, *map(duration, times.values()), f"{loss:.2f}")
 

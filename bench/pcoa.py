@@ -1,5 +1,8 @@
 """PCoA of a few axes, beside scikit-bio and SciPy."""
 
+import time
+from functools import partial
+
 import numpy as np
 import skbio.binaries
 from scipy.sparse.linalg import eigsh
@@ -71,6 +74,21 @@ def other_shapes():
         row(name, duration(ours), results["ours"].solver.passes, versus(times["eigsh"], ours))
 
 
+def interruption():
+    """Ctrl-C is looked for whenever progress is reported."""
+    header("Job", "Longest wait for Ctrl-C")
+    large, small = inputs.bray_curtis(10_000), inputs.bray_curtis(4000)
+    for name, call in {
+        "PCoA with Cailliez, n = 10,000": partial(ordinate.pcoa, large, 10, correction="cailliez"),
+        "`symmetric_eigen`, n = 4,000": partial(ordinate.symmetric_eigen, small),
+        "PCA, 10,000 x 4,000, all axes": partial(ordinate.pca, large[:, :4000]),
+        "ordinal MDS, n = 4,000": partial(ordinate.mds, small, kind="ordinal", max_iter=5),
+    }.items():
+        moments = [time.perf_counter()]
+        call(progress=lambda *_, moments=moments: moments.append(time.perf_counter()))
+        row(name, duration(np.diff([*moments, time.perf_counter()]).max()))
+
+
 def memory():
     header("10 axes, n = 10,000", "Peak memory beyond the input")
     for name, square in [("structured", "inputs.bray_curtis"), ("flat spectrum", "inputs.flat")]:
@@ -79,4 +97,4 @@ def memory():
 
 
 if __name__ == "__main__":
-    main(few_axes, other_shapes, memory)
+    main(few_axes, other_shapes, interruption, memory)

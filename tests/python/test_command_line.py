@@ -69,6 +69,19 @@ def test_pca_with_columns_from_the_table_and_the_metadata():
     assert result_of("pca", "counts.csv", "--transpose", "--no-scale")["labels"] == list("xyz")
 
 
+def test_metadata_is_matched_on_numbered_sites(folder):
+    (folder / "t.csv").write_text("Site,x,y\n1,1,5\n2,2,3\n3,7,4\n")
+    (folder / "m.csv").write_text("Site,g\n3,c\n2,b\n1,a\n")
+    found = result_of("pca", "t.csv", "--metadata", "m.csv", "--supplementary", "g")
+    assert found["variables"]["labels"] == ["x", "y"]
+    assert_close(found["supplementary_categories"]["coordinates"], found["coordinates"])
+
+
+def test_transposing_a_table_with_a_row_of_text(folder):
+    (folder / "t.csv").write_text("id,A,B,C\nx,7,1,2\ny,1,5,3\ng,u,v,u\n")
+    assert result_of("pca", "t.csv", "--transpose", "--supplementary", "g")["labels"] == list("ABC")
+
+
 @pytest.mark.parametrize(
     "command",
     [["pcoa", "--metric", "jaccard"], ["pca"], ["mds", "--metric", "cosine", "--ordinal"]],
@@ -86,6 +99,8 @@ def test_every_output(command, folder):
     ("arguments", "message"),
     [
         (["pcoa", "absent.tsv"], "absent.tsv: No such file"),
+        (["pcoa", CITIES, "--metadata", "absent.csv"], "absent.csv: No such file"),
+        (["pcoa", CITIES, "--plot", "a.pgf"], "must end in one of .png"),
         (["pcoa", "bad.csv"], "bad.csv, line 3: cell ('b', 'c') is -1"),
         (["pcoa", "counts.csv"], "counts.csv, line 2: there are 4 rows of 3 values"),
         (["pca", DECATHLON], "line 2: column 'Competition' is not numeric"),

@@ -75,6 +75,16 @@ LAYOUTS = {
         "007       2 4 0 6\nd 4       3 5 6 0",
         ("Jpn Macaq", "Crab-E.Mac", "007", "d 4"),
     ),
+    "phylip, names with numbers": (
+        "4\nDay 0     \nDay 1     1.5\nDay 2     2 4\nDay 3     3 5 6",
+        ("Day 0", "Day 1", "Day 2", "Day 3"),
+    ),
+    "mash, long names": ("\t4\nE coli K 12\nb\t1.5\nc\t2\t4\nd\t3\t5\t6", ("E coli K 12", *"bcd")),
+    "a word among numbers": (labelled(["blank", "1", "2", "3"]), ("blank", *"123")),
+    "numbered, no row names": ("1 2 3 4\n" + "\n".join(ROWS), tuple("1234")),
+    "title with a number": ("Year,2020\n" + SQUARE, ABCD),
+    "left margin": ("".join(f",{line}\n" for line in SQUARE.splitlines()), ABCD),
+    "pairs from R": (",x,y,d\n1,a,b,1.5\n2,a,c,2\n3,a,d,3\n4,b,c,4\n5,b,d,5\n6,c,d,6", ABCD),
     "pairs": ("from\tto\tkm\na\tb\t1.5\na\tc\t2\nd\ta\t3\nb\tc\t4\nb\td\t5\nc\td\t6", ABCD),
     "pairs, numbered": ("1 2 1.5\n1 3 2\n1 4 3\n2 3 4\n2 4 5\n3 4 6", tuple("1234")),
 }
@@ -151,6 +161,9 @@ def test_binary_distances(tmp_path):
         (labelled(ABCD).replace("1.5", "1,5", 1), "line 2: '1,5' has a comma, but '1.5' on line 3"),
         ("a,b,1\nb,c,2\nb,a,3", r"line 3: the pair \('b', 'a'\) is 3 here, but was 1"),
         ("x,y,km\na,b,far\nb,c,2\nc,a,3", "line 2: 'far' is not a plain number"),
+        ("a,b,c,d\n0\n1,0\n2,3,0", "line 1: the header has 4 labels, but there are 3 rows"),
+        (",a,b,c,d\na,0\nb,1,0\nc,2,3,0", "line 1: the header has 4 labels"),
+        ("3\nSite 1     0 5 7\nSite 2     5 0\nSite 3     7 9 0", "line 3"),
         ("3\na\nb 1\n", "line 1: it gives 3 objects, but 2 rows"),
         ("3\na\nb 1\nc 1 2 3.5\n", "line 4: this row should have a name and 2 distances"),
         ("99999999999\na\nb 1\n", "line 1: it claims 99,999,999,999 objects"),
@@ -168,6 +181,12 @@ def test_broken_distances(content, message, saved):
         ("name,x,y\n001,1,2\nNA,3,4.5", ["001", "NA"], ["x", "y"]),
         ('"x" "y"\n"a b" 1 2\n"c" 3 4.5', ["a b", "c"], ["x", "y"]),
         (",id,x,y\n,a,1,2\n,b,3,4.5", ["a", "b"], ["x", "y"]),
+        ("Pays;1990;2005\nPeru;1;2\nChad;3;4,5\nSource : UN;;", ["Peru", "Chad"], ["1990", "2005"]),
+        ("id,x,y\nSumatra,1,2\n#2 b,3,4.5", ["Sumatra", "#2 b"], ["x", "y"]),
+        ("site,4479946,820\na,1,2\nb,3,4.5", ["a", "b"], ["4479946", "820"]),
+        ("a,1,2\nb,3,4.5", ["a", "b"], [0, 1]),
+        ("code,x,y\n099,1,2\n100,3,4.5", ["099", "100"], ["x", "y"]),
+        ('"1" "2"\n"a" 1 2\n"b" 3 4.5', ["a", "b"], ["1", "2"]),
         ("x;y\n1;2\n3;4,5", [0, 1], ["x", "y"]),
         ("1 2\n3 4.5", [0, 1], [0, 1]),
         ("country,2001,2002\nPeru,1,2\nChad,3,4.5", ["Peru", "Chad"], ["2001", "2002"]),
@@ -182,6 +201,40 @@ def test_tables(text, rows, columns, saved):
     table = ordinate.read_table(saved(text))
     assert (list(table.index), list(table.columns)) == (rows, columns)
     assert_array_equal(table, [[1, 2], [3, 4.5]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id\tday\tat\nS1\tDay 1\t1,2,3\nS2\tDay 7\tx",
+        'id,day,at\nS1,Day 1,"1,2,3"\nS2,Day 7,x',
+        '"day" "at"\n"S1" "Day 1" "1,2,3"\n"S2" "Day 7" "x"',
+    ],
+)
+def test_text_that_holds_numbers_and_separators(text, saved):
+    table = ordinate.read_table(saved(text))
+    assert table.to_dict("index")["S1"] == {"day": "Day 1", "at": "1,2,3"}
+
+
+def test_triangles_that_are_nearly_all_numbers(saved):
+    found = ordinate.read_distances(saved("101\n102\t0.5\n103\t0.6\t0.7\n"))
+    assert (found.labels, found.values[2, 1]) == (("101", "102", "103"), 0.7)
+    assert ordinate.read_distances(saved("1,5\n2,5;3,5\n")).values[2, 1] == 3.5
+    printed = ordinate.read_distances(saved("  1 2 3\n2 0.1\n3 0.2 0.3\n4 0.4 0.5 0.6\n"))
+    assert (printed.labels, printed.values[3, 0]) == (tuple("1234"), 0.4)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("site,a\nA,1,2,3\nB,4,5,6\nC,1,7,1", "line 2: this row has 4 cells, not 2"),
+        ("Table 1, sites, map\nsite,a,b\nA,1,2\nB,3,4", "line 2: this looks like a second header"),
+        ("nom;a;b\nA;1;2\nB;3;4\nSomme;4;6\nMoyenne;2;3", "line 4: this row holds totals"),
+    ],
+)
+def test_broken_tables(text, message, saved):
+    with pytest.raises(ValueError, match=message):
+        ordinate.read_table(saved(text))
 
 
 def test_qiime_metadata(saved):

@@ -4,6 +4,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +13,16 @@ import numpy as np
 from typer import Exit
 
 from .._errors import CellError, ConvergenceError, EmptyAxesWarning, OrdinateWarning
-from .._files import read_distances
+from .._files import read_distances, read_table
+from .._labels import Labels, positions
 from .._ordination import Ordination
+from ..io._numbers import is_gap, to_number
 from ..io._source import FileError
 from ..io._writers import check_suffix, check_target, replacing
 from ._json import to_json
 
 _DEFAULT_AXES = 10
+_PICTURES = (".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg", ".tif", ".tiff")
 # The library's messages name its arguments; here they name options.
 _OPTION_NAMES = [
     (r'missing="mean"', "--fill-missing"),
@@ -45,6 +49,23 @@ def _say(kind: str, text: object) -> None:
     print(f"ordinate: {kind}: {message}", file=sys.stderr)
 
 
+def _labelled(frame: Any, name: str | None) -> Any:
+    """With its first column as labels, if it has none and that column has this name, or any."""
+    if not hasattr(frame.index, "step") or name not in (None, frame.columns[0]):
+        return frame
+    first = frame.iloc[:, 0].astype(str).str.removesuffix(".0")
+    return frame.iloc[:, 1:].set_index(first)
+
+
+def _transposed(frame: Any) -> Any:
+    """A row of text had made every column text, so the new columns are typed afresh."""
+    turned = frame.T
+    for name in turned.select_dtypes(exclude="number"):
+        with suppress(ValueError):
+            turned[name] = [np.nan if is_gap(str(c)) else to_number(str(c)) for c in turned[name]]
+    return turned
+
+
 class Job:
     """As a context, it turns bad input into a message and exit status 2."""
 
@@ -64,6 +85,7 @@ class Job:
         self._metadata: Any = None
         self._color: Any = None
         self._lines: dict[object, int] = {}
+        self._labels: Labels | None = None
         self._is_fitting = False
         self.size = 0
 
@@ -94,6 +116,8 @@ class Job:
         self._lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
         if similarity and not data.has_diagonal:
             data = replace(data, values=values[np.triu_indices(self.size, 1)])
+        self._labels = data.labels
+        self._read_metadata(None)
         self._find_color(None)
         return data
 
@@ -102,10 +126,10 @@ class Job:
 
         self._check_outputs()
         frame, lines = read_table_file(self._file)
-        if transpose:
-            frame = frame.T
-        else:
+        frame = self._read_metadata(_transposed(frame) if transpose else frame)
+        if not transpose:
             self._lines = dict(zip(frame.index, lines, strict=False))
+        self._labels = None if hasattr(frame.index, "step") else frame.index.tolist()
         self.size = len(frame)
         return self._find_color(frame)
 
@@ -114,8 +138,6 @@ class Job:
         own = {str(column): column for column in frame.columns}
         for name in [name for name in names if name not in own]:
             column = self._color if name == self._color_name else self._metadata_column(name)
-            if absent := [label for label in frame.index if label not in column.index]:
-                raise ValueError(f"label {absent[0]!r} is missing from {self._metadata_file}")
             frame = frame.assign(**{name: column})
         return frame, [own.get(name, name) for name in names]
 
@@ -155,10 +177,6 @@ class Job:
 
     def finish(self, result: Ordination) -> None:
         outputs = self._outputs
-        if self._color is not None and not isinstance(self._color, str):
-            result._own_rows(
-                self._color, None
-            )  # A missing label is an error before any file is written.
         if outputs.plot:
             self._draw(result, outputs.plot)
         for path in outputs.files:
@@ -172,18 +190,29 @@ class Job:
             check_target(path, inputs)
         for path in self._outputs.files:
             check_suffix(path)
+        if self._outputs.plot:
+            check_suffix(self._outputs.plot, _PICTURES)
+
+    def _read_metadata(self, frame: Any) -> Any:
+        """Its first column holds the labels, whatever they look like.
+
+        Returns the table, labelled by its own column of that name if it had no labels.
+        """
+        if self._metadata_file is None:
+            return frame
+        metadata = self._metadata = _labelled(read_table(self._metadata_file), None)
+        return frame if frame is None else _labelled(frame, metadata.index.name or "")
 
     def _metadata_column(self, name: str) -> Any:
-        from .._files import read_table
-
-        if self._metadata_file is None:
-            raise ValueError(f"there is no column {name!r}: is it in a file for --metadata?")
         if self._metadata is None:
-            self._metadata = read_table(self._metadata_file)
+            raise ValueError(f"there is no column {name!r}: is it in a file for --metadata?")
         if name not in self._metadata:
             names = ", ".join(map(str, self._metadata.columns[:30]))
             raise ValueError(f"{self._metadata_file} has no column {name!r}, but: {names}")
-        return self._metadata[name]
+        if self._labels is None:
+            raise ValueError(f"{self._file} has no labels to match with {self._metadata_file}")
+        rows = positions(self._labels, self._metadata.index.tolist(), f"file {self._metadata_file}")
+        return self._metadata[name].iloc[rows]
 
     def _find_color(self, frame: Any) -> Any:
         """Returns the table, without a column of text that is there only to colour the map."""
@@ -204,4 +233,4 @@ class Job:
         draw = plot.biplot if hasattr(result, "variables") else plot.individuals
         draw(result, color=self._color, ax=figure.subplots())
         with replacing(path) as draft:
-            figure.savefig(draft, format=path.suffix[1:] or "png")
+            figure.savefig(draft, format=path.suffix[1:].lower())

@@ -40,6 +40,11 @@ class Row:
     def of_cells(number: int, cells: list[str], width: int) -> "Row":
         return Row(number, _UNIT_SEPARATOR.join(cells).rstrip(), _UNIT_SEPARATOR, width)
 
+    def without_first(self) -> "Row":
+        return Row(
+            self.number, self.text.partition(self.separator)[2], self.separator, self.width - 1
+        )
+
     @cached_property
     def cells(self) -> list[str]:
         return self.text.split(self.separator)
@@ -74,19 +79,30 @@ def split(lines: Iterator[Line]) -> Grid:
 
 
 def _delimiter(sample: list[str]) -> str:
-    """Of the separators that most lines have, the one that sets the most numbers apart."""
+    """The separator that most lines have. Text holds commas and semicolons too, but no tabs."""
     sample = [text for text in sample if text.strip()]
+
+    def numbers_between(mark: str) -> int:
+        return sum(is_number(cell) for text in sample for cell in text.split(mark))
+
     common = [mark for mark in "\t;,|" if 2 * sum(mark in text for text in sample) >= len(sample)]
-    scores = {
-        mark: sum(is_number(cell) for text in sample for cell in text.split(mark))
-        for mark in [*(common or "\t;,|"), " "]
-    }
-    best = max(scores, key=scores.__getitem__)
-    return (
-        max(common, key=scores.__getitem__)
-        if common and best == " " and scores[common[0]]
-        else best
-    )
+    if "\t" in common:
+        return "\t"
+    if ";" in common and any(re.search(r"\d;\s*-?\d", text) for text in sample):
+        return ";"
+    words = [word for text in sample for word in text.split()]
+    if (
+        common == [","]
+        and len(words) > len(sample)
+        and all(is_number(w) for w in words if "," in w)
+    ):
+        return " "  # The commas are decimal.
+    if common:
+        return max(
+            common, key=lambda mark: (all(mark in text for text in sample), numbers_between(mark))
+        )
+    best = max(" \t;,|", key=numbers_between)
+    return best if numbers_between(best) or any("x x" in text for text in sample) else "\t"
 
 
 def _split(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
@@ -115,7 +131,11 @@ def _sheet(file: IO[bytes]) -> Grid:
 
     try:
         book = CalamineWorkbook.from_filelike(file)
-        sheets = [s for name in book.sheet_names if (s := book.get_sheet_by_name(name)).start]
+        sheets = [
+            s
+            for name in book.sheet_names
+            if (s := book.get_sheet_by_name(name, load_merged_cells=False)).start
+        ]
     except CalamineError as error:
         raise FileError(f"it cannot be read as a spreadsheet: {error}") from None
     if not sheets:

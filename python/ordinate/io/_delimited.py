@@ -29,7 +29,7 @@ def read_matrix(grid: Grid) -> LabelledDistances:
         skipped = False
     lines = [record.line for record in records]
     names = [str(record.label) for record in records] if labelled else None
-    labels, order = _labels(header, names, lines, n, skipped)
+    labels, order = _labels(header, names, lines, n, skipped, grid.delimiter == " ")
     values = [np.empty(0)] * skipped + [record.values for record in records]
     del records
     if order is not None:
@@ -56,13 +56,19 @@ def _holds_numbers(row: Row) -> bool:
 def _heading(rows: Iterator[Row]) -> tuple[Row | None, Row | None, Iterator[Row]]:
     """The header, a lone cell above the numbers (it may start a triangle), and the other rows."""
     above: list[Row] = []
-    for first in rows:
-        if _holds_numbers(first):
+    first = next(rows, None)
+    while True:
+        if first is None:
+            raise FileError("it holds no distances")
+        following = list(islice(rows, 1))
+        # A title may hold a number, but is followed by a wider row of names.
+        is_title = any(
+            len(first.cells) < len(row.cells) > 2 and not _holds_numbers(row) for row in following
+        )
+        if _holds_numbers(first) and not is_title:
             break
         above.append(first)
-    else:
-        raise FileError("it holds no distances")
-    following = list(islice(rows, 1))
+        first = following[0] if following else None
     if following and _is_header_of(first, following[0]):
         return first, None, chain(following, rows)
     lone = above.pop() if above and len(above[-1].cells) == 1 else None
@@ -74,10 +80,15 @@ def _is_header_of(first: Row, second: Row) -> bool:
     """For labels that look like numbers."""
     corner, *names = (cell.strip() for cell in first.cells)
     label = second.cells[0].strip()
-    if is_number(corner):  # R's write.table has no corner cell.
-        distinct = len({corner, *names}) == len(first.cells) > 1
-        return distinct and label == corner and len(second.cells) == len(first.cells) + 1
-    return is_number(label) and label in names
+    if label == corner and len(second.cells) == len(first.cells) + 1:  # R's write.table.
+        return len({corner, *names}) == len(first.cells) > 1
+    if is_counting(first):  # R's default names, with no row names or as it prints a triangle.
+        return _is_zero(label) or (label == "2" and len(second.cells) == 2 and "." in second.text)
+    return not is_number(corner) and bool(label) and label in names
+
+
+def is_counting(row: Row) -> bool:
+    return len(row.cells) > 2 and all(c.strip() == str(j) for j, c in enumerate(row.cells, 1))
 
 
 def _has_labels(header: Row | None, head: list[Row]) -> bool:
@@ -86,6 +97,12 @@ def _has_labels(header: Row | None, head: list[Row]) -> bool:
         return True
     if not all(firsts):
         return False
+    others = [cell for row in head for cell in row.cells[1:40] if not _is_zero(cell)]
+    are_numbered = len(set(firsts)) == 3 <= len(others) and all(
+        re.fullmatch(r"[1-9]\d*", c) for c in firsts
+    )
+    if are_numbered and all(re.search(r"[.,]\d*[1-9]", cell) for cell in others):
+        return True  # Whole numbers, beside nothing but fractions.
     if header is None:
         # With numbers for labels, the diagonal of zeros is one column further right.
         shifted = [row.cells[i + 1] for i, row in enumerate(head) if len(row.cells) > i + 1]
@@ -123,10 +140,17 @@ def _shape(records: list[Record], widths: list[int]) -> tuple[int, bool, bool]:
     if len(set(lengths)) == 1:
         problem = f"there are {m} rows of {lengths[0]} values, which is not a square matrix"
         raise FileError(f"{problem}; a table of observations needs a metric", records[0].line)
-    step = int(np.clip(np.median(np.diff(lengths)), -1, 1))
-    start = int(np.median([length - step * i for i, length in enumerate(lengths)]))
-    at = next((i for i in range(m) if lengths[i] != start + step * i), m - 1)
-    raise FileError(f"this row has {lengths[at]} values, not {start + step * at}", records[at].line)
+    # The first rows set the pattern, unless they disagree among themselves.
+    steps = np.diff(lengths)
+    sample = lengths[:3] if m > 2 and steps[0] == steps[1] else lengths
+    step = int(np.clip(np.median(np.diff(sample)), -1, 1))
+    start = int(np.median([length - step * i for i, length in enumerate(sample)]))
+    for i, record in enumerate(records):
+        if lengths[i] != start + step * i:
+            raise FileError(
+                f"this row has {lengths[i]} values, not {start + step * i}", record.line
+            )
+    raise FileError("the rows make neither a square nor a whole triangle", records[0].line)
 
 
 def _lacks_diagonal(records: list[Record], end: int) -> bool:
@@ -140,11 +164,21 @@ def _lacks_last_row(records: list[Record]) -> bool:
 
 
 def _labels(
-    header: Row | None, rows: list[str] | None, lines: list[int], n: int, skipped: bool
+    header: Row | None,
+    rows: list[str] | None,
+    lines: list[int],
+    n: int,
+    skipped: bool,
+    spaced: bool,
 ) -> tuple[tuple[str, ...] | None, list[int] | None]:
     """The labels, and where each one's column is if the header has another order."""
     names = [cell.strip() for cell in header.cells] if header else []
+    listed = [name for name in names[bool(rows and names and names[0] not in rows) :] if name]
     is_title = abs(len(names) - n) > 1 and not set(names) & set(rows or ())
+    if header and len(listed) > n and not (is_title and (rows or spaced)):
+        raise FileError(
+            f"the header has {len(listed)} labels, but there are {n} rows", header.number
+        )
     if header is None or is_title:
         if rows is not None and len(rows) < n:
             raise FileError("the triangle leaves one object without a label", lines[0])

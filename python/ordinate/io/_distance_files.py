@@ -7,9 +7,10 @@ from itertools import chain, islice
 import numpy as np
 
 from .._arrays import Array
-from ._cells import Grid, grid_of, lines_of, split
-from ._delimited import read_matrix
+from ._cells import Grid, Row, grid_of, lines_of, split
+from ._delimited import is_counting, read_matrix
 from ._matrix import LabelledDistances
+from ._numbers import is_gap, is_number
 from ._pairs import are_pairs, read_pairs
 from ._phylip import declared_size, read_phylip
 from ._source import FileError, Source, opened
@@ -51,9 +52,21 @@ def _from_text(source: Source) -> LabelledDistances:
 def _from_grid(grid: Grid) -> LabelledDistances:
     head = list(islice(grid.rows, 12))
     rows = chain(head, grid.rows)
-    if are_pairs(head):
+    if _has_idle_column(head):
+        rest = (row.without_first() for row in rows)
+        return _from_grid(Grid((row for row in rest if row.text), grid.delimiter))
+    if are_pairs(head) and not (is_counting(head[0]) and len(head) == 4):
         return read_pairs(rows, grid.delimiter)
     return read_matrix(Grid(rows, grid.delimiter))
+
+
+def _has_idle_column(head: list[Row]) -> bool:
+    """Whether labels come second: after an empty margin, or the row numbers that R gives pairs."""
+    body = [row.cells for row in head[1:]]
+    if not body or any(len(c) < 2 or is_number(c[1]) or is_gap(c[1]) for c in body[-2:]):
+        return False
+    is_margin = not any(row.cells[0].strip() for row in head)
+    return is_margin or all(len(cells) == 4 and cells[0].strip().isdigit() for cells in body)
 
 
 def _from_hdf5(source: Source) -> LabelledDistances:

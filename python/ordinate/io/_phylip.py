@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from ._cells import Line
 from ._matrix import LabelledDistances, square, unique
@@ -10,6 +10,7 @@ from ._numbers import NumberReader, is_gap, is_number
 from ._source import FileError
 
 _NAME_COLUMNS = 10
+_PADDED_NAME = re.compile(r"(\S+(?: [^\s.]+)+) {2,}")
 
 
 def declared_size(first: str, second: str) -> int | None:
@@ -24,11 +25,11 @@ def read_phylip(n: int, heading: Line, lines: Iterator[Line], most_bytes: int) -
             f"it claims {n:,} objects, more than a file of its size holds", heading.number
         )
     records = _unwrapped(lines)
-    first = next(records)
-    count_in = _layout(first.text, n)
+    head = list(islice(records, 2))
+    count_in = _layout(head[0].text, head[-1].text, n)
     numbers = NumberReader(" ")
     labels, starts, rows = [], [], []
-    for i, (start, text) in enumerate(chain([first], records)):
+    for i, (start, text) in enumerate(chain(head, records)):
         if i == n:
             raise FileError(
                 f"there are more rows than the {n} that line {heading.number} gives", start
@@ -60,8 +61,10 @@ def _unwrapped(lines: Iterator[Line]) -> Iterator[Line]:
     yield Line(start, "".join(parts))
 
 
-def _layout(first: str, n: int) -> Callable[[int], int]:
-    """How many distances each row has, judged from the first."""
+def _layout(first: str, second: str, n: int) -> Callable[[int], int]:
+    """How many distances each row has, judged from the first two."""
+    if "\t" not in first.strip() and len(second.strip().partition("\t")[2].split()) == 1:
+        return lambda i: i
     if _label_and_cells(first, n):
         return lambda _: n
     single = _label_and_cells(first, 1)
@@ -79,11 +82,14 @@ def _label_and_cells(text: str, count: int) -> tuple[str, list[str]] | None:
     name, tab, rest = text.strip().partition("\t")
     if tab and len(cells := rest.split()) == count:
         return name.strip(), cells
+    if (padded := _PADDED_NAME.match(text)) and len(padded[1]) < _NAME_COLUMNS <= padded.end():
+        cells = text[padded.end() :].split()
+        return (padded[1], cells) if len(cells) == count else None
     name, *cells = text.strip().rsplit(None, count)
     is_plain = len(name.split()) == 1
     if not (len(cells) == count and is_plain):
         name, cells = text[:_NAME_COLUMNS].strip(), text[_NAME_COLUMNS:].split()
-        if count == 0 and not tab and not is_number(text.split()[-1]):
+        if count == 0 and not tab and not ("." in text.split()[-1] and is_number(text.split()[-1])):
             name, cells = text.strip(), []
         last_word = name.split()[-1] if name else ""
         if "\t" in name or (" " in name and "." in last_word and is_number(last_word)):

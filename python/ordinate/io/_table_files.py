@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ._cells import grid_of
-from ._columns import TableFile, read_columns
+from ._columns import IDENTIFIER, TableFile, read_columns
 from ._distance_files import mapped_array
 from ._source import FileError, Source, opened
 
@@ -29,7 +29,9 @@ def _from_binary(source: Source, path: str | os.PathLike[str]) -> pd.DataFrame:
     if source.kind == "parquet":
         frame = pd.read_parquet(source.file)
         first = frame.iloc[:, 0]
-        is_label = pd.api.types.is_string_dtype(first) and first.is_unique
+        is_label = first.is_unique and (
+            pd.api.types.is_string_dtype(first) or IDENTIFIER.fullmatch(str(first.name))
+        )
         return (
             frame.set_index(first.name)
             if is_label and isinstance(frame.index, pd.RangeIndex)

@@ -29,10 +29,10 @@ def check_target(path: str | os.PathLike[str], inputs: Iterable[str | Path | Non
             raise ValueError(f"{os.fspath(path)} is the input: write to another file")
 
 
-def check_suffix(path: str | os.PathLike[str]) -> str:
+def check_suffix(path: str | os.PathLike[str], allowed: tuple[str, ...] = SUFFIXES) -> str:
     suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise ValueError(f"{os.fspath(path)} must end in one of {', '.join(SUFFIXES)}")
+    if suffix not in allowed:
+        raise ValueError(f"{os.fspath(path)} must end in one of {', '.join(allowed)}")
     return suffix
 
 
