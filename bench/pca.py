@@ -97,7 +97,7 @@ def other_packages():
     times, _ = race(
         {
             "ours": lambda: ordinate.pca(frame, 10),
-            "prince": lambda: prince.PCA(10, random_state=0).fit_transform(frame),
+            "prince": lambda: prince.PCA(n_components=10, random_state=0).fit_transform(frame),
         },
         3,
     )

@@ -1,5 +1,6 @@
 """PCoA of a few axes, beside scikit-bio and SciPy."""
 
+import signal
 import time
 from functools import partial
 
@@ -75,17 +76,22 @@ def other_shapes():
 
 
 def interruption():
-    """Ctrl-C is looked for whenever progress is reported."""
+    """A signal is raised all the time, and its handler notes when it gets to run."""
     header("Job", "Longest wait for Ctrl-C")
     large, small = inputs.bray_curtis(10_000), inputs.bray_curtis(4000)
     for name, call in {
         "PCoA with Cailliez, n = 10,000": partial(ordinate.pcoa, large, 10, correction="cailliez"),
         "`symmetric_eigen`, n = 4,000": partial(ordinate.symmetric_eigen, small),
         "PCA, 10,000 x 4,000, all axes": partial(ordinate.pca, large[:, :4000]),
-        "ordinal MDS, n = 4,000": partial(ordinate.mds, small, kind="ordinal", max_iter=5),
+        "ordinal MDS, n = 7,000": partial(
+            ordinate.mds, large[:7000, :7000], kind="ordinal", max_iter=3
+        ),
     }.items():
         moments = [time.perf_counter()]
-        call(progress=lambda *_, moments=moments: moments.append(time.perf_counter()))
+        signal.signal(signal.SIGALRM, lambda *_, seen=moments: seen.append(time.perf_counter()))
+        signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+        call()
+        signal.setitimer(signal.ITIMER_REAL, 0)
         row(name, duration(np.diff([*moments, time.perf_counter()]).max()))
 
 

@@ -11,12 +11,13 @@ from . import _backend
 from ._arrays import Array, Floats
 from ._errors import naming_cells
 from ._labels import Labels
+from ._new_rows import as_rows, new_rows
 from ._options import Progress, execution
 from ._ordination import EigenOrdination
 from ._points import ActiveVariables, Categories, Rows, Variables
 from ._summary import Summary, axis_names
 from ._supplementary import Axes
-from ._tables import Numbers, as_rows, is_frame, new_rows
+from ._tables import Numbers, is_frame
 
 if TYPE_CHECKING:
     from ._core import PcaModel, Scree

@@ -9,11 +9,11 @@ from . import _backend
 from ._arrays import Floats
 from ._errors import naming_cells, not_computed
 from ._features import Features, Metric
+from ._new_rows import NewRows, as_rows, new_rows
 from ._options import Execution, Progress, execution
 from ._ordination import EigenOrdination
 from ._projection import Projection
 from ._summary import Summary
-from ._tables import NewRows, as_rows, new_rows
 
 Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
 Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel"]

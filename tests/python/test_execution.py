@@ -72,7 +72,17 @@ def endless_distances(n):
     return np.broadcast_to(1.0, n * (n - 1) // 2)
 
 
-def test_ctrl_c_from_another_thread_stops_the_first_stage():
+@pytest.fixture
+def interruptible():
+    """A process that was started in the background ignores SIGINT."""
+    signals = signal.SIGINT, signal.SIGALRM
+    before = [signal.signal(number, signal.default_int_handler) for number in signals]
+    yield
+    for number, handler in zip(signals, before, strict=True):
+        signal.signal(number, handler)
+
+
+def test_ctrl_c_from_another_thread_stops_the_first_stage(interruptible):
     # That thread runs only if the GIL is released.
     calls = []
     started = threading.Event()
@@ -91,14 +101,10 @@ def test_ctrl_c_from_another_thread_stops_the_first_stage():
     assert all(stage == "checking" and fraction < 1 for stage, fraction in calls)
 
 
-def test_ctrl_c_needs_no_callback():
-    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+def test_ctrl_c_needs_no_callback(interruptible):
     signal.setitimer(signal.ITIMER_REAL, 0.05)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            ordinate.pcoa(endless_distances(2_000_000), 2)  # Hours, if it were not stopped.
-    finally:
-        signal.signal(signal.SIGALRM, before)
+    with pytest.raises(KeyboardInterrupt):
+        ordinate.pcoa(endless_distances(2_000_000), 2)  # Hours, if it were not stopped.
 
 
 def test_threads_survive_fork_and_one_thread_starts_none():

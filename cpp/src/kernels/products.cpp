@@ -11,6 +11,11 @@ constexpr int widest_strip = has_32_registers ? 4 : 3;
 constexpr Index depth_step = 128;
 constexpr Index row_step = 192;
 
+// How many rows of this many multiply-adds each fit between two checkpoints.
+Index rows_between_checkpoints(Index operations_each) {
+  return row_step * (1 + 5'000'000 / std::max<Index>(1, operations_each));
+}
+
 constexpr int rows_in_registers(int packets) {
   if (has_32_registers) return packets == 4 ? 6 : 8;
   return packets == 1 ? 8 : 12 / packets;
@@ -96,7 +101,8 @@ void multiply(Output c, Update update, Input a, Input b) {
 
 void multiply(Output c, Update update, Input a, Input b, Context& context) {
   const Index parts = context.threads_for(static_cast<double>(c.rows * c.cols * a.cols));
-  const Index piece = padded(std::max<Index>(1, (c.rows + parts - 1) / parts));
+  const Index even = padded(std::max<Index>(1, (c.rows + parts - 1) / parts));
+  const Index piece = std::min(even, rows_between_checkpoints(c.cols * a.cols));
   context.for_pieces(
       c.rows, piece, static_cast<double>(c.cols * a.cols), [&](Index first, Index count) {
         multiply(c.middle_rows(first, count), update, a.middle_rows(first, count), b);
@@ -124,11 +130,15 @@ Rows inner_products(Input a, Input b, Context& context) {
   const Index parts = context.threads_for(static_cast<double>(a.rows * a.cols * b.cols));
   std::vector<Rows> partial(parts);
   context.parallel_for(parts, [&](Index part) {
-    const Index first = a.rows * part / parts;
-    const Index count = a.rows * (part + 1) / parts - first;
-    partial[part].resize(a.cols, b.cols);
-    multiply(partial[part], Update::assign, a.middle_rows(first, count).transposed(),
-             b.middle_rows(first, count));
+    const Index end = a.rows * (part + 1) / parts;
+    const Index piece = rows_between_checkpoints(a.cols * b.cols);
+    partial[part].setZero(a.cols, b.cols);
+    for (Index first = a.rows * part / parts; first < end; first += piece) {
+      const Index count = std::min(piece, end - first);
+      multiply(partial[part], Update::add, a.middle_rows(first, count).transposed(),
+               b.middle_rows(first, count));
+      if (count == piece) context.checkpoint();
+    }
   });
   for (Index part = 1; part < parts; ++part) partial[0] += partial[part];
   return std::move(partial[0]);

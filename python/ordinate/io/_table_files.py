@@ -8,9 +8,10 @@ from typing import Any
 import pandas as pd
 
 from ._cells import grid_of
-from ._columns import IDENTIFIER, TableFile, read_columns
+from ._columns import TableFile, read_columns
 from ._distance_files import mapped_array
 from ._source import FileError, Source, opened
+from ._table_layout import IDENTIFIER
 
 
 def read_table_file(path: str | os.PathLike[str]) -> TableFile:

@@ -12,12 +12,15 @@ namespace {
 // Sorts cells by their values. Distances spread evenly enough for buckets to do it in linear time.
 class BucketSort {
  public:
+  explicit BucketSort(Context& context) : context_(context) {}
+
   void operator()(std::span<std::uint32_t> cells, const double* values) {
     const Index count = std::ssize(cells);
-    keyed_.resize(count);
+    grow(keyed_, count);
     double low = infinity;
     double high = 0;
     for (Index i = 0; i < count; ++i) {
+      pace(i);
       keyed_[i] = {values[cells[i]], cells[i]};
       low = std::min(low, keyed_[i].first);
       high = std::max(high, keyed_[i].first);
@@ -26,6 +29,7 @@ class BucketSort {
     if (!std::isfinite(scale)) return;
     if (count > largest_for_insertion) distribute(low, scale);
     for (Index i = 1; i < count; ++i) {
+      pace(i);
       for (Index j = i; j > 0 && keyed_[j].first < keyed_[j - 1].first; --j)
         std::swap(keyed_[j], keyed_[j - 1]);
     }
@@ -34,7 +38,22 @@ class BucketSort {
 
  private:
   using Keyed = std::pair<double, std::uint32_t>;
+  static constexpr Index interval = 1 << 20;  // Items between checkpoints.
   static constexpr Index largest_for_insertion = 64;
+
+  // Touching new memory can be the slowest step.
+  void grow(std::vector<Keyed>& items, Index count) {
+    items.reserve(count);
+    while (std::ssize(items) + interval < count) {
+      items.resize(items.size() + interval);
+      context_.checkpoint();
+    }
+    items.resize(count);
+  }
+
+  void pace(Index i) {
+    if (i % interval == interval - 1) context_.checkpoint();
+  }
 
   // Leaves only short stretches out of order.
   void distribute(double low, double scale) {
@@ -43,11 +62,11 @@ class BucketSort {
       return static_cast<Index>((item.first - low) * scale);
     };
     ends_.assign(count + 1, 0);
-    for (const Keyed& item : keyed_) ++ends_[bucket(item) + 1];
+    for (Index i = 0; i < count; pace(i++)) ++ends_[bucket(keyed_[i]) + 1];
     const bool crowded = std::ranges::max(ends_) > largest_for_insertion;
     std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-    sorted_.resize(count);
-    for (const Keyed& item : keyed_) sorted_[ends_[bucket(item)]++] = item;
+    grow(sorted_, count);
+    for (Index i = 0; i < count; pace(i++)) sorted_[ends_[bucket(keyed_[i])]++] = keyed_[i];
     for (Index b = 0, begin = 0; crowded && b < count; begin = ends_[b++]) {
       if (ends_[b] - begin > largest_for_insertion)
         std::sort(&sorted_[begin], sorted_.data() + ends_[b]);
@@ -55,6 +74,7 @@ class BucketSort {
     keyed_.swap(sorted_);
   }
 
+  Context& context_;
   std::vector<Keyed> keyed_;
   std::vector<Keyed> sorted_;
   std::vector<std::uint32_t> ends_;
@@ -99,13 +119,16 @@ MonotoneFit::MonotoneFit(const Observations& observed, Context& context)
   if (std::cmp_greater(weights.size(), UINT32_MAX))
     refuse("ordinal MDS takes at most 92,000 objects");
   if ((weights == 0 || weights == common_weight_).all()) weights_ = nullptr;
+  order_.reserve(weights.size());
   for (Index cell = 0; cell < weights.size(); ++cell) {
+    if (cell % 65'536 == 0) context.checkpoint();
     if (weights[cell] > 0) order_.push_back(static_cast<std::uint32_t>(cell));
   }
-  BucketSort()(order_, inputs.data());
+  BucketSort{context}(order_, inputs.data());
   context.checkpoint();
   const double tied = 1e-12 * inputs[order_.back()];
   for (Index begin = 0, end = 1; begin < std::ssize(order_); begin = end++) {
+    if (begin % 65'536 == 0) context.checkpoint();
     while (end < std::ssize(order_) && inputs[order_[end]] - inputs[order_[end - 1]] <= tied) ++end;
     if (end - begin > 1) ties_.emplace_back(begin, end);
   }
@@ -117,7 +140,7 @@ double MonotoneFit::operator()(const PairValues& lengths, PairValues& fit, Conte
   const Index parts = std::ssize(pools_);
   const Index threads = context.threads_for(100 * static_cast<double>(count));
   context.parallel_for(parts, threads, [&](Index part) {
-    BucketSort sort;
+    BucketSort sort(context);
     const auto from = [&](Index i) {
       return std::ranges::lower_bound(ties_, std::pair<Index, Index>(count * i / parts, 0));
     };

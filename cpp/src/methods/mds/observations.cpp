@@ -105,6 +105,7 @@ Observations Observations::read(const DistanceView& view, const MdsOptions& opti
       matrix.triangle(), [&](Tile& tile) { matrix.read_distances(tile); }, context);
   PairValues weights = read_weights(options.weights, distances, context);
   check_connected(weights);
+  context.checkpoint();
   weights.cells() /= power_of_two_above(weights.cells().maxCoeff());
   distances.cells() = (weights.cells() > 0).select(distances.cells(), 0.0);
   const double largest = distances.cells().maxCoeff();
@@ -122,9 +123,11 @@ std::vector<std::vector<double>> Observations::completions(Context& context) con
     for (Index j = i + 1; j < n; ++j) {
       if (weights(i, j) == 0) filled(i, j) = infinity;
     }
+    context.checkpoint();
   }
   std::vector<std::vector<double>> result(1);
   result[0] = condensed(filled);
+  context.checkpoint();
   const Index observed = (weights.cells() > 0).count();
   if (observed == std::ssize(result[0])) return result;
   std::ranges::replace(result[0], infinity,

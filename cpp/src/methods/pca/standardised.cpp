@@ -75,7 +75,9 @@ void Standardised::for_each_strip(Index part, Index parts, Index vectors, Stage&
     } else {
       visit(scratch.leftCols(count), 0, first);
     }
-    if ((first - begin) / depth % 16 == 15) stage.advance(16 * static_cast<double>(depth));
+    const Index batch = vectors > 2 * line ? 1 : 16;  // Strips between two checkpoints.
+    if ((first - begin) / depth % batch == batch - 1)
+      stage.advance(static_cast<double>(batch * depth));
   }
 }
 

@@ -1,0 +1,34 @@
+"""Rows for a fit to place."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._labels import Labels, matching
+from ._tables import Numbers, as_table, is_distance_matrix, is_series
+
+
+class NewRows(NamedTuple):
+    numbers: Numbers
+    labels: Labels | None
+    is_vector: bool
+
+
+def as_rows(data: Any) -> tuple[object, bool]:
+    """A table, and whether it was given as a single row."""
+    if is_series(data):
+        return data.to_frame().T if hasattr(data, "index") else [data.to_list()], True
+    if isinstance(data, list | tuple | np.ndarray) and np.ndim(data) == 1:
+        return data[None] if isinstance(data, np.ndarray) else [data], True
+    return data, False
+
+
+def new_rows(data: Any, columns: Labels | None) -> NewRows:
+    """With their columns in the order of the fit's labels."""
+    if is_distance_matrix(data):
+        order = matching(columns, data.ids, "new rows")
+        return NewRows(as_table(data.redundant_form()).numbers(None, order), data.ids, False)
+    data, is_vector = as_rows(data)
+    table = as_table(data)
+    order = matching(columns, table.columns, "columns of the new rows")
+    return NewRows(table.numbers(None, order), table.rows, is_vector)
