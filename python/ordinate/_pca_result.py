@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
@@ -95,12 +95,8 @@ class PCAResult(EigenOrdination):
     def _category_cos2(self) -> Callable[[Floats, Array], Floats] | str:
         if self.cumulative_proportion[-1] < 1 - 1e-12:
             return "it needs all the variables: pass the column to pca as supplementary="
-
         # The axes hold all the variance, so the table can be had back from them.
-        def cos2_of(centroids: Floats, groups: Array) -> Floats:
-            return self._cos2_of_groups(self.inverse_transform(self.coordinates), centroids, groups)
-
-        return cos2_of
+        return partial(self._cos2_of_groups, self.inverse_transform(self.coordinates))
 
     def _cos2_of_groups(self, table: Numbers, centroids: Floats, groups: Array) -> Floats:
         core = _backend.core

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernels/simd.hpp"
@@ -47,6 +48,15 @@ inline Eigen::Map<Vector> column(Matrix& matrix, Index col) {
 
 inline std::span<const double> to_span(const Vector& values) {
   return {values.data(), values.data() + values.size()};
+}
+
+/// One vectorised sum, which is NaN if any value is not finite. Eigen's own test is scalar.
+bool all_finite(const auto& values) { return (0 * values).sum() == 0; }
+
+/// The total of the tasks' partial results, added in task order so that it is repeatable.
+inline Rows sum_in_order(std::vector<Rows> parts) {
+  for (const Rows& part : std::span(parts).subspan(1)) parts[0] += part;
+  return std::move(parts[0]);
 }
 
 template <class Expression>

@@ -47,8 +47,7 @@ Rows with_private_sums(Index rows, Index cols, Index parts, StripReader read, St
       if ((first - begin) / height % 16 == 15) stage.advance(16.0 * static_cast<double>(height));
     }
   });
-  for (Index part = 1; part < parts; ++part) sums[0] += sums[part];
-  return std::move(sums[0]);
+  return sum_in_order(std::move(sums));
 }
 
 Rows with_shared_sums(Index rows, Index cols, Index parts, StripReader read, Stage& stage,

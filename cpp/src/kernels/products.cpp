@@ -140,8 +140,7 @@ Rows inner_products(Input a, Input b, Context& context) {
       if (count == piece) context.checkpoint();
     }
   });
-  for (Index part = 1; part < parts; ++part) partial[0] += partial[part];
-  return std::move(partial[0]);
+  return sum_in_order(std::move(partial));
 }
 
 Rows column_sums(Input block) {

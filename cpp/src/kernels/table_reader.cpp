@@ -61,7 +61,7 @@ void TableReader::for_each_row(Context& context, bool in_parallel,
 void TableReader::for_each_non_finite(Context& context,
                                       FunctionRef<void(Index, Index, double)> check) const {
   for_each_row(context, false, [&](Index row, double* values) {
-    if ((0 * array(values, cols_)).sum() == 0) return;
+    if (all_finite(array(values, cols_))) return;
     for (Index j = 0; j < cols_; ++j) {
       if (!std::isfinite(values[j])) check(row, j, values[j]);
     }

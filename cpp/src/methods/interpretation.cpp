@@ -30,7 +30,7 @@ Matrix contributions(const MatrixView& coordinates, std::span<const double> weig
   check_weights(weights, "weights", coordinates.rows);
   const double weight_scale = weights.empty() ? 1 : 1 / power_of_two_above(w.maxCoeff());
   return map_axes(coordinates, context, [&](Eigen::Map<Vector>& axis, Index k) {
-    if (!std::isfinite((0 * axis).sum())) {
+    if (!all_finite(axis)) {
       Index row = 0;
       while (std::isfinite(axis[row])) ++row;
       throw CellError(row, k, std::isnan(axis[row]) ? "is NaN" : "is infinite");

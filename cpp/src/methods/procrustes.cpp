@@ -15,7 +15,7 @@ namespace {
 Rows read_map(const MatrixView& view, Index axes) {
   Rows map = Rows::Zero(view.rows, padded(axes));
   RowReader(view).read(map.leftCols(std::min(axes, view.cols)), 0, 0);
-  if ((0 * map).sum() != 0) refuse("the coordinates must be finite");
+  if (!all_finite(map)) refuse("the coordinates must be finite");
   return map;
 }
 

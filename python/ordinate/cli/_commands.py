@@ -81,7 +81,7 @@ def pcoa(
 ) -> None:
     """Principal coordinate analysis of a distance matrix."""
     with Job(file, metadata, color, threads, Outputs(output or [], plot, json, proportion)) as job:
-        data = job.table(transpose) if metric else job.distances(similarity, transpose)
+        data = job.distances_or_table(metric, similarity, transpose)
         needs_all = proportion in ("positive", "absolute") or spectrum == "all"
         is_cheap = spectrum == "auto" and (job.size <= 500 or not (k or "1").isdigit())
         options: dict[str, Any] = {
@@ -153,7 +153,7 @@ def mds(
 ) -> None:
     """Iterative scaling, for distances that are missing or only ordered."""
     with Job(file, metadata, color, threads, Outputs(output or [], plot, json)) as job:
-        data = job.table(transpose) if metric else job.distances(similarity, transpose)
+        data = job.distances_or_table(metric, similarity, transpose)
         options = {
             "kind": "ordinal" if ordinal else "metric",
             "similarity": similarity,

@@ -49,6 +49,13 @@ def _say(kind: str, text: object) -> None:
     print(f"ordinate: {kind}: {message}", file=sys.stderr)
 
 
+def _n_components(k: str) -> int | float | str:
+    """A count, a share or a rule's name."""
+    if re.fullmatch(r"-?\d+", k):
+        return int(k)
+    return float(k) if re.fullmatch(r"\d*\.\d+", k) else k
+
+
 def _labelled(frame: Any, name: str | None) -> Any:
     """With its first column as labels, if it has none and that column has this name, or any."""
     if not hasattr(frame.index, "step") or name not in (None, frame.columns[0]):
@@ -106,7 +113,12 @@ class Job:
         _say("error", error)
         raise Exit(2)
 
-    def distances(self, similarity: str | None, transpose: bool) -> Any:
+    def distances_or_table(
+        self, metric: str | None, similarity: str | None, transpose: bool
+    ) -> Any:
+        return self.table(transpose) if metric else self._distances(similarity, transpose)
+
+    def _distances(self, similarity: str | None, transpose: bool) -> Any:
         if transpose:
             raise ValueError("--transpose is for a table, which needs a metric")
         self._check_outputs()
@@ -156,13 +168,7 @@ class Job:
 
         self._is_fitting = True
         if k is not None:
-            result = run(
-                int(k)
-                if re.fullmatch(r"-?\d+", k)
-                else float(k)
-                if re.fullmatch(r"\d*\.\d+", k)
-                else k
-            )
+            result = run(_n_components(k))
         else:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", EmptyAxesWarning)

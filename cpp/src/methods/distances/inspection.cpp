@@ -22,7 +22,7 @@ struct RowFacts {
       return;
     }
     largest = std::max(largest, run.abs().maxCoeff());
-    is_valid &= (0 * run).sum() == 0 && (!takes_counts(metric) || run.minCoeff() >= 0);
+    is_valid &= all_finite(run) && (!takes_counts(metric) || run.minCoeff() >= 0);
   }
 };
 

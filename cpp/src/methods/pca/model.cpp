@@ -14,8 +14,6 @@ Input axes_of(const PcaModel& model) {
   return {model.loadings.data(), check_model(model), p, p};
 }
 
-bool all_finite(std::span<const double> values) { return (0 * array(values)).sum() == 0; }
-
 // The same sums as for a table, in runs on the stack.
 void place_one_row(const PcaModel& model, const MatrixView& row, std::span<double> out) {
   const Input axes = axes_of(model);
@@ -44,14 +42,14 @@ void transform(const PcaModel& model, const TableView& rows, std::span<double> o
   const auto* dense = std::get_if<MatrixView>(&rows.storage);
   if (dense != nullptr && dense->rows == 1 && dense->cols == axes.cols) {
     place_one_row(model, *dense, out);
-    if (all_finite(out)) return;
+    if (all_finite(array(out))) return;
   }
   const Standardised table(rows, model, context);
   if (table.rows() == 0) return;
   Rows columns = Rows::Zero(axes.cols, padded(axes.rows));
   transpose(columns, axes);
   multiply_rows(table, columns, {out.data(), table.rows(), axes.rows, axes.rows}, nullptr, context);
-  if (!all_finite(out)) table.name_first_fault(context);
+  if (!all_finite(array(out))) table.name_first_fault(context);
 }
 
 Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, Context& context) {
@@ -72,7 +70,7 @@ Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, C
                      [&](Index first, Index count) {
                        Rows block = Rows::Zero(k, padded(count));
                        by_axis.read(block.leftCols(count), 0, first);
-                       if ((0 * block).sum() != 0) refuse("the coordinates must be finite");
+                       if (!all_finite(block)) refuse("the coordinates must be finite");
                        Rows product(std::min(run, p), block.cols());
                        for (Index left = 0; left < p; left += run) {
                          const Index width = std::min(run, p - left);

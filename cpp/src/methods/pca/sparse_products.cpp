@@ -90,8 +90,7 @@ Rows SparseProducts::scatter(const Rows& x) const {
       });
     });
   });
-  for (Index part = 1; part < parts_; ++part) sums[0] += sums[part];
-  return std::move(sums[0]);
+  return sum_in_order(std::move(sums));
 }
 
 Rows SparseProducts::rows(Input x) const {

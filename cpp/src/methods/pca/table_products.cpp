@@ -77,8 +77,7 @@ Rows sum_over_strips(const Standardised& table, Index rows, Index cols, Context&
     });
   });
   stage.finish();
-  for (Index part = 1; part < parts; ++part) sums[0] += sums[part];
-  return std::move(sums[0]);
+  return sum_in_order(std::move(sums));
 }
 
 // A sparse table takes one cache line of vectors at a time.
