@@ -7,21 +7,6 @@
 namespace ordinate::bindings {
 namespace {
 
-ElementType element_type(const py::dtype& dtype) {
-  using enum ElementType;
-  const auto by_size = [&](ElementType one, ElementType two, ElementType four, ElementType eight) {
-    if (dtype.itemsize() <= 2) return dtype.itemsize() == 1 ? one : two;
-    return dtype.itemsize() == 4 ? four : eight;
-  };
-  if (dtype.byteorder() == '=' || dtype.byteorder() == '|') {
-    if (dtype.char_() == 'd') return float64;
-    if (dtype.char_() == 'f') return float32;
-    if (dtype.kind() == 'i') return by_size(int8, int16, int32, int64);
-    if (dtype.kind() == 'u' || dtype.kind() == 'b') return by_size(uint8, uint16, uint32, uint64);
-  }
-  throw py::type_error("the core cannot read an array of " + std::string(py::str(dtype)));
-}
-
 template <class I>
 SparseView sparse_view(const py::tuple& parts) {
   const MatrixView values = matrix_view(parts[0].cast<py::array>());
@@ -43,6 +28,21 @@ SparseView sparse_view(const py::tuple& parts) {
 }
 
 }  // namespace
+
+ElementType element_type(const py::dtype& dtype) {
+  using enum ElementType;
+  const auto by_size = [&](ElementType one, ElementType two, ElementType four, ElementType eight) {
+    if (dtype.itemsize() <= 2) return dtype.itemsize() == 1 ? one : two;
+    return dtype.itemsize() == 4 ? four : eight;
+  };
+  if (dtype.byteorder() == '=' || dtype.byteorder() == '|') {
+    if (dtype.char_() == 'd') return float64;
+    if (dtype.char_() == 'f') return float32;
+    if (dtype.kind() == 'i') return by_size(int8, int16, int32, int64);
+    if (dtype.kind() == 'u' || dtype.kind() == 'b') return by_size(uint8, uint16, uint32, uint64);
+  }
+  throw py::type_error("the core cannot read an array of " + std::string(py::str(dtype)));
+}
 
 MatrixView matrix_view(const py::array& array) {
   const Index last = array.ndim() - 1;

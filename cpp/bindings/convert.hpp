@@ -23,6 +23,14 @@ DistanceView distance_view(const py::array& array);
 /// An array, or the contiguous parts of a sparse one: (data, indices, indptr, rows, cols, is_csr).
 TableView table_view(const py::object& table);
 
+/// Whether the object stands for pieces that lie elsewhere: it has `ask`, `shape`, `dtype` and
+/// `is_square`. It must outlive what `remote_of` makes of it.
+inline bool is_remote(const py::object& data) {
+  return !py::isinstance<py::array>(data) && !py::isinstance<py::tuple>(data);
+}
+Remote remote_of(py::handle data);
+ElementType element_type(const py::dtype& dtype);
+
 /// A contiguous array of exactly this type, in memory order. None is empty.
 template <class T>
 std::span<const T> elements(const py::object& array) {
@@ -76,6 +84,12 @@ auto released(const auto& call) {
   return call();
 }
 
+/// Makes it on what `view_of` makes of the data, or on the Remote that the data stands for.
+auto released_on(const py::object& data, const auto& view_of, const auto& call) {
+  const auto on = [&](const auto& source) { return released([&] { return call(source); }); };
+  return is_remote(data) ? on(remote_of(data)) : on(view_of(data));
+}
+
 /// The position of `value` among an option's `names`, where an empty name stands for None.
 std::size_t choice(const char* option, py::handle value, std::span<const std::string_view> names);
 
@@ -106,6 +120,7 @@ void bind_distances(py::module_& module);
 void bind_interpretation(py::module_& module);
 void bind_pca(py::module_& module);
 void bind_pcoa(py::module_& module);
+void bind_remote(py::module_& module);
 void bind_text(py::module_& module);
 
 }  // namespace ordinate::bindings

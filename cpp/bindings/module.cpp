@@ -1,6 +1,7 @@
 #include <pybind11/stl.h>
 
 #include "convert.hpp"
+#include "system/resources.hpp"
 
 namespace ordinate::bindings {
 namespace {
@@ -53,10 +54,12 @@ PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
   module.def("build_info", describe_build);
   module.def("processor_supports", ordinate::processor_supports);
+  module.def("require_memory", ordinate::detail::require_memory);
   module.def("symmetric_eigen", decompose);
   bind_distances(module);
   bind_interpretation(module);
   bind_pca(module);
   bind_pcoa(module);
+  bind_remote(module);
   bind_text(module);
 }

@@ -21,7 +21,6 @@ py::tuple fit(const py::object& data, std::optional<Index> n_components, const p
               bool scale, int ddof, const py::object& weights, const py::object& column_weights,
               py::handle missing, py::handle spectrum, py::handle solver, double tol,
               const py::tuple& running) {
-  const TableView view = table_view(data);
   const PcaOptions options{.n_components = n_components,
                            .rule = axis_rule(rule),
                            .scale = scale,
@@ -33,12 +32,13 @@ py::tuple fit(const py::object& data, std::optional<Index> n_components, const p
                            .solver = solver_named(solver),
                            .tol = tol,
                            .execution = execution(running)};
-  PcaResult result = released([&] { return pca(view, options); });
+  PcaResult result =
+      released_on(data, table_view, [&](const auto& source) { return pca(source, options); });
   py::dict fields = axis_fields(result);
   fields["loadings"] = to_python(std::move(result.loadings));
   fields["mean"] = to_python(result.mean);
   fields["scale"] = to_python(result.scale);
-  fields["squared_norms"] = to_python(std::move(result.squared_norms)).reshape({view.rows()});
+  fields["squared_norms"] = to_python(std::move(result.squared_norms)).reshape({-1});
   fields["_column_inertias"] = to_python(result.column_inertias);
   fields["_column_weights"] = to_python(result.column_weights);
   return py::make_tuple(fields, to_python(result.solver), result.real_axes);

@@ -24,10 +24,9 @@ py::tuple describe(PcoaResult& result) {
                         result.first_plane_spoiled);
 }
 
-py::tuple fit(const py::array& data, std::optional<Index> n_components, const py::object& rule,
+py::tuple fit(const py::object& data, std::optional<Index> n_components, const py::object& rule,
               py::handle correction, py::handle similarity, py::handle spectrum, py::handle solver,
               double tol, const py::tuple& running) {
-  const DistanceView view = distance_view(data);
   const PcoaOptions options{.n_components = n_components,
                             .rule = axis_rule(rule),
                             .correction = correction_named(correction),
@@ -36,7 +35,8 @@ py::tuple fit(const py::array& data, std::optional<Index> n_components, const py
                             .solver = solver_named(solver),
                             .tol = tol,
                             .execution = execution(running)};
-  PcoaResult result = released([&] { return pcoa(view, options); });
+  PcoaResult result =
+      released_on(data, distance_view, [&](const auto& source) { return pcoa(source, options); });
   return describe(result);
 }
 
@@ -65,7 +65,6 @@ py::array place(const py::object& coordinates, const py::object& eigenvalues,
 py::tuple fit_table(const py::object& table, py::handle metric, std::optional<Index> n_components,
                     const py::object& rule, py::handle spectrum, py::handle solver, double tol,
                     const py::tuple& running) {
-  const TableView view = table_view(table);
   const Metric chosen = metric_named(metric);
   const PcoaOptions options{.n_components = n_components,
                             .rule = axis_rule(rule),
@@ -73,7 +72,8 @@ py::tuple fit_table(const py::object& table, py::handle metric, std::optional<In
                             .solver = solver_named(solver),
                             .tol = tol,
                             .execution = execution(running)};
-  LinearPcoaResult result = released([&] { return linear_pcoa(view, chosen, options); });
+  LinearPcoaResult result = released_on(
+      table, table_view, [&](const auto& source) { return linear_pcoa(source, chosen, options); });
   return py::make_tuple(describe(result), to_python(std::move(result.loadings)),
                         to_python(result.mean));
 }
@@ -90,11 +90,16 @@ py::array place_rows(const py::object& rows, py::handle metric, const py::array&
   return out;
 }
 
-template <double (*Constant)(const DistanceView&, const Execution&)>
-double constant(const py::array& data, const py::tuple& running) {
-  const DistanceView view = distance_view(data);
+double lingoes(const py::object& data, const py::tuple& running) {
   const Execution how = execution(running);
-  return released([&] { return Constant(view, how); });
+  return released_on(data, distance_view,
+                     [&](const auto& source) { return lingoes_constant(source, how); });
+}
+
+double cailliez(const py::object& data, const py::tuple& running) {
+  const Execution how = execution(running);
+  return released_on(data, distance_view,
+                     [&](const auto& source) { return cailliez_constant(source, how); });
 }
 
 }  // namespace
@@ -104,8 +109,8 @@ void bind_pcoa(py::module_& module) {
   module.def("pcoa_transform", place);
   module.def("linear_pcoa", fit_table);
   module.def("linear_transform", place_rows);
-  module.def("lingoes_constant", constant<lingoes_constant>);
-  module.def("cailliez_constant", constant<cailliez_constant>);
+  module.def("lingoes_constant", lingoes);
+  module.def("cailliez_constant", cailliez);
   module.def("count_objects", [](const py::array& data) { return distance_view(data).size(); });
   module.def("double_center", [](const py::array& data, py::array out, const py::tuple& running) {
     const DistanceView view = distance_view(data);

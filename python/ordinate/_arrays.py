@@ -1,13 +1,25 @@
 """Turns arguments into arrays that the core reads in place."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
+
+from . import _backend
 
 Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
 
 _READ_IN_PLACE = frozenset("dfbhilqBHILQ?")
+
+
+def is_dask(data: object) -> bool:
+    return type(data).__module__.startswith("dask.")
+
+
+def refuse_dask(data: object, job: str) -> None:
+    if is_dask(data):
+        raise ValueError(f"{job} needs the whole matrix in one place: pass its .compute()")
 
 
 def numeric_array(data: object, name: str) -> Array:
@@ -38,6 +50,12 @@ def matrix(data: object, name: str) -> Array:
     if array.ndim != 2:
         raise ValueError(f"{name} must have 2 dimensions, got shape {array.shape}")
     return array
+
+
+def new_array(shape: tuple[int, ...], dtype: Any, job: str, remedy: str) -> Array:
+    """Uninitialised. The system would grant more than a container can hold, so the core judges."""
+    _backend.core.require_memory(math.prod(shape) * np.dtype(dtype).itemsize, job, remedy)
+    return np.empty(shape, dtype)
 
 
 def vector(data: object, name: str, length: int) -> Floats:

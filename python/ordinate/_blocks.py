@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, Floats, matrix
+from ._arrays import Array, Floats, matrix, new_array, refuse_dask
 from ._distances import as_distances
 from ._options import Progress, execution
 from ._tables import as_table, as_weights
@@ -21,10 +21,13 @@ def double_center(
     `out` is a contiguous float64 array, and may be the input. If the input is refused, nothing
     has been written.
     """
+    refuse_dask(distances, "double_center")
     source = as_distances(distances)
     n = _backend.core.count_objects(source.values)
     if out is None:
-        out = np.empty((n, n))
+        out = new_array(
+            (n, n), float, "the centred matrix", "pass a mapped file as out=, or call pcoa"
+        )
     else:
         _check_out(out, n, source.values)
     source.apply(_backend.core.double_center, out, execution(n_threads, progress))

@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from ._arrays import Array, Floats
 from ._backend import BuildInfo
+from ._dask.remote import Remote
 from ._options import Execution
 from ._tables import Numbers
 
@@ -15,6 +16,8 @@ Scree: TypeAlias = tuple[Floats, Floats | None, int]
 
 def build_info() -> BuildInfo: ...
 def processor_supports(isa: str, /) -> bool: ...
+def require_memory(bytes: float, job: str, remedy: str, /) -> None: ...
+def answer(request: Floats, pieces: list[Any], execution: Execution, /) -> Floats: ...
 def symmetric_eigen(
     matrix: Array,
     n_components: int | None,
@@ -28,10 +31,10 @@ def contributions(coordinates: Array, weights: Floats | None, /) -> Floats: ...
 def cos2(coordinates: Array, squared_norms: Floats, eigenvalues: Floats, /) -> Floats: ...
 def count_objects(distances: Array, /) -> int: ...
 def double_center(distances: Array, out: Floats, execution: Execution, /) -> None: ...
-def lingoes_constant(distances: Array, execution: Execution, /) -> float: ...
-def cailliez_constant(distances: Array, execution: Execution, /) -> float: ...
+def lingoes_constant(distances: Array | Remote, execution: Execution, /) -> float: ...
+def cailliez_constant(distances: Array | Remote, execution: Execution, /) -> float: ...
 def pcoa(
-    distances: Array,
+    distances: Array | Remote,
     n_components: int | None,
     rule: _Rule | None,
     correction: str | None,
@@ -56,7 +59,7 @@ def pcoa_transform(
     /,
 ) -> Floats: ...
 def pca(
-    table: Numbers,
+    table: Numbers | Remote,
     n_components: int | None,
     rule: _Rule | None,
     scale: bool,
@@ -114,7 +117,7 @@ def pairwise_distances(
     /,
 ) -> None: ...
 def linear_pcoa(
-    table: Numbers,
+    table: Numbers | Remote,
     metric: str,
     n_components: int | None,
     rule: _Rule | None,

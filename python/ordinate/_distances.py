@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, numeric_array
+from ._arrays import Array, is_dask, numeric_array
 from ._errors import naming_cells
 from ._features import Features, Metric
+from ._files import needs_extra
 from ._labels import Labels, checked_labels, matching
 from ._options import Execution
 from ._tables import Table, is_distance_matrix, is_frame, labelled_table
@@ -17,13 +18,13 @@ T = TypeVar("T")
 
 
 class Distances(NamedTuple):
-    values: Array
+    values: Any  # An array, or what stands for one on other machines.
     labels: Labels | None
 
     @staticmethod
     def between(features: Features, running: Execution) -> "Distances":
         labels = features.checked_rows()
-        return Distances(features.distances(None, np.float64, running), labels)
+        return Distances(features.all_distances(running), labels)
 
     def between_objects(self, objects: Array) -> Array:
         """The condensed distances among the objects at these positions, in this order."""
@@ -41,18 +42,28 @@ def as_distances(data: Any, labels: Iterable[Hashable] | None = None) -> Distanc
     own: Iterable[Hashable] | None = None
     if is_frame(data):
         column, labels = (labels, None) if isinstance(labels, str) else (None, labels)
-        data, own = _from_frame(labelled_table(data, column))
+        table: Any = labelled_table(data, column)
+        order, own = _columns_in_order(table)
+        data = table.lazy(None, order) if is_dask(data) else table.numbers(None, order)
     elif is_distance_matrix(data):
         data, own = data.data, data.ids
     elif hasattr(data, "has_diagonal"):  # From read_distances.
         data, own = data.values, data.labels
     elif hasattr(data, "tocsr"):
         raise TypeError("PCoA needs every distance, and a sparse matrix leaves some out")
-    values = numeric_array(data, "the distances")
+    values = _remote(data) if is_dask(data) else numeric_array(data, "the distances")
     labels = own if labels is None else labels
     if labels is None:
         return Distances(values, None)
-    return Distances(values, checked_labels(labels, _backend.core.count_objects(values), "objects"))
+    n = values.shape[0] if is_dask(data) else _backend.core.count_objects(values)
+    return Distances(values, checked_labels(labels, n, "objects"))
+
+
+def _remote(data: Any) -> Any:
+    with needs_extra("dask"):
+        from ._dask.arrays import remote_distances
+
+    return remote_distances(data)
 
 
 def as_features(
@@ -60,21 +71,26 @@ def as_features(
 ) -> Features:
     if similarity is not None:
         raise ValueError("give either metric=, for a table, or similarity=, for a square matrix")
-    return Features.of(labelled_table(data, labels), metric)
+    table: Any = labelled_table(data, labels)
+    if is_dask(data):
+        from ._dask.features import DaskFeatures
+
+        return DaskFeatures.lazily_of(table, metric)
+    return Features.of(table, metric)
 
 
-def _from_frame(table: Table) -> tuple[Array, Labels | None]:
+def _columns_in_order(table: Table) -> tuple[list[int] | None, Labels | None]:
+    """Where each row's column is, unless the order stands, and the labels."""
     table.text_advice = "; if it holds the labels, pass its name as labels="
     n = table.shape[0]
     rows, columns = table.rows, table.columns
     if table.shape[1] != n or rows is None or columns is None:
-        return np.asarray(table.numbers()), columns
+        return None, columns
     checked_labels(rows, n, "rows")
     if set(rows) != set(columns):
         # A file's header is read as text, even where its first column is read as numbers.
         if set(map(str, rows)) == set(map(str, columns)):
-            order = matching(tuple(map(str, rows)), tuple(map(str, columns)), "columns")
-            return np.asarray(table.numbers(None, order)), rows
+            return matching(tuple(map(str, rows)), tuple(map(str, columns)), "columns"), rows
         if range(n) in (rows, columns):  # pandas numbers an axis that was given no labels.
-            return np.asarray(table.numbers()), columns if rows == range(n) else rows
-    return np.asarray(table.numbers(None, matching(rows, columns, "columns"))), rows
+            return None, columns if rows == range(n) else rows
+    return matching(rows, columns, "columns"), rows

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from . import _backend
-from ._arrays import Floats, matrix
+from ._arrays import Floats, matrix, refuse_dask
 from ._errors import not_computed
 from ._options import (
     DEFAULT_TOL,
@@ -70,6 +70,7 @@ def symmetric_eigen(
     The default is all of them. `symmetric_eigen(a, 0, spectrum="all")` finds eigenvalues only.
     The other options are as for `pcoa`.
     """
+    refuse_dask(a, "symmetric_eigen")
     values, vectors, report, all_values, smallest = _backend.core.symmetric_eigen(
         matrix(a, "a"),
         optional_integer(n_components, "n_components"),

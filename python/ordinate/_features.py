@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 import numpy as np
 
 from . import _backend
-from ._arrays import Array
+from ._arrays import Array, new_array
 from ._errors import naming_cells
 from ._labels import Labels, checked_labels, matching
 from ._options import Execution
@@ -16,8 +16,16 @@ Metric: TypeAlias = Literal[
     "euclidean", "cityblock", "cosine", "braycurtis", "jaccard", "hellinger", "gower"
 ]
 _COUNT_METRICS = ("braycurtis", "jaccard", "hellinger")
+_TOO_LARGE = "write it to a mapped file with pairwise_distances(out=), or give pcoa a Dask table"
 # For each categorical column, the number that stands for each category.
 Codes: TypeAlias = dict[int, dict[Hashable, int]]
+
+
+def checked_metric(metric: Metric) -> Metric:
+    if metric not in get_args(Metric):
+        names = ", ".join(map(repr, get_args(Metric)))
+        raise ValueError(f"metric must be one of {names}, got {metric!r}")
+    return metric
 
 
 class Features(NamedTuple):
@@ -31,14 +39,11 @@ class Features(NamedTuple):
 
     @staticmethod
     def of(table: Table, metric: Metric) -> "Features":
-        if metric not in get_args(Metric):
-            names = ", ".join(map(repr, get_args(Metric)))
-            raise ValueError(f"metric must be one of {names}, got {metric!r}")
         table.text_advice = '; only metric="gower" accepts text'
         columns = range(table.shape[1] if metric == "gower" else 0)
         codes: Codes = {j: {} for j in columns if not table.is_quantity(j)}
         return Features(
-            metric,
+            checked_metric(metric),
             _coded(table, None, codes),
             table.shape,
             table.rows,
@@ -46,6 +51,17 @@ class Features(NamedTuple):
             codes,
             table.label_column,
         )
+
+    def is_linear(self) -> bool:
+        """Whether its PCoA is a projection of the rows, which needs no distances."""
+        return self.metric in ("euclidean", "hellinger")
+
+    def in_place(self) -> Any:
+        return self.numbers
+
+    def without_rows(self) -> "Features":
+        shape = 0, self.shape[1]
+        return Features(*self._replace(numbers=np.empty(shape), shape=shape, rows=None))
 
     def kept(self) -> "Features":
         """A copy that later changes to the caller's table do not reach."""
@@ -74,10 +90,26 @@ class Features(NamedTuple):
         numbers, shape = _coded(table, order, codes), (table.shape[0], self.shape[1])
         return own, Features(self.metric, numbers, shape, table.rows, columns, codes)
 
-    def distances(self, other: "Features | None", dtype: Any, running: Execution) -> Array:
+    def all_distances(self, running: Execution) -> Any:
+        return self.distances(None, np.float64, running)
+
+    def distances_to(self, data: object, running: Execution) -> tuple[Array, Labels | None]:
+        """With a column for each row of another table, whose labels come too."""
+        own, other = self.beside(data)
+        return own.distances(other, np.float64, running), other.rows
+
+    def distances(
+        self, other: "Features | None", dtype: Any, running: Execution, out: "Array | None" = None
+    ) -> Array:
         """Condensed, or with a column for each row of `other`."""
         n = self.shape[0]
-        out = np.empty(n * (n - 1) // 2 if other is None else (n, other.shape[0]), dtype)
+        shape = (n * (n - 1) // 2,) if other is None else (n, other.shape[0])
+        if out is None:
+            out = new_array(shape, dtype, "the distance matrix", _TOO_LARGE)
+        elif out.shape != shape:
+            raise ValueError(f"out must have shape {shape}, got {out.shape}")
+        elif any(np.may_share_memory(out, side._values()) for side in (self, other or self)):
+            raise ValueError("out overlaps the table")
         rows = self.rows
         if other is not None:
             rows = (*(rows or range(n)), *(other.rows or range(other.shape[0])))
@@ -96,6 +128,9 @@ class Features(NamedTuple):
 
     def checked_rows(self) -> Labels | None:
         return None if self.rows is None else checked_labels(self.rows, self.shape[0], "rows")
+
+    def _values(self) -> Array:
+        return self.numbers[0] if isinstance(self.numbers, tuple) else self.numbers
 
     def _widened(self, columns: Labels) -> "Features":
         places = matching(self.columns, columns, "columns")

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from . import _backend
-from ._arrays import Array
+from ._arrays import Array, refuse_dask
 from ._distances import Distances, as_distances, as_features
 from ._errors import ConvergenceWarning
 from ._features import Metric
@@ -79,6 +79,7 @@ def mds(
         It has converged when five iterations lower the stress by less than `tol` of it.
     """
     running = execution(n_threads, progress)
+    refuse_dask(data, "mds")
     if metric is None:
         distances = as_distances(data, labels)
     else:
@@ -106,10 +107,11 @@ def mds(
 
 
 def _pair_weights(weights: object, labels: Labels | None) -> Array:
+    refuse_dask(weights, "mds")
     given = as_distances(weights)
     order = matching(labels, given.labels, "weights")
     if order is None:
-        return given.values
+        return np.asarray(given.values)
     return given.between_objects(np.array(order))
 
 

@@ -1,9 +1,12 @@
 """Rows for a fit to place."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ._arrays import Floats
+from ._files import needs_extra
 from ._labels import Labels, matching
 from ._tables import Numbers, as_table, is_distance_matrix, is_series
 
@@ -21,6 +24,16 @@ def as_rows(data: Any) -> tuple[object, bool]:
     if isinstance(data, list | tuple | np.ndarray) and np.ndim(data) == 1:
         return data[None] if isinstance(data, np.ndarray) else [data], True
     return data, False
+
+
+def placed_by_blocks(fit: Any, data: Any) -> Floats:
+    """Places the rows of a Dask collection where they lie."""
+    if data.ndim == 1:
+        return np.asarray(fit.transform(data.compute()))
+    with needs_extra("dask"):
+        from ._dask.table import by_blocks
+
+    return by_blocks(partial(fit.transform, n_threads=1), data)
 
 
 def new_rows(data: Any, columns: Labels | None) -> NewRows:

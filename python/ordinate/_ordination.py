@@ -1,20 +1,20 @@
 """What the results of the methods have in common."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import _backend
-from ._arrays import Array, Floats
+from ._arrays import Floats
 from ._eigen import SolverReport
 from ._errors import not_computed
 from ._labels import Labels, matching, positions
 from ._options import Progress, execution
 from ._points import Categories, Variables
 from ._summary import ROWS_SHOWN, Displayed, Summary, axis_names, label_text
-from ._supplementary import Axes, place_categories, place_variables
+from ._supplementary import Axes, Cos2, place_categories, place_variables
 from ._tables import Part, labelled_table
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class Ordination(Displayed):
     def _axes(self) -> Axes:
         return Axes(self.coordinates)
 
-    def _category_cos2(self) -> Callable[[Floats, Array], Floats] | str:
+    def _category_cos2(self) -> Cos2:
         return "categories have one only in a PCA"
 
     def _tables(self) -> dict[str, Labels | None]:

@@ -16,6 +16,7 @@ def pairwise_distances(
     *,
     other: object = None,
     dtype: Any = np.float64,
+    out: "Array | None" = None,
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> Array:
@@ -23,13 +24,19 @@ def pairwise_distances(
 
     With `other`, the result has a row for each row of `table` and a column for each row of
     `other`, and Gower's ranges are those of `table`. `dtype` is float64 or float32; the arithmetic
-    is in float64 either way.
+    is in float64 either way. `out`, such as a mapped file, takes the result and sets its type.
     """
+    if out is not None:
+        if not isinstance(out, np.ndarray):
+            raise TypeError(f"out must be an array, got {type(out).__name__}")
+        if not out.flags.carray:
+            raise ValueError("out must be writeable, aligned and contiguous in C order")
+        dtype = out.dtype
     if np.dtype(dtype) not in (np.float64, np.float32):
         raise ValueError(f"dtype must be float64 or float32, got {np.dtype(dtype)}")
     running = execution(n_threads, progress)
     features = Features.of(as_table(table), metric)
     if other is None:
-        return features.distances(None, dtype, running)
+        return features.distances(None, dtype, running, out)
     features, second = features.beside(other)
-    return features.distances(second, dtype, running)
+    return features.distances(second, dtype, running, out)

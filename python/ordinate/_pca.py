@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _backend
+from ._arrays import is_dask
 from ._eigen import SolverReport
 from ._errors import OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
 from ._files import source_of
@@ -26,8 +27,10 @@ from ._options import (
 )
 from ._pca_result import Missing, PCAResult
 from ._points import Rows
-from ._supplementary import place_categories, place_variables
-from ._tables import Numbers, Part, Selection, as_weights, labelled_table
+from ._supplementary import Cos2, place_categories, place_variables
+from ._tables import Part, Selection, as_weights, labelled_table
+
+_NO_COS2 = "it needs the table in one place"
 
 
 def pca(
@@ -93,7 +96,7 @@ def pca(
     if row_weights is not None:
         row_weights = row_weights.copy() if rows is None else row_weights[rows]
 
-    numbers = active.numbers()
+    numbers = table.in_place(rows, columns)
     running = execution(n_threads, progress)
     fields, report, real_axes = naming_cells(
         row_labels,
@@ -126,7 +129,8 @@ def pca(
         placed = _place_rows(result, Part(table, extra_rows, columns), running)
         result = replace(result, supplementary_rows=placed)
     if extra_columns:
-        result = _with_columns(result, numbers, Part(table, rows, extra_columns), running)
+        cos2_of = _NO_COS2 if is_dask(data) else partial(result._cos2_of_groups, numbers)
+        result = _with_columns(result, cos2_of, Part(table, rows, extra_columns), running)
     if scale:
         _warn_of_constant_columns(result)
     warn_of_empty_axes(real_axes, len(result.eigenvalues))
@@ -157,8 +161,7 @@ def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:
     return Rows(labels, coordinates, core.cos2(coordinates, norms, fit.eigenvalues))
 
 
-def _with_columns(fit: PCAResult, active: Numbers, part: Part, running: Execution) -> PCAResult:
-    cos2_of = partial(fit._cos2_of_groups, active)
+def _with_columns(fit: PCAResult, cos2_of: Cos2, part: Part, running: Execution) -> PCAResult:
     columns = part.columns or []
     if numeric := [column for column in columns if part.table.is_quantity(column)]:
         variables = place_variables(fit._axes(), part._replace(columns=numeric), running)

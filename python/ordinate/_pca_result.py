@@ -1,22 +1,21 @@
 """The result of a principal component analysis."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, Floats
+from ._arrays import Array, Floats, is_dask
 from ._errors import naming_cells
 from ._labels import Labels
-from ._new_rows import as_rows, new_rows
+from ._new_rows import as_rows, new_rows, placed_by_blocks
 from ._options import Progress, execution
 from ._ordination import EigenOrdination
 from ._points import ActiveVariables, Categories, Rows, Variables
 from ._summary import Summary, axis_names
-from ._supplementary import Axes
+from ._supplementary import Axes, Cos2
 from ._tables import Numbers, is_frame
 
 if TYPE_CHECKING:
@@ -59,6 +58,10 @@ class PCAResult(EigenOrdination):
 
         A frame's columns are matched by label, and others ignored. A vector gives a vector.
         """
+        if is_dask(new):
+            nothing = np.empty(0)
+            model = replace(self, coordinates=nothing, squared_norms=nothing, labels=None)
+            return placed_by_blocks(model, new)
         rows = new_rows(new, self._variable_labels)
         placed = naming_cells(
             rows.labels,
@@ -92,7 +95,7 @@ class PCAResult(EigenOrdination):
     def _axes(self) -> Axes:
         return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof)
 
-    def _category_cos2(self) -> Callable[[Floats, Array], Floats] | str:
+    def _category_cos2(self) -> Cos2:
         if self.cumulative_proportion[-1] < 1 - 1e-12:
             return "it needs all the variables: pass the column to pca as supplementary="
         # The axes hold all the variance, so the table can be had back from them.

@@ -43,7 +43,8 @@ def pcoa(
     ----------
     data
         Square, or condensed as SciPy's `pdist` returns it. It is not copied or changed. A data
-        frame or scikit-bio's `DistanceMatrix` brings its labels.
+        frame or scikit-bio's `DistanceMatrix` brings its labels. A memory map or a Dask array
+        may be larger than memory.
     n_components
         The number of axes. None gives every axis with a positive eigenvalue. A share between
         0 and 1, or a rule's name, picks the number as `choose_components` does.
@@ -74,13 +75,13 @@ def pcoa(
     solving = spectrum, solver, real_number(tol, "tol"), running
     features = None if metric is None else as_features(data, metric, similarity, labels)
     placement: Placement | None = None
-    if features and features.metric in ("euclidean", "hellinger") and correction is None:
+    if features and features.is_linear() and correction is None:
         names = features.checked_rows()
         linear = _backend.core.linear_pcoa
         found, loadings, mean = naming_cells(
-            names, features.columns, linear, features.numbers, metric, count, rule, *solving
+            names, features.columns, linear, features.in_place(), metric, count, rule, *solving
         )
-        placement = Projection.of(features, loadings, mean)
+        placement = Projection(features.without_rows(), loadings, mean)
     else:
         distances = Distances.between(features, running) if features else as_distances(data, labels)
         names = distances.labels

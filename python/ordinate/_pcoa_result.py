@@ -6,10 +6,10 @@ from typing import Literal, TypeAlias, cast
 import numpy as np
 
 from . import _backend
-from ._arrays import Floats
+from ._arrays import Floats, is_dask
 from ._errors import naming_cells, not_computed
 from ._features import Features, Metric
-from ._new_rows import NewRows, as_rows, new_rows
+from ._new_rows import NewRows, as_rows, new_rows, placed_by_blocks
 from ._options import Execution, Progress, execution
 from ._ordination import EigenOrdination
 from ._projection import Projection
@@ -75,15 +75,16 @@ class PCoAResult(EigenOrdination):
         it. A frame's columns are matched by label. One row as a vector gives a vector.
         """
         running = execution(n_threads, progress)
+        if is_dask(new) and not is_dask(getattr(self._placement, "numbers", None)):
+            return placed_by_blocks(self, new)
         if self._placement is None:
             return self._place(new_rows(new, self.labels), running)
         table, is_vector = as_rows(new)
         if isinstance(self._placement, Projection):
             placed = self._placement.place(table, running)
             return placed[0] if is_vector else placed
-        fitted, rows = self._placement.beside(table)
-        distances = fitted.distances(rows, np.float64, running)
-        return self._place(NewRows(distances.T, rows.rows, is_vector), running)
+        distances, labels = self._placement.distances_to(table, running)
+        return self._place(NewRows(distances.T, labels, is_vector), running)
 
     def _place(self, rows: NewRows, running: Execution) -> Floats:
         if isinstance(rows.numbers, tuple):

@@ -16,13 +16,6 @@ class Projection(NamedTuple):
     loadings: Floats
     mean: Floats
 
-    @staticmethod
-    def of(features: Features, loadings: Floats, mean: Floats) -> "Projection":
-        shape = 0, features.shape[1]
-        return Projection(
-            features._replace(numbers=np.empty(shape), shape=shape, rows=None), loadings, mean
-        )
-
     def place(self, data: object, running: Execution) -> Floats:
         _, new = self.heading.beside(data)
         # Features that the fit never saw count in a row's total, but lie off all its axes.

@@ -1,7 +1,7 @@
 """Places a table's columns on the axes of a fit."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from ._errors import naming_cells
 from ._options import Execution
 from ._points import Categories, Variables
 from ._tables import Part
+
+# Takes one variable's centroids and group numbers, or says why there is no cos2.
+Cos2: TypeAlias = Callable[[Floats, Array], Floats] | str
 
 
 class Axes(NamedTuple):
@@ -30,10 +33,7 @@ def place_variables(axes: Axes, part: Part, running: Execution) -> Variables:
     )
 
 
-def place_categories(
-    axes: Axes, part: Part, cos2_of: Callable[[Floats, Array], Floats] | str
-) -> Categories:
-    """`cos2_of` takes one variable's centroids and group numbers, or says why there is no cos2."""
+def place_categories(axes: Axes, part: Part, cos2_of: Cos2) -> Categories:
     table = part.table
     columns = range(table.shape[1]) if part.columns is None else part.columns
     if not columns:

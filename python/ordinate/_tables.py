@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ._arrays import Array, Floats, matrix, numeric_array, vector
+from ._arrays import Array, Floats, is_dask, matrix, numeric_array, vector
 from ._errors import TextColumnError
+from ._files import needs_extra
 from ._labels import Labels, checked_labels, matching, select
 
 # What the core reads: an array, or (data, indices, indptr, rows, columns, is_csr).
@@ -35,6 +36,10 @@ class Table(ABC):
     @abstractmethod
     def is_quantity(self, column: int) -> bool:
         """Whether the column holds numbers, as against text or truth values."""
+
+    def in_place(self, rows: Selection = None, columns: Selection = None) -> Any:
+        """As `numbers`, or what stands for them if they lie on other machines."""
+        return self.numbers(rows, columns)
 
     def dense_column(self, column: int) -> Array:
         return np.array(self._cells_as_numbers(column), float)
@@ -148,6 +153,11 @@ def is_series(data: object) -> bool:
 
 def as_table(data: Any, *, vector_is_column: bool = False) -> Table:
     if type(data) is not np.ndarray:
+        if is_dask(data):
+            with needs_extra("dask"):
+                from ._dask.table import DaskTable
+
+            return DaskTable(data.to_frame() if is_series(data) else data, vector_is_column)
         if hasattr(type(data), "tocsr"):
             return SparseTable(data)
         if is_frame(data) or (vector_is_column and is_series(data)):

@@ -8,6 +8,7 @@
 #include "ordinate/mds.hpp"
 #include "ordinate/pca.hpp"
 #include "ordinate/pcoa.hpp"
+#include "ordinate/remote.hpp"
 #include "ordinate/rules.hpp"
 #include "ordinate/symmetric_eigen.hpp"
 // IWYU pragma: end_exports

@@ -130,6 +130,37 @@ Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
   return detail::variables(model, eigenvalues, column_inertias);
 }
 
+PcoaResult pcoa(const Remote& distances, const PcoaOptions& options) {
+  auto context = enter(options.execution);
+  return detail::pcoa(distances, options, context);
+}
+
+double lingoes_constant(const Remote& distances, const Execution& execution) {
+  auto context = enter(execution);
+  return detail::lingoes_constant(distances, context);
+}
+
+double cailliez_constant(const Remote& distances, const Execution& execution) {
+  auto context = enter(execution);
+  return detail::cailliez_constant(distances, context);
+}
+
+PcaResult pca(const Remote& table, const PcaOptions& options) {
+  auto context = enter(options.execution);
+  return detail::pca(table, options, context);
+}
+
+LinearPcoaResult linear_pcoa(const Remote& table, Metric metric, const PcoaOptions& options) {
+  auto context = enter(options.execution);
+  return detail::linear_pcoa(table, metric, options, context);
+}
+
+Message answer(std::span<const double> request, std::span<const Piece> pieces,
+               const Execution& execution) {
+  auto context = enter(execution);
+  return detail::answer(request, pieces, context);
+}
+
 Index choose_components(const Scree& scree, AxisRule rule, const Execution& execution) {
   auto context = enter(execution);
   return detail::choose_components(scree, rule, context);

@@ -7,7 +7,7 @@
 
 #include "ordinate/ordinate.hpp"
 #include "system/message.hpp"
-#include "system/resources.hpp"
+#include "system/paging.hpp"
 
 namespace ordinate {
 

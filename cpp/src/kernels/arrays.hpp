@@ -10,6 +10,7 @@
 
 #include "kernels/simd.hpp"
 #include "ordinate/matrix.hpp"
+#include "system/paging.hpp"
 #include "system/resources.hpp"
 
 // The array types of the core.

@@ -10,7 +10,12 @@ TableReader::TableReader(const TableView& view, Context& context)
     : rows_(view.rows()), cols_(view.cols()) {
   if (const auto* dense = std::get_if<MatrixView>(&view.storage)) {
     column_major_ = rows_ > 1 && std::abs(dense->row_stride) < std::abs(dense->col_stride);
-    lines_ = RowReader(column_major_ ? dense->transposed() : *dense);
+    const MatrixView lines = column_major_ ? dense->transposed() : *dense;
+    lines_ = RowReader(lines);
+    if (lines.col_stride != 1 || lines.row_stride != lines.cols) return;
+    const double bytes = static_cast<double>(rows_) *
+                         static_cast<double>(cols_ * ElementReader::of(lines.type).bytes);
+    pass_overhead_ = reading_cost(residence_of(lines.data, bytes), bytes);
   } else {
     column_major_ = !sparse_.emplace(std::get<SparseView>(view.storage), context).are_rows();
   }

@@ -16,6 +16,8 @@ class TableReader {
   [[nodiscard]] Index cols() const { return cols_; }
   /// Whether the entries of a column lie closer together than those of a row.
   [[nodiscard]] bool is_column_major() const { return column_major_; }
+  /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
+  [[nodiscard]] double pass_overhead() const { return pass_overhead_; }
   /// Null if the table is dense.
   [[nodiscard]] const SparseLines* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
 
@@ -36,6 +38,7 @@ class TableReader {
   Index rows_;
   Index cols_;
   bool column_major_ = false;
+  double pass_overhead_ = 0;
   RowReader lines_{MatrixView()};  // The rows of a dense table, or its columns.
   std::optional<SparseLines> sparse_;
 };

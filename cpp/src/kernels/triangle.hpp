@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 
 #include "kernels/arrays.hpp"
 #include "kernels/elements.hpp"
@@ -36,7 +38,11 @@ struct Tile : Rectangle {
 /// Fills in the values of a tile whose rectangle is set.
 using TileReader = FunctionRef<void(Tile&)>;
 
-/// The strict upper triangle of a stored symmetric matrix, whatever its layout and type.
+/// Whether a pass also reads the cells that face its tiles across the diagonal.
+enum class Mirrors : std::uint8_t { skipped, read };
+
+/// The strict upper triangle of a stored symmetric matrix, or a part of it, whatever its layout and
+/// type.
 ///
 /// Tiles follow the storage: in a column-major matrix they lie below the diagonal, and entry (i, j)
 /// of a tile is the caller's (j, i). Cells of a tile outside the triangle are 0.
@@ -46,11 +52,19 @@ class Triangle {
   static constexpr Index strip_rows = 64;
 
   explicit Triangle(const DistanceView& view);
+  /// The first `rows` rows of a condensed matrix of `size` objects.
+  Triangle(const MatrixView& pairs, Index rows, Index size);
+  /// The top right corner of a matrix, from column `first_col()` on, and the block that faces it.
+  Triangle(const MatrixView& block, const std::optional<MatrixView>& mirror);
 
   [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] Index first_col() const { return first_col_; }
   [[nodiscard]] ElementType type() const { return storage_.type; }
   [[nodiscard]] bool is_condensed() const { return condensed_; }
   [[nodiscard]] bool is_transposed() const { return transposed_; }
+  [[nodiscard]] bool has_mirror() const { return mirror_.has_value(); }
+  /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
+  [[nodiscard]] double pass_overhead() const { return reading_cost(residence_, bytes()); }
   /// Bytes between neighbours in a row of a tile.
   [[nodiscard]] Index step_bytes() const { return storage_.col_stride * elements_.bytes; }
 
@@ -61,17 +75,18 @@ class Triangle {
   [[nodiscard]] const std::byte* address(Index row, Index col) const {
     const Index offset =
         condensed_ ? (row * (2 * size_ - row - 1) / 2 + col - row - 1) * storage_.col_stride
-                   : row * storage_.row_stride + col * storage_.col_stride;
+                   : row * storage_.row_stride + (col - first_col_) * storage_.col_stride;
     return static_cast<const std::byte*>(storage_.data) + offset * elements_.bytes;
   }
 
   void read(Tile& tile) const;
   /// (entry + shift)^2
   void read_squares(Tile& tile, double shift) const;
-  /// Reads the cells that face the tile across the diagonal of a square matrix.
+  /// Reads the cells that face the tile across the diagonal.
   void read_mirror(Tile& tile) const;
   void zero_outside(Tile& tile) const;
   void prefetch(const Rectangle& cells) const;
+  void prefetch_mirror(const Rectangle& cells) const;
 
   static bool is_clear_of_diagonal(const Rectangle& tile) {
     return tile.col >= tile.row + tile.rows || tile.col + tile.cols <= tile.row;
@@ -94,18 +109,29 @@ class Triangle {
 
   /// Visits the tiles of one of `parts` equal shares, each with the rectangle that follows it.
   void for_each_tile(Index part, Index parts, Stage& stage,
-                     FunctionRef<void(Tile&, const Rectangle& next)> visit) const;
+                     FunctionRef<void(Tile&, const Rectangle& next)> visit,
+                     Mirrors mirrors = Mirrors::skipped) const;
 
  private:
   [[nodiscard]] Source source(Index row, Index col) const;
   void read_with(Tile& tile, FunctionRef<void(const Output&, const Source&)> read_rows) const;
+  [[nodiscard]] double cells() const;
+  [[nodiscard]] double bytes() const;
   [[nodiscard]] Index share_start(Index part, Index parts) const;
+  /// These rows, from the first column to the last in which any has a cell.
+  [[nodiscard]] Rectangle band(Index top, Index bottom) const;
+  void touch(const Rectangle& cells) const;
+  void request_with_mirror(const Rectangle& cells) const;
 
   MatrixView storage_;
   ElementReader elements_;
   Index size_;
-  bool condensed_;
-  bool transposed_;
+  Index rows_;
+  Index first_col_ = 0;
+  bool condensed_ = false;
+  bool transposed_ = false;
+  std::optional<RowReader> mirror_;
+  Residence residence_ = Residence::memory;
 };
 
 }  // namespace ordinate::detail

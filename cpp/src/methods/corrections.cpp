@@ -4,6 +4,7 @@
 
 #include "methods/gower_operator.hpp"
 #include "methods/methods.hpp"
+#include "methods/stored_pairs.hpp"
 #include "solver/eigensolver.hpp"
 
 namespace ordinate::detail {
@@ -66,20 +67,30 @@ double apply_cailliez(DistanceMatrix& distances, Solver solver, Index& passes, C
   return constant;
 }
 
-double cailliez_constant(const DistanceView& view, Context& context) {
-  DistanceMatrix distances(view, Similarity::none, Correction::cailliez, context);
+double cailliez_constant(PairSource& pairs, Context& context) {
+  DistanceMatrix distances(pairs, Similarity::none, Correction::cailliez, context);
   Index passes = 0;
   return apply_cailliez(distances, Solver::automatic, passes, context) *
          distances.in_input_units(1);
 }
 
-double lingoes_constant(const DistanceView& view, Context& context) {
-  const DistanceMatrix distances(view, Similarity::none, Correction::none, context);
+double lingoes_constant(PairSource& pairs, Context& context) {
+  const DistanceMatrix distances(pairs, Similarity::none, Correction::none, context);
   GowerOperator op(distances);
   EigenRequest request = op.request(Solver::automatic);
   request.lowest = most_negative_eigenvalue(request.zero);
   const double lowest = solve(op, request, context).lowest;
   return lowest < -request.zero ? -lowest * distances.in_input_units(2) : 0;
+}
+
+double cailliez_constant(const DistanceView& view, Context& context) {
+  StoredPairs pairs(view);
+  return cailliez_constant(pairs, context);
+}
+
+double lingoes_constant(const DistanceView& view, Context& context) {
+  StoredPairs pairs(view);
+  return lingoes_constant(pairs, context);
 }
 
 }  // namespace ordinate::detail

@@ -1,31 +1,25 @@
 #pragma once
 
-#include "methods/conversion.hpp"
-#include "methods/survey.hpp"
 #include "methods/validation.hpp"
 
 namespace ordinate::detail {
 
-/// A validated input, read as tiles of converted, corrected and scaled distances.
+/// A validated input, with the sums of its converted, corrected and scaled distances.
 ///
 /// Everything it reports is in its own scale; `in_input_units` leads back.
 class DistanceMatrix {
  public:
   /// A correction's constant starts at 0. With gaps, the sums and all that follows from them are
   /// NaN.
-  DistanceMatrix(const DistanceView& view, Similarity similarity, Correction correction,
-                 Context& context, Gaps gaps = Gaps::refused);
+  DistanceMatrix(PairSource& pairs, Similarity similarity, Correction correction, Context& context,
+                 Gaps gaps = Gaps::refused);
 
-  [[nodiscard]] Index size() const { return triangle_.size(); }
-  [[nodiscard]] const Triangle& triangle() const { return triangle_; }
-  [[nodiscard]] const Vector& input_diagonal() const { return diagonal_; }
+  [[nodiscard]] Index size() const { return pairs_.size; }
+  [[nodiscard]] PairSource& pairs() const { return pairs_; }
+  [[nodiscard]] const Reading& reading() const { return reading_; }
   [[nodiscard]] double largest_entry() const { return largest_entry_; }
   [[nodiscard]] const Sums& sums() const { return sums_; }
 
-  void read_squares(Tile& tile) const;
-  void read_distances(Tile& tile) const;
-  /// Each object's squared distance to the last.
-  [[nodiscard]] Vector squares_to_last() const;
   /// Sets the constant of Cailliez's correction.
   void set_constant(double constant, Context& context);
 
@@ -41,12 +35,8 @@ class DistanceMatrix {
   [[nodiscard]] double zero(double added = 0) const;
 
  private:
-  void to_dissimilarities(Tile& tile) const;
-  void to_squares(Tile& tile) const;
-
-  Triangle triangle_;
-  Vector diagonal_;
-  Conversion conversion_;
+  PairSource& pairs_;
+  Reading reading_;
   Sums sums_;
   double largest_entry_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "kernels/products.hpp"
 #include "methods/distance_matrix.hpp"
 #include "methods/methods.hpp"
+#include "methods/stored_pairs.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
@@ -10,8 +11,9 @@ namespace ordinate::detail {
 void double_center(const DistanceView& view, std::span<double> out, Context& context) {
   const Index n = view.size();
   if (std::ssize(out) != n * n) refuse("out must hold ", n, " x ", n, " values, not ", out.size());
-  const DistanceMatrix distances(view, Similarity::none, Correction::none, context);
-  const Triangle& triangle = distances.triangle();
+  StoredPairs pairs(view);
+  const DistanceMatrix distances(pairs, Similarity::none, Correction::none, context);
+  const Triangle& triangle = pairs.triangle();
   const double unit = distances.in_input_units(2);
   const Vector norms = distances.squared_norms();
   const Output result(out.data(), n, n, n);
@@ -20,7 +22,7 @@ void double_center(const DistanceView& view, std::span<double> out, Context& con
   Stage stage(context, "centring");
   context.parallel_for(parts, [&](Index part) {
     triangle.for_each_tile(part, parts, stage, [&](Tile& tile, const Rectangle& /*next*/) {
-      distances.read_squares(tile);
+      pairs.read(tile, Power::squares, distances.reading());
       for (Index i = 0; i < tile.rows; ++i) {
         auto row = array(tile[i], tile.cols);
         row = ((norms[tile.row + i] + norms.segment(tile.col, tile.cols)) - row) * (unit / 2);

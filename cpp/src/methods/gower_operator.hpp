@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/triangle_product.hpp"
 #include "methods/distance_matrix.hpp"
 #include "solver/problem.hpp"
 
@@ -17,6 +16,7 @@ class GowerOperator final : public SymmetricOperator {
   [[nodiscard]] Index size() const override { return distances_.size() - 1; }
   void multiply(Output y, Input x, Context& context) override;
   void fill(PackedSymmetric& matrix, Context& context) override;
+  [[nodiscard]] double pass_overhead() const override { return distances_.pairs().pass_overhead(); }
 
   /// x^T B_1 x, where B_1 = -1/2 J D J.
   double unsquared_form(const Matrix& x, Context& context);
@@ -27,10 +27,10 @@ class GowerOperator final : public SymmetricOperator {
   [[nodiscard]] EigenRequest request(Solver solver) const;
 
  private:
-  void multiply_centred(Output y, Input x, TileReader read, Context& context);
+  void fill_from_products(PackedSymmetric& matrix, Context& context);
+  void multiply_centred(Output y, Input x, Power power, Context& context);
 
   const DistanceMatrix& distances_;
-  TriangleProduct product_;
   Rows expanded_;
   // Basis vector i is e_i - g, where g is `inner_` but for its last entry, `last_`.
   double last_;

@@ -8,6 +8,9 @@
 // The functions behind the public ones of the same names, compiled for one instruction set.
 namespace ordinate::detail {
 
+class CentredTable;
+class PairSource;
+
 extern const char* const compiled_isa;
 extern const char* const eigen_version;
 
@@ -15,11 +18,14 @@ EigenResult symmetric_eigen(const MatrixView& matrix, const EigenOptions& option
                             Context& context);
 
 PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& context);
+PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context);
 void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
                Context& context);
 void double_center(const DistanceView& view, std::span<double> out, Context& context);
 double lingoes_constant(const DistanceView& view, Context& context);
+double lingoes_constant(PairSource& pairs, Context& context);
 double cailliez_constant(const DistanceView& view, Context& context);
+double cailliez_constant(PairSource& pairs, Context& context);
 
 void pairwise_distances(const TableView& view, const TableView* other_view, Metric metric,
                         DistanceBuffer out, std::span<const Index> categorical, Context& context);
@@ -30,6 +36,7 @@ void linear_transform(std::span<const double> loadings, std::span<const double> 
 MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& context);
 
 PcaResult pca(const TableView& view, const PcaOptions& options, Context& context);
+PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context);
 void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
                Context& context);
 Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, Context& context);
@@ -38,6 +45,14 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
                                   Context& context);
 Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
                     std::span<const double> column_inertias);
+
+PcoaResult pcoa(const Remote& remote, const PcoaOptions& options, Context& context);
+double lingoes_constant(const Remote& remote, Context& context);
+double cailliez_constant(const Remote& remote, Context& context);
+PcaResult pca(const Remote& remote, const PcaOptions& options, Context& context);
+LinearPcoaResult linear_pcoa(const Remote& remote, Metric metric, const PcoaOptions& options,
+                             Context& context);
+Message answer(std::span<const double> request, std::span<const Piece> pieces, Context& context);
 
 Index choose_components(const Scree& scree, AxisRule rule, Context& context);
 HornResult parallel_analysis(const Scree& scree, const HornOptions& options, Context& context);

@@ -5,6 +5,7 @@
 #include "methods/corrections.hpp"
 #include "methods/gower_operator.hpp"
 #include "methods/methods.hpp"
+#include "methods/stored_pairs.hpp"
 #include "solver/eigensolver.hpp"
 
 namespace ordinate::detail {
@@ -97,7 +98,12 @@ void add_inertia(PcoaResult& result, const DistanceMatrix& distances, double shi
 }  // namespace
 
 PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& context) {
-  const Index n = view.size();
+  StoredPairs pairs(view);
+  return pcoa(pairs, options, context);
+}
+
+PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context) {
+  const Index n = pairs.size;
   if (n >= 2) check_n_components(options.n_components, 1, n - 1, n, "objects");
   check_rule(options.rule, options.n_components.has_value(), false);
   check_tol(options.tol);
@@ -108,7 +114,7 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
     require_dense_memory(n, options.n_components.value_or(1));
   }
 
-  DistanceMatrix distances(view, options.similarity, options.correction, context);
+  DistanceMatrix distances(pairs, options.similarity, options.correction, context);
   Index passes = 0;
   const double added = cailliez ? apply_cailliez(distances, options.solver, passes, context) : 0;
   const auto settle = [&](const Vector& values, double smallest) {
@@ -161,7 +167,7 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
   result.correction_constant = lingoes ? unit * found.shift : distances.in_input_units(1) * added;
   result.similarity = options.similarity;
   if (options.similarity == Similarity::kernel) {
-    result.kernel_diagonal = to_vector(distances.input_diagonal());
+    result.kernel_diagonal = to_vector(distances.reading().diagonal);
   }
   result.largest_entry = distances.largest_entry();
   result.solver = solution.report;

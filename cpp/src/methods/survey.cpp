@@ -114,6 +114,14 @@ void note_dissimilarities(const Tile& tile, Extremes& extremes) {
 
 }  // namespace
 
+void Extremes::include(const Extremes& other) {
+  largest_entry = std::max(largest_entry, other.largest_entry);
+  lowest = std::min(lowest, other.lowest);
+  highest = std::max(highest, other.highest);
+  asymmetry = std::max(asymmetry, other.asymmetry);
+  finite &= other.finite;
+}
+
 Survey survey(const Triangle& triangle, TileReader to_dissimilarities, TileReader to_squares,
               Context& context) {
   const Index parts = triangle.parts(survey_cost, context);
@@ -123,33 +131,27 @@ Survey survey(const Triangle& triangle, TileReader to_dissimilarities, TileReade
   context.parallel_for(parts, [&](Index part) {
     Extremes seen;
     Tile mirror;
-    triangle.for_each_tile(part, parts, stage, [&](Tile& tile, const Rectangle& next) {
+    const auto note = [&](Tile& tile, const Rectangle& next) {
       triangle.read(tile);
       triangle.prefetch(next);
-      if (!triangle.is_condensed()) {
+      if (triangle.has_mirror()) {
         static_cast<Rectangle&>(mirror) = tile;
         triangle.read_mirror(mirror);
-        triangle.prefetch({.row = next.col, .col = next.row, .rows = next.cols, .cols = next.rows});
+        triangle.prefetch_mirror(next);
       }
-      note_entries(tile, triangle.is_condensed() ? tile : mirror, seen);
+      note_entries(tile, triangle.has_mirror() ? mirror : tile, seen);
       to_dissimilarities(tile);
       note_dissimilarities(tile, seen);
       to_squares(tile);
       sums[part].add(tile);
-    });
+    };
+    triangle.for_each_tile(part, parts, stage, note, Mirrors::read);
     extremes[part] = seen;
   });
   stage.finish();
 
   Survey result{.extremes = {}, .sums = SumsAccumulator::combine(sums, triangle.size())};
-  Extremes& all = result.extremes;
-  for (const Extremes& seen : extremes) {
-    all.largest_entry = std::max(all.largest_entry, seen.largest_entry);
-    all.lowest = std::min(all.lowest, seen.lowest);
-    all.highest = std::max(all.highest, seen.highest);
-    all.asymmetry = std::max(all.asymmetry, seen.asymmetry);
-    all.finite &= seen.finite;
-  }
+  for (const Extremes& seen : extremes) result.extremes.include(seen);
   return result;
 }
 

@@ -12,6 +12,8 @@ struct Extremes {
   double highest = 0;
   double asymmetry = 0;
   bool finite = true;  ///< Below the diagonal too.
+
+  void include(const Extremes& other);
 };
 
 /// Sums of the squared distances, over both triangles.

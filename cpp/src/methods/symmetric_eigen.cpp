@@ -4,6 +4,7 @@
 #include "kernels/triangle_product.hpp"
 #include "methods/axes.hpp"
 #include "methods/methods.hpp"
+#include "methods/stored_pairs.hpp"
 #include "methods/validation.hpp"
 #include "solver/eigensolver.hpp"
 #include "solver/fill_from_tiles.hpp"
@@ -16,14 +17,15 @@ namespace {
 class StoredOperator final : public SymmetricOperator {
  public:
   StoredOperator(const MatrixView& matrix, Context& context)
-      : triangle_(DistanceView::square(matrix)), product_(triangle_) {
+      : pairs_(DistanceView::square(matrix)), triangle_(pairs_.triangle()), product_(triangle_) {
     if (size() == 0) refuse("the matrix is empty");
     diagonal_ = triangle_.diagonal();
     const auto square = [](Tile& tile) {
       tile.for_each_run([](double* run, Index count) { array(run, count) *= array(run, count); });
     };
     Survey found = survey(triangle_, [](Tile& /*tile*/) {}, square, context);
-    scale_ = scale_into_range(check_symmetric(triangle_, diagonal_, found.extremes, context));
+    scale_ = scale_into_range(check_symmetric(pairs_, {.conversion = {}, .diagonal = diagonal_},
+                                              found.extremes, context));
     if (scale_ != 1) {
       diagonal_ *= scale_;
       const auto read_squares = [&](Tile& tile) {
@@ -36,6 +38,7 @@ class StoredOperator final : public SymmetricOperator {
   }
 
   [[nodiscard]] Index size() const override { return triangle_.size(); }
+  [[nodiscard]] double pass_overhead() const override { return pairs_.pass_overhead(); }
   [[nodiscard]] double scale() const { return scale_; }
   [[nodiscard]] double norm() const { return norm_; }
 
@@ -58,7 +61,8 @@ class StoredOperator final : public SymmetricOperator {
     tile.for_each_run([this](double* run, Index count) { array(run, count) *= scale_; });
   }
 
-  Triangle triangle_;
+  StoredPairs pairs_;
+  const Triangle& triangle_;
   TriangleProduct product_;
   Vector diagonal_;
   Rows padded_;

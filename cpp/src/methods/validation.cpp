@@ -8,58 +8,41 @@
 namespace ordinate::detail {
 namespace {
 
-// Visits cells in reading order, from `offset` columns right of the diagonal, until one throws.
-void search(const Triangle& triangle, Index offset, Context& context,
-            FunctionRef<void(Index, Index, double)> check) {
-  for (Index i = 0; i < triangle.size(); ++i) {
-    for (Index j = std::max<Index>(0, i + offset); j < triangle.size(); ++j) {
-      check(i, j, triangle.at(i, j));
-    }
-    context.checkpoint();
-  }
-}
-
-double check_finite(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
+double check_finite(PairSource& pairs, const Reading& reading, const Extremes& extremes,
                     const char* (*problem)(double), Context& context) {
-  if (!extremes.finite) {
-    const Index offset = triangle.is_condensed() ? 1 : -triangle.size();
-    search(triangle, offset, context, [&](Index i, Index j, double entry) {
-      if (!std::isfinite(entry)) throw CellError(i, j, problem(entry));
-    });
+  std::optional<FaultyCell> first;
+  if (!extremes.finite) first = pairs.find(Fault::not_finite, 0, reading, context);
+  for (Index i = 0; i < pairs.size; ++i) {
+    const double entry = reading.diagonal[i];
+    if (!std::isfinite(entry)) FaultyCell{.row = i, .col = i, .entry = entry}.offer_to(first);
   }
-  for (Index i = 0; i < diagonal.size(); ++i) {
-    if (!std::isfinite(diagonal[i])) throw CellError(i, i, problem(diagonal[i]));
-  }
-  return std::max(extremes.largest_entry, diagonal.abs().maxCoeff());
+  if (first) throw CellError(first->row, first->col, problem(first->entry));
+  return std::max(extremes.largest_entry, reading.diagonal.abs().maxCoeff());
 }
 
-CellError asymmetry(Index i, Index j, double entry, double facing) {
-  return {
-      i, j,
-      message("is ", entry, " but its mirror image is ", facing, ": the matrix is not symmetric")};
+CellError asymmetry(const FaultyCell& cell) {
+  return {cell.row, cell.col,
+          message("is ", cell.entry, " but its mirror image is ", cell.facing,
+                  ": the matrix is not symmetric")};
 }
 
-void check_mirrored(const Triangle& triangle, const Extremes& extremes, double tolerance,
-                    Context& context) {
+void check_mirrored(PairSource& pairs, const Reading& reading, const Extremes& extremes,
+                    double tolerance, Context& context) {
   if (extremes.asymmetry <= tolerance) return;
-  search(triangle, 1, context, [&](Index i, Index j, double entry) {
-    const double facing = triangle.at(j, i);
-    if (std::abs(entry - facing) > tolerance) throw asymmetry(i, j, entry, facing);
-  });
+  if (const auto cell = pairs.find(Fault::asymmetric, tolerance, reading, context)) {
+    throw asymmetry(*cell);
+  }
 }
 
-void check_gaps(const Triangle& triangle, Context& context) {
-  search(triangle, 1, context, [&](Index i, Index j, double entry) {
-    const double facing = triangle.at(j, i);
-    if (std::isinf(entry)) throw CellError(i, j, non_finite_distance(entry));
-    if (std::isinf(facing)) throw CellError(j, i, non_finite_distance(facing));
-    if (std::isnan(entry) != std::isnan(facing)) throw asymmetry(i, j, entry, facing);
-  });
+void check_gaps(PairSource& pairs, const Reading& reading, Context& context) {
+  const auto cell = pairs.find(Fault::bad_gap, 0, reading, context);
+  if (!cell) return;
+  if (!std::isinf(cell->entry)) throw asymmetry(*cell);
+  throw CellError(cell->row, cell->col, non_finite_distance(cell->entry));
 }
 
-void check_diagonal(const Vector& diagonal, Index size, const Conversion& conversion,
-                    double tolerance) {
-  for (Index i = 0; i < size; ++i) {
+void check_diagonal(const Vector& diagonal, const Conversion& conversion, double tolerance) {
+  for (Index i = 0; i < diagonal.size(); ++i) {
     const double entry = diagonal[i];
     const double dissimilarity = conversion.dissimilarity(entry, entry, entry);
     if (std::abs(dissimilarity) <= tolerance) continue;
@@ -118,35 +101,33 @@ std::string negative_dissimilarity(double entry, Similarity similarity) {
   return message("is ", entry, ", a similarity above 1; if these are percentages, divide by 100");
 }
 
-double check_symmetric(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
+double check_symmetric(PairSource& pairs, const Reading& reading, const Extremes& extremes,
                        Context& context) {
   const auto problem = [](double entry) { return std::isnan(entry) ? "is NaN" : "is infinite"; };
-  const double largest = check_finite(triangle, diagonal, extremes, problem, context);
-  check_mirrored(triangle, extremes, input_tolerance(triangle.type()) * largest, context);
+  const double largest = check_finite(pairs, reading, extremes, problem, context);
+  check_mirrored(pairs, reading, extremes, input_tolerance(pairs.type) * largest, context);
   return largest;
 }
 
-double check_distances(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
-                       const Conversion& conversion, Gaps gaps, Context& context) {
+double check_distances(PairSource& pairs, const Reading& reading, const Extremes& extremes,
+                       Gaps gaps, Context& context) {
+  const Similarity similarity = reading.conversion.similarity;
   Extremes known = extremes;
   if (gaps == Gaps::allowed && !extremes.finite) {
-    check_gaps(triangle, context);
+    check_gaps(pairs, reading, context);
     known.finite = true;
   }
-  double largest = check_finite(triangle, diagonal, known, non_finite_distance, context);
+  double largest = check_finite(pairs, reading, known, non_finite_distance, context);
   // Condensed similarities leave out their diagonal of 1.
-  if (triangle.is_condensed() && conversion.similarity != Similarity::none) {
-    largest = std::max(largest, 1.0);
-  }
-  const double tolerance = input_tolerance(triangle.type()) * largest;
-  if (!triangle.is_condensed()) check_diagonal(diagonal, triangle.size(), conversion, tolerance);
+  if (pairs.is_condensed && similarity != Similarity::none) largest = std::max(largest, 1.0);
+  const double tolerance = input_tolerance(pairs.type) * largest;
+  if (!pairs.is_condensed) check_diagonal(reading.diagonal, reading.conversion, tolerance);
   if (extremes.lowest < -tolerance) {
-    search(triangle, 1, context, [&](Index i, Index j, double entry) {
-      if (!(conversion.dissimilarity(entry, diagonal[i], diagonal[j]) < -tolerance)) return;
-      throw CellError(i, j, negative_dissimilarity(entry, conversion.similarity));
-    });
+    if (const auto cell = pairs.find(Fault::negative, tolerance, reading, context)) {
+      throw CellError(cell->row, cell->col, negative_dissimilarity(cell->entry, similarity));
+    }
   }
-  check_mirrored(triangle, extremes, tolerance, context);
+  check_mirrored(pairs, reading, extremes, tolerance, context);
   if (extremes.highest == 0 && extremes.finite)
     refuse("all distances are zero: the objects are one and the same point");
   return largest;

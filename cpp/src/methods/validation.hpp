@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "methods/conversion.hpp"
-#include "methods/survey.hpp"
+#include "methods/pair_source.hpp"
 
 // A survey tells whether a matrix is at fault. These find the first such cell and throw CellError.
 namespace ordinate::detail {
@@ -13,12 +12,12 @@ namespace ordinate::detail {
 enum class Gaps : std::uint8_t { refused, allowed };
 
 /// Returns the magnitude of the largest entry.
-double check_symmetric(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
+double check_symmetric(PairSource& pairs, const Reading& reading, const Extremes& extremes,
                        Context& context);
 
 /// Likewise.
-double check_distances(const Triangle& triangle, const Vector& diagonal, const Extremes& extremes,
-                       const Conversion& conversion, Gaps gaps, Context& context);
+double check_distances(PairSource& pairs, const Reading& reading, const Extremes& extremes,
+                       Gaps gaps, Context& context);
 
 /// Unless there are no weights, refuses any but `count` of them that are finite, not negative and
 /// not all zero.

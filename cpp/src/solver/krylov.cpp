@@ -16,19 +16,26 @@ struct Plan {
   bool fits;
   double rows;
   double multiply_cost;
+  double overhead;
 
   Plan(const SymmetricOperator& op, Index count, Index block_width)
       : width(block_width),
         capacity(std::max(std::clamp<Index>(op.size() / 16, 96, 192), 3 * count + 8 * width)),
         rows(static_cast<double>(op.size())),
-        multiply_cost(op.multiply_cost()) {
+        multiply_cost(op.multiply_cost()),
+        overhead(op.pass_overhead() + 10'000) {
     capacity = std::min(padded(capacity), round_down(op.size() - width - 1, line));
     fits = capacity >= padded(count) + 3 * width;
   }
 
+  // The basis, and the blocks that are worked on beside it.
+  [[nodiscard]] double bytes() const {
+    return sizeof(double) * rows * static_cast<double>(capacity + 6 * width);
+  }
+
   [[nodiscard]] double pass_cost(Index size) const {
     const double orthogonalising = rows * (0.04 * static_cast<double>(size) + 3);
-    return static_cast<double>(width) * (multiply_cost + orthogonalising) + 10'000;
+    return static_cast<double>(width) * (multiply_cost + orthogonalising) + overhead;
   }
   static double check_cost(Index size) { return DenseEigen::cost(size, size); }
 };
@@ -153,12 +160,24 @@ void restart(Lanczos& lanczos, const RitzPairs& pairs, const EigenRequest& reque
   lanczos.restart(pairs, kept - bottom, bottom, -request.zero);
 }
 
-Index first_width(Index count) { return count <= 100 ? line : 2 * line; }
+// A wider block takes more arithmetic in all but fewer passes, which pays where a pass is dear.
+Index first_width(const SymmetricOperator& op, Index count) {
+  constexpr double passes_after_doubling = 0.8;
+  Plan plan(op, count, count <= 100 ? line : 2 * line);
+  while (op.pass_overhead() > 0 && plan.width < 8 * line) {
+    const Plan wider(op, count, 2 * plan.width);
+    const bool gains = passes_after_doubling * wider.pass_cost(wider.capacity / 2) <
+                       plan.pass_cost(plan.capacity / 2);
+    if (!gains || !wider.fits || !fits_in_memory(4 * wider.bytes())) break;
+    plan = wider;
+  }
+  return plan.width;
+}
 
 }  // namespace
 
 double krylov_cost(const SymmetricOperator& op, const EigenRequest& request) {
-  const Plan plan(op, request.count, first_width(request.count));
+  const Plan plan(op, request.count, first_width(op, request.count));
   if (!plan.fits) return infinity;
   const double slow_end = request.lowest && request.lowest->is_slow ? 120 : 0;
   const double vectors = expected_products(request.count) + slow_end;
@@ -171,9 +190,11 @@ std::optional<EigenSolution> solve_krylov(SymmetricOperator& op, const EigenRequ
                                           double budget, Index& passes, Context& context) {
   Stage stage(context, "iterating", 16);
   double spent = 0;
-  for (Index width = first_width(request.count);; width *= 2) {
-    const Plan plan(op, request.count, std::min(width, std::max(line, padded(request.count))));
+  const Index narrowest = first_width(op, request.count);
+  for (Index width = narrowest;; width *= 2) {
+    const Plan plan(op, request.count, std::min(width, std::max(narrowest, padded(request.count))));
     if (!plan.fits) break;
+    require_memory(plan.bytes(), "the Krylov solver", "ask for fewer axes with n_components");
     Lanczos lanczos(op, plan.width, plan.capacity, context);
     CheckSchedule schedule;
     bool met_before = false;

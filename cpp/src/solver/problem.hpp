@@ -33,6 +33,8 @@ class SymmetricOperator {
   /// What `multiply` takes for each vector, and `fill`, in the nanoseconds of the cost model.
   [[nodiscard]] virtual double multiply_cost() const { return 0.012 * cells(); }
   [[nodiscard]] virtual double fill_cost() const { return 0.4 * cells(); }
+  /// What `multiply` takes whatever the number of vectors: a read from disk, or a round trip.
+  [[nodiscard]] virtual double pass_overhead() const { return 0; }
 
  private:
   [[nodiscard]] double cells() const {

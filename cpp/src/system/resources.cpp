@@ -1,15 +1,16 @@
 #include "system/resources.hpp"
 
 #include <sched.h>
-#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <limits>
-#include <memory>
+#include <string>
 #include <thread>
 
 #include "ordinate/errors.hpp"
@@ -20,13 +21,42 @@ namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-// A control-group file holds a limit, or "max"; a processor quota is followed by its period.
-double cgroup_limit(const char* path) {
+// NaN if the file is absent or holds "max" or -1, all of which mean that there is no limit.
+double number_in(const std::string& path, int position = 0) {
   std::ifstream file(path);
-  double limit = 0;
-  double period = 0;
-  if (!(file >> limit)) return unlimited;
-  return file >> period ? limit / period : limit;
+  double number = 0;
+  for (int i = 0; i <= position; ++i) file >> number;
+  return file && number > 0 ? number : std::numeric_limits<double>::quiet_NaN();
+}
+
+// The least that `read` finds in the folders of this process's control groups and their parents. A
+// container sees its own group at the top, and a scheduler's job lies further down.
+double cgroup_limit(const std::string& controller, double (*read)(const std::string& folder)) {
+  double limit = unlimited;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string id, names, path;
+       std::getline(std::getline(std::getline(groups, id, ':'), names, ':'), path);) {
+    if (!names.empty() && ("," + names + ",").find("," + controller + ",") == std::string::npos) {
+      continue;
+    }
+    const std::string top = "/sys/fs/cgroup/" + (names.empty() ? names : controller);
+    for (path += '/'; !path.empty(); path.erase(path.rfind('/', path.size() - 2) + 1)) {
+      limit = std::fmin(limit, read(top + path));
+      if (path.size() == 1) break;
+    }
+  }
+  return limit;
+}
+
+// Each of these reads the files of version 2 and of version 1.
+double memory_of_group(const std::string& folder) {
+  return std::fmin(number_in(folder + "memory.max"), number_in(folder + "memory.limit_in_bytes"));
+}
+
+double processors_of_group(const std::string& folder) {
+  return std::fmin(
+      number_in(folder + "cpu.max") / number_in(folder + "cpu.max", 1),
+      number_in(folder + "cpu.cfs_quota_us") / number_in(folder + "cpu.cfs_period_us"));
 }
 
 double allowed_processors() {
@@ -40,8 +70,12 @@ double allowed_processors() {
 double memory_limit() {
   const double physical =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  return std::min({physical, cgroup_limit("/sys/fs/cgroup/memory.max"),
-                   cgroup_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
+  const auto ulimit = [](auto resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) == 0 ? static_cast<double>(limit.rlim_cur) : unlimited;
+  };
+  return std::min(
+      {physical, ulimit(RLIMIT_AS), ulimit(RLIMIT_DATA), cgroup_limit("memory", memory_of_group)});
 }
 
 }  // namespace
@@ -51,8 +85,10 @@ int default_threads() {
     const long count = std::strtol(text, nullptr, 10);
     if (count > 0) return static_cast<int>(std::min<long>(count, std::numeric_limits<int>::max()));
   }
-  static const double quota = std::ceil(cgroup_limit("/sys/fs/cgroup/cpu.max"));
-  return std::max(1, static_cast<int>(std::min(quota, allowed_processors())));
+  // Not a guarded static: a child forked while another thread held the guard would wait for ever.
+  static constinit std::atomic<double> quota{0};
+  if (quota == 0) quota = std::ceil(cgroup_limit("cpu", processors_of_group));
+  return std::max(1, static_cast<int>(std::min(quota.load(), allowed_processors())));
 }
 
 bool fits_in_memory(double bytes) {
@@ -65,15 +101,6 @@ void require_memory(double bytes, const char* job, const char* remedy) {
   const auto gigabytes = [](double count) { return std::round(count / 1e8) / 10; };
   throw MemoryError(message(job, " needs ", gigabytes(bytes), " GB of memory, and there are ",
                             gigabytes(memory_limit()), " GB: ", remedy));
-}
-
-void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{1} << 21;
-  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
-    madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);
-  }
-#endif
 }
 
 }  // namespace ordinate::detail

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from .._arrays import refuse_dask
 from .._colouring import PALETTE
 from .._distances import as_distances
 from .._labels import matching
@@ -85,6 +86,7 @@ def contributions(
 
 def shepard(result: Ordination, distances: object, *, ax: Axes | None = None) -> Axes:
     """Distances in the map against the input's, among at most 500 objects spread over the rows."""
+    refuse_dask(distances, "shepard")
     given = as_distances(distances)
     n = len(result.coordinates)
     if given.values.shape not in ((n, n), (n * (n - 1) // 2,)):

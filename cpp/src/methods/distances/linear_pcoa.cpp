@@ -1,6 +1,8 @@
 // The PCoA of Euclidean distances has the coordinates of the table's PCA, and n times its
 // variances.
 
+#include "methods/distances/linear_pcoa.hpp"
+
 #include <utility>
 
 #include "methods/axes.hpp"
@@ -13,7 +15,28 @@
 namespace ordinate::detail {
 namespace {
 
-// Calls `use` with the points whose Euclidean distances are the metric's.
+// PCoA's 16 eps |D o D|, from |D o D|^2 = 2 n sum B_ii^2 + 2 trace^2 + 4 |B|^2.
+double rounding_floor(const PcaResult& fit) {
+  const auto n = static_cast<double>(fit.coordinates.rows());
+  const double trace = n * fit.total_inertia;
+  const double norms = (array(fit.squared_norms.values()) / trace).square().sum();
+  return 16 * epsilon * trace *
+         std::sqrt(2 * n * norms + 2 + 4 * array(fit.proportion_explained).square().sum());
+}
+
+// The first `real` columns, and zeros up to `axes`.
+Matrix with_axes(Matrix matrix, Index real, Index axes) {
+  if (matrix.cols() != axes) {
+    Matrix resized(matrix.rows(), axes);
+    std::copy_n(matrix.data(), matrix.rows() * real, resized.data());
+    matrix = std::move(resized);
+  }
+  std::fill(matrix.data() + matrix.rows() * real, matrix.data() + matrix.rows() * axes, 0.0);
+  return matrix;
+}
+
+}  // namespace
+
 void with_points(const TableView& view, Metric metric, Context& context,
                  FunctionRef<void(const TableView&)> use) {
   if (metric != Metric::euclidean && metric != Metric::hellinger) {
@@ -45,31 +68,8 @@ void with_points(const TableView& view, Metric metric, Context& context,
   use(points);
 }
 
-// PCoA's 16 eps |D o D|, from |D o D|^2 = 2 n sum B_ii^2 + 2 trace^2 + 4 |B|^2.
-double rounding_floor(const PcaResult& fit) {
-  const auto n = static_cast<double>(fit.coordinates.rows());
-  const double trace = n * fit.total_inertia;
-  const double norms = (array(fit.squared_norms.values()) / trace).square().sum();
-  return 16 * epsilon * trace *
-         std::sqrt(2 * n * norms + 2 + 4 * array(fit.proportion_explained).square().sum());
-}
-
-// The first `real` columns, and zeros up to `axes`.
-Matrix with_axes(Matrix matrix, Index real, Index axes) {
-  if (matrix.cols() != axes) {
-    Matrix resized(matrix.rows(), axes);
-    std::copy_n(matrix.data(), matrix.rows() * real, resized.data());
-    matrix = std::move(resized);
-  }
-  std::fill(matrix.data() + matrix.rows() * real, matrix.data() + matrix.rows() * axes, 0.0);
-  return matrix;
-}
-
-}  // namespace
-
-LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOptions& options,
-                             Context& context) {
-  const Index n = view.rows();
+LinearPcoaResult pcoa_of_points(Index n, Index p, FunctionRef<PcaResult(const PcaOptions&)> analyse,
+                                const PcoaOptions& options, Context& context) {
   if (n < 2) refuse("at least 2 objects are needed, got ", n);
   check_n_components(options.n_components, 1, n - 1, n, "objects");
   check_rule(options.rule, options.n_components.has_value(), false);
@@ -77,7 +77,7 @@ LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOpt
     refuse("a correction or a similarity needs the matrix itself");
   }
   const Spectrum spectrum =
-      resolve(options.spectrum, options.n_components.has_value(), std::min(n, view.cols()));
+      resolve(options.spectrum, options.n_components.has_value(), std::min(n, p));
   PcaOptions plain{.scale = false,
                    .spectrum = options.rule ? Spectrum::all : spectrum,
                    .solver = options.solver,
@@ -91,17 +91,16 @@ LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOpt
     snap_to_zero(values, zero);
     return to_vector(values);
   };
-  with_points(view, metric, context, [&](const TableView& points) {
-    const auto analyse = [&](std::optional<Index> axes) {
-      if (axes) plain.n_components = std::max<Index>(1, std::min(*axes, view.cols()));
-      fit = pca(points, plain, context);
-      zero = rounding_floor(fit);
-    };
-    analyse(options.rule ? 1 : options.n_components);
-    if (!options.rule || !fit.spectrum) return;
+  const auto fit_axes = [&](std::optional<Index> axes) {
+    if (axes) plain.n_components = std::max<Index>(1, std::min(*axes, p));
+    fit = analyse(plain);
+    zero = rounding_floor(fit);
+  };
+  fit_axes(options.rule ? 1 : options.n_components);
+  if (options.rule && fit.spectrum) {
     const std::vector<double> all = scaled(*fit.spectrum, n);
-    analyse(choose_components({all, {}, n}, *options.rule, context));
-  });
+    fit_axes(choose_components({all, {}, n}, *options.rule, context));
+  }
 
   LinearPcoaResult result;
   result.real_axes = (static_cast<double>(n) * array(fit.eigenvalues) > zero).count();
@@ -129,6 +128,16 @@ LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOpt
     result.proportion_positive = result.proportion_absolute = result.proportion_explained;
   }
   result.solver = fit.solver;
+  return result;
+}
+
+LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOptions& options,
+                             Context& context) {
+  LinearPcoaResult result;
+  with_points(view, metric, context, [&](const TableView& points) {
+    const auto analyse = [&](const PcaOptions& plain) { return pca(points, plain, context); };
+    result = pcoa_of_points(view.rows(), view.cols(), analyse, options, context);
+  });
   return result;
 }
 

@@ -25,8 +25,6 @@ void pairwise_distances(const TableView& view, const TableView* other_view, Metr
       [count](auto values) {
         if (std::ssize(values) != count)
           refuse("out must hold ", count, " values, not ", values.size());
-        require_memory(static_cast<double>(values.size_bytes()), "the distance matrix",
-                       "use fewer rows, or float32");
       },
       out);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "methods/distance_matrix.hpp"
+#include "methods/stored_pairs.hpp"
 #include "ordinate/errors.hpp"
 #include "system/message.hpp"
 
@@ -100,9 +101,11 @@ std::vector<double> condensed(PairValues& values) {
 
 Observations Observations::read(const DistanceView& view, const MdsOptions& options,
                                 Context& context) {
-  const DistanceMatrix matrix(view, options.similarity, Correction::none, context, Gaps::allowed);
+  StoredPairs pairs(view);
+  const DistanceMatrix matrix(pairs, options.similarity, Correction::none, context, Gaps::allowed);
   PairValues distances(
-      matrix.triangle(), [&](Tile& tile) { matrix.read_distances(tile); }, context);
+      pairs.triangle(), [&](Tile& tile) { pairs.read(tile, Power::distances, matrix.reading()); },
+      context);
   PairValues weights = read_weights(options.weights, distances, context);
   check_connected(weights);
   context.checkpoint();

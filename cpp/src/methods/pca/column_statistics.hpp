@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/pca/standardised.hpp"
+#include "methods/pca/centred_table.hpp"
 
 namespace ordinate::detail {
 
@@ -13,6 +13,6 @@ struct ColumnStatistics {
 
 /// Checks the values and sets the table's centre to the weighted means, usually in one pass. The
 /// correlations of a tall, dense table can share that pass. The factors are left to the caller.
-ColumnStatistics centre_columns(Standardised& table, bool with_correlations, Context& context);
+ColumnStatistics centre_columns(CentredTable& table, bool with_correlations, Context& context);
 
 }  // namespace ordinate::detail

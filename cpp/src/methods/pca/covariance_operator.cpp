@@ -1,46 +1,47 @@
 #include "methods/pca/covariance_operator.hpp"
 
 #include <utility>
-#include <vector>
 
-#include "kernels/cross_products.hpp"
 #include "kernels/products.hpp"
-#include "methods/pca/table_products.hpp"
 #include "solver/krylov.hpp"
 
 namespace ordinate::detail {
 namespace {
 
 // In the nanoseconds of the cost model.
-double forming_cost(const Standardised& table) {
+double forming_cost(const CentredTable& table) {
   return table.cells() * (0.0055 * static_cast<double>(table.short_side()) + 0.2);
 }
 
-double passing_cost(const Standardised& table) {
-  const SparseLines* sparse = table.reader.sparse();
-  if (sparse == nullptr) return 0.04 * table.cells();
-  return 0.12 * static_cast<double>(sparse->entries()) + 2 * static_cast<double>(table.long_side());
+double passing_cost(const CentredTable& table) {
+  const std::optional<Index> entries = table.sparse_entries();
+  if (!entries) return 0.04 * table.cells();
+  return 0.12 * static_cast<double>(*entries) + 2 * static_cast<double>(table.long_side());
 }
 
-double formed_bytes(const Standardised& table) {
+double formed_bytes(const CentredTable& table) {
   return sizeof(double) * std::pow(static_cast<double>(table.short_side()), 2);
 }
 
 }  // namespace
 
-CovarianceOperator::CovarianceOperator(const Standardised& table, Rows formed, Index axes)
+CovarianceOperator::CovarianceOperator(const CentredTable& table, Rows formed, Index axes)
     : table_(table),
       forms_(is_worth_forming(table, expected_products(axes))),
       formed_(std::move(formed)) {}
 
-bool CovarianceOperator::is_worth_forming(const Standardised& table, double products) {
-  return forming_cost(table) < products * passing_cost(table) &&
-         fits_in_memory(2 * formed_bytes(table));
+bool CovarianceOperator::is_worth_forming(const CentredTable& table, double products) {
+  const double saved = products * (passing_cost(table) + table.pass_overhead() / (2 * line));
+  return forming_cost(table) < saved && fits_in_memory(2 * formed_bytes(table));
 }
 
 double CovarianceOperator::multiply_cost() const {
   return forms_ || formed_.size() > 0 ? 1.5 * SymmetricOperator::multiply_cost()
                                       : passing_cost(table_);
+}
+
+double CovarianceOperator::pass_overhead() const {
+  return forms_ || formed_.size() > 0 ? 0 : table_.pass_overhead();
 }
 
 // Forming that either solver would do does not count against the dense one.
@@ -74,7 +75,7 @@ void CovarianceOperator::multiply_through_table(Output y, Input x, Context& cont
   Rows block(x.rows, x.cols);
   copy(block, x);
   project_out(block, context);
-  multiply_twice(table_, block, y, context);
+  table_.multiply_twice(block, y, context);
   // The product's rounding error lies mostly along the large axes, and must go altogether.
   project_out(y, context);
   project_out(y, context);
@@ -93,28 +94,7 @@ void CovarianceOperator::project_out(Output block, Context& context) const {
 
 void CovarianceOperator::form(Context& context) {
   require_memory(1.5 * formed_bytes(table_), "the covariance matrix", dense_solver_remedy);
-  Rows directions = Rows::Zero(deflated_.cols(), padded_stride(size()));
-  transpose(directions, deflated_);
-  std::vector<Rows> scratch(cross_product_parts(table_.long_side(), size(), context));
-  const auto read = [&](Index part, const Output& to, Index first) {
-    if (table_.is_tall()) {
-      table_.read_weighted(to, first, 0);
-    } else {
-      Rows& columns = scratch[part];
-      if (columns.cols() < padded(to.rows)) columns.setZero(size(), padded_stride(to.rows));
-      table_.read_weighted(columns.leftCols(to.rows), 0, first);
-      transpose(to, columns.leftCols(to.rows));
-    }
-    const Prefetcher next =
-        table_.is_tall() ? table_.after(to, first, 0) : table_.after(to.transposed(), 0, first);
-    if (deflated_.size() == 0) return next;
-    Rows along(to.rows, deflated_.cols());
-    detail::multiply(along, Update::assign, to, deflated_);
-    detail::multiply(to.block(0, 0, to.rows, padded(size())), Update::subtract, along,
-                     directions.leftCols(padded(size())));
-    return next;
-  };
-  formed_ = cross_products(table_.long_side(), size(), read, context);
+  formed_ = table_.cross_products(deflated_, context);
 }
 
 }  // namespace ordinate::detail

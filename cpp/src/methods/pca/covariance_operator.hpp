@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/pca/standardised.hpp"
+#include "methods/pca/centred_table.hpp"
 #include "solver/problem.hpp"
 
 namespace ordinate::detail {
@@ -10,10 +10,10 @@ namespace ordinate::detail {
 class CovarianceOperator final : public SymmetricOperator {
  public:
   /// `formed` is the matrix in padded rows, or empty.
-  CovarianceOperator(const Standardised& table, Rows formed, Index axes);
+  CovarianceOperator(const CentredTable& table, Rows formed, Index axes);
 
   /// Whether forming the matrix costs less than multiplying this many vectors through the table.
-  static bool is_worth_forming(const Standardised& table, double products);
+  static bool is_worth_forming(const CentredTable& table, double products);
 
   [[nodiscard]] Index size() const override { return table_.short_side(); }
   void multiply(Output y, Input x, Context& context) override;
@@ -21,6 +21,7 @@ class CovarianceOperator final : public SymmetricOperator {
   void expect_products(double count) override;
   [[nodiscard]] double multiply_cost() const override;
   [[nodiscard]] double fill_cost() const override;
+  [[nodiscard]] double pass_overhead() const override;
 
   /// Multiplies through the table, so that the error is that of the table and not of its square.
   void multiply_through_table(Output y, Input x, Context& context) const;
@@ -31,7 +32,7 @@ class CovarianceOperator final : public SymmetricOperator {
   void form(Context& context);
   void project_out(Output block, Context& context) const;
 
-  const Standardised& table_;
+  const CentredTable& table_;
   bool forms_;
   Rows formed_;
   Rows deflated_;

@@ -2,7 +2,7 @@
 
 #include "kernels/products.hpp"
 #include "methods/methods.hpp"
-#include "methods/pca/table_products.hpp"
+#include "methods/pca/standardised.hpp"
 #include "methods/validation.hpp"
 #include "system/message.hpp"
 
@@ -48,7 +48,7 @@ void transform(const PcaModel& model, const TableView& rows, std::span<double> o
   if (table.rows() == 0) return;
   Rows columns = Rows::Zero(axes.cols, padded(axes.rows));
   transpose(columns, axes);
-  multiply_rows(table, columns, {out.data(), table.rows(), axes.rows, axes.rows}, nullptr, context);
+  table.multiply_rows(columns, {out.data(), table.rows(), axes.rows, axes.rows}, nullptr, context);
   if (!all_finite(array(out))) table.name_first_fault(context);
 }
 

@@ -6,7 +6,7 @@
 #include "methods/methods.hpp"
 #include "methods/pca/column_statistics.hpp"
 #include "methods/pca/singular_axes.hpp"
-#include "methods/pca/table_products.hpp"
+#include "methods/pca/standardised.hpp"
 #include "methods/validation.hpp"
 #include "solver/eigensolver.hpp"
 #include "solver/krylov.hpp"
@@ -33,7 +33,7 @@ void check_options(const PcaOptions& options, Index n, Index p) {
 }
 
 // Sets the result's description of the columns.
-void describe_columns(PcaResult& result, const Standardised& table, const Vector& spread,
+void describe_columns(PcaResult& result, const CentredTable& table, const Vector& spread,
                       const PcaOptions& options) {
   const Index p = table.cols();
   if ((spread == 0).all()) refuse("every column is constant: there is no variance to analyse");
@@ -52,19 +52,19 @@ void describe_columns(PcaResult& result, const Standardised& table, const Vector
   result.missing = options.missing;
 }
 
-void set_factors(Standardised& table, const PcaModel& model, double multiplier) {
+void set_factors(CentredTable& table, const PcaModel& model, double multiplier) {
   for (Index j = 0; j < table.cols(); ++j) table.factor[j] = multiplier * column_factor(model, j);
 }
 
 // The loadings of the first `real` axes, as padded columns.
-Rows loadings(const Standardised& table, SingularAxes& axes, Index real, Context& context) {
+Rows loadings(const CentredTable& table, SingularAxes& axes, Index real, Context& context) {
   Rows vectors = axes.vectors.leftCols(padded(real));
   vectors.rightCols(vectors.cols() - real).setZero();
   if (table.is_tall()) return vectors;
-  weigh_rows(table, vectors, 1);
+  table.weigh_rows(vectors, 1);
   vectors.leftCols(real).array().rowwise() /= axes.values.head(real).sqrt().transpose();
   Rows result = workspace(table.cols(), vectors.cols());
-  multiply_columns(table, vectors, result, context);
+  table.multiply_columns(vectors, result, context);
   // A small axis picks up the rounding errors of the large ones.
   if (axes.refined) orthonormalise(result, real, context);
   return result;
@@ -72,7 +72,7 @@ Rows loadings(const Standardised& table, SingularAxes& axes, Index real, Context
 
 // Storing a value rounds it in proportion to its size, not to its column's spread. So columns far
 // from 0 that depend on each other leave an axis, which is no more than that rounding.
-Index drop_storage_noise(const Standardised& table, const Rows& loadings, Vector& values,
+Index drop_storage_noise(const CentredTable& table, const Rows& loadings, Vector& values,
                          Index real) {
   const Vector sizes = (table.centre * table.factor).abs().head(table.cols());
   const double level = epsilon * std::sqrt(static_cast<double>(table.rows()));
@@ -108,8 +108,13 @@ Rows orient(PcaResult& result, Rows columns, Index axes) {
 }  // namespace
 
 PcaResult pca(const TableView& view, const PcaOptions& options, Context& context) {
-  const Index n = view.rows();
-  const Index p = view.cols();
+  Standardised table(view, options.missing, context);
+  return pca(table, options, context);
+}
+
+PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) {
+  const Index n = table.rows();
+  const Index p = table.cols();
   check_options(options, n, p);
   const Index most = std::min(n - 1, p);
   const Spectrum spectrum =
@@ -122,13 +127,12 @@ PcaResult pca(const TableView& view, const PcaOptions& options, Context& context
   require_memory(sizeof(double) * static_cast<double>(n + 2 * p) * static_cast<double>(guess),
                  "the result", "ask for fewer axes with n_components");
 
-  Standardised table(view, options.missing, context);
   if (!options.weights.empty()) {
     const Vector relative = array(options.weights) / array(options.weights).maxCoeff();
     table.root_weights = (relative / relative.mean()).sqrt();
   }
   const bool fused =
-      table.is_tall() && table.reader.sparse() == nullptr &&
+      table.is_tall() && !table.sparse_entries() &&
       (dense || CovarianceOperator::is_worth_forming(table, expected_products(guess)));
   ColumnStatistics statistics = centre_columns(table, fused, context);
   PcaResult result;
@@ -178,8 +182,8 @@ PcaResult pca(const TableView& view, const PcaOptions& options, Context& context
   set_factors(table, result, 1);
   result.coordinates = Matrix(n, axes);
   result.squared_norms = Matrix(n, 1);
-  multiply_rows(table, columns, columns_as_rows(result.coordinates).transposed(),
-                result.squared_norms.data(), context);
+  table.multiply_rows(columns, columns_as_rows(result.coordinates).transposed(),
+                      result.squared_norms.data(), context);
   return result;
 }
 

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "kernels/products.hpp"
-#include "methods/pca/table_products.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -114,13 +113,13 @@ Rows SparseProducts::columns(Input x) const {
 Rows SparseProducts::twice(Input x) const {
   if (table_.is_tall()) {
     Rows middle = rows(x);
-    weigh_rows(table_, middle, 2);
+    table_.weigh_rows(middle, 2);
     return columns(middle);
   }
   Rows block = copy_of(x);
-  weigh_rows(table_, block, 1);
+  table_.weigh_rows(block, 1);
   block = rows(columns(block));
-  weigh_rows(table_, block, 1);
+  table_.weigh_rows(block, 1);
   return block;
 }
 

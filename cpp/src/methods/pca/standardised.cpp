@@ -20,12 +20,7 @@ void centre_rows(const Output& block, const double* centre, const double* factor
 }  // namespace
 
 Standardised::Standardised(const TableView& view, Missing missing, Context& context)
-    : reader(view, context),
-      fills_missing(missing == Missing::mean),
-      centre(Vector::Zero(padded(cols()))),
-      factor(Vector::Zero(padded(cols()))) {
-  factor.head(cols()) = 1;
-}
+    : CentredTable(view.rows(), view.cols(), missing), reader(view, context) {}
 
 Standardised::Standardised(const TableView& view, const PcaModel& model, Context& context)
     : Standardised(view, model.missing, context) {
@@ -36,6 +31,16 @@ Standardised::Standardised(const TableView& view, const PcaModel& model, Context
     centre[j] = model.mean[j];
     factor[j] = column_factor(model, j);
   }
+}
+
+std::optional<Index> Standardised::sparse_entries() const {
+  return reader.sparse() == nullptr ? std::nullopt : std::optional(reader.sparse()->entries());
+}
+
+Rows Standardised::sample() const {
+  Rows values(3, cols());
+  for (Index i = 0; i < 3; ++i) reader.read(values.middleRows(i, 1), sampled_row(i, rows()), 0);
+  return values;
 }
 
 void Standardised::read(const Output& to, Index row, Index col) const {
@@ -81,13 +86,12 @@ void Standardised::for_each_strip(Index part, Index parts, Index vectors, Stage&
   }
 }
 
-void Standardised::name_first_fault(Context& context) const {
+void Standardised::check_cells(Context& context) const {
   reader.for_each_non_finite(context, [&](Index row, Index col, double value) {
     if (!std::isnan(value)) throw CellError(row, col, "is infinite");
     if (fills_missing) return;
     throw CellError(row, col, R"(is missing (NaN): missing="mean" fills in its column's mean)");
   });
-  refuse("the values are too large for a double to hold their sums: rescale the table");
 }
 
 Index check_model(const PcaModel& model) {

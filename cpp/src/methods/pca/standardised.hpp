@@ -1,26 +1,29 @@
 #pragma once
 
 #include "kernels/table_reader.hpp"
-#include "ordinate/pca.hpp"
+#include "methods/pca/centred_table.hpp"
 
 namespace ordinate::detail {
 
-/// A table seen as Z = (X - centre) factor, with 0 for a missing value that is to be filled in.
-/// Strips are centred as they are read, before anything is multiplied.
-struct Standardised {
+/// A table in this process's memory. Strips are centred as they are read, before anything is
+/// multiplied.
+struct Standardised final : CentredTable {
   Standardised(const TableView& view, Missing missing, Context& context);
   /// As a fitted model sees the table.
   Standardised(const TableView& view, const PcaModel& model, Context& context);
 
-  [[nodiscard]] Index rows() const { return reader.rows(); }
-  [[nodiscard]] Index cols() const { return reader.cols(); }
-  /// The eigenproblem is that of the short side, and strips follow one another down the long one.
-  [[nodiscard]] bool is_tall() const { return rows() > cols(); }
-  [[nodiscard]] Index long_side() const { return std::max(rows(), cols()); }
-  [[nodiscard]] Index short_side() const { return std::min(rows(), cols()); }
-  [[nodiscard]] double cells() const {
-    return static_cast<double>(rows()) * static_cast<double>(cols());
-  }
+  [[nodiscard]] std::optional<Index> sparse_entries() const override;
+  [[nodiscard]] double pass_overhead() const override { return reader.pass_overhead(); }
+  [[nodiscard]] Rows sample() const override;
+  void check_cells(Context& context) const override;
+  // In moments.cpp.
+  Moments moments(Rows* products, Context& context) const override;
+  // In table_products.cpp.
+  Rows cross_products(const Rows& deflated, Context& context) const override;
+  void multiply_twice(Input x, Output y, Context& context) const override;
+  void multiply_rows(Input x, Output out, double* squared_norms, Context& context) const override;
+  void multiply_columns(Input x, Output out, Context& context) const override;
+
   [[nodiscard]] double root_weight(Index row) const {
     return root_weights.size() > 0 ? root_weights[row] : 1;
   }
@@ -42,23 +45,10 @@ struct Standardised {
   void for_each_strip(Index part, Index parts, Index vectors, Stage& stage,
                       FunctionRef<void(const Output&, Index, Index)> visit) const;
 
-  /// Throws for the first cell that is infinite, or NaN and not to be filled in.
-  [[noreturn]] void name_first_fault(Context& context) const;
-
   TableReader reader;
-  bool fills_missing;
-  Vector centre;        ///< Padded with zeros.
-  Vector factor;        ///< Likewise.
-  Vector root_weights;  ///< Of weights whose mean is 1. Empty if they are equal.
 };
 
 /// Returns the number of axes, once the model's arrays agree with each other.
 Index check_model(const PcaModel& model);
-
-/// What the model multiplies a centred column by.
-inline double column_factor(const PcaModel& model, Index col) {
-  return (model.column_weights.empty() ? 1 : std::sqrt(model.column_weights[col])) /
-         model.scale[col];
-}
 
 }  // namespace ordinate::detail

@@ -1,7 +1,8 @@
-#include "methods/pca/table_products.hpp"
+// Products of a stored table with blocks of vectors, and with itself.
 
 #include <vector>
 
+#include "kernels/cross_products.hpp"
 #include "kernels/products.hpp"
 #include "methods/pca/sparse_products.hpp"
 
@@ -90,59 +91,77 @@ void by_lines(const Input& x, const Output& out, FunctionRef<Rows(Input)> produc
 
 }  // namespace
 
-void weigh_rows(const Standardised& table, Output block, int times) {
-  for (Index i = 0; i < table.root_weights.size(); ++i) {
-    for (int k = 0; k < times; ++k) array(&block(i, 0), block.cols) *= table.root_weights[i];
-  }
-}
-
-void multiply_rows(const Standardised& table, Input x, Output out, double* squared_norms,
-                   Context& context) {
-  if (table.reader.sparse() != nullptr) {
-    const SparseProducts sparse(table, context);
+void Standardised::multiply_rows(Input x, Output out, double* squared_norms,
+                                 Context& context) const {
+  if (reader.sparse() != nullptr) {
+    const SparseProducts sparse(*this, context);
     by_lines(x, out, [&](Input block) { return sparse.rows(block); });
     if (squared_norms != nullptr) sparse.squared_norms(squared_norms);
-  } else if (table.is_tall()) {
-    multiply_strips(table, x, out, squared_norms, context);
+  } else if (is_tall()) {
+    multiply_strips(*this, x, out, squared_norms, context);
   } else {
     // The last rows of the sums hold the squared norms.
-    const Index n = table.rows();
+    const Index n = rows();
     const auto add = [&](Rows& sums, const Output& strip, Index row, Index col, Rows& /*scratch*/) {
-      table.read(strip, row, col);
-      Prefetcher next = table.after(strip, row, col);
+      read(strip, row, col);
+      Prefetcher next = after(strip, row, col);
       multiply(sums.topRows(n), Update::add, strip, x.middle_rows(col, strip.cols), next, 1);
       add_squared_norms(strip, &sums(n, 0));
     };
-    const Rows sums = sum_over_strips(table, n + 1 + n / x.cols, x.cols, context, add);
+    const Rows sums = sum_over_strips(*this, n + 1 + n / x.cols, x.cols, context, add);
     deliver(out, sums);
     if (squared_norms != nullptr) std::copy_n(&sums(n, 0), n, squared_norms);
   }
 }
 
-void multiply_columns(const Standardised& table, Input x, Output out, Context& context) {
-  if (table.reader.sparse() == nullptr) {
-    multiply_strips(table, x, out, nullptr, context);
+void Standardised::multiply_columns(Input x, Output out, Context& context) const {
+  if (reader.sparse() == nullptr) {
+    multiply_strips(*this, x, out, nullptr, context);
     return;
   }
-  const SparseProducts sparse(table, context);
+  const SparseProducts sparse(*this, context);
   by_lines(x, out, [&](Input block) { return sparse.columns(block); });
 }
 
-void multiply_twice(const Standardised& table, Input x, Output y, Context& context) {
-  if (table.reader.sparse() != nullptr) {
-    const SparseProducts sparse(table, context);
+void Standardised::multiply_twice(Input x, Output y, Context& context) const {
+  if (reader.sparse() != nullptr) {
+    const SparseProducts sparse(*this, context);
     by_lines(x, y, [&](Input block) { return sparse.twice(block); });
     return;
   }
   const auto add = [&](Rows& sums, const Output& strip, Index row, Index col, Rows& scratch) {
-    table.read_weighted(strip, row, col);
-    const Input lengthwise = table.is_tall() ? strip : strip.transposed();
+    read_weighted(strip, row, col);
+    const Input lengthwise = is_tall() ? strip : strip.transposed();
     const Output product = room(scratch, lengthwise.rows, x.cols);
-    Prefetcher next = table.after(strip, row, col);
+    Prefetcher next = after(strip, row, col);
     multiply(product, Update::assign, lengthwise, x, next, 0.5);
     multiply(sums, Update::add, lengthwise.transposed(), product, next, 0.5);
   };
-  copy(y, sum_over_strips(table, x.rows, x.cols, context, add));
+  copy(y, sum_over_strips(*this, x.rows, x.cols, context, add));
+}
+
+Rows Standardised::cross_products(const Rows& deflated, Context& context) const {
+  Rows directions = Rows::Zero(deflated.cols(), padded_stride(short_side()));
+  transpose(directions, deflated);
+  std::vector<Rows> scratch(cross_product_parts(long_side(), short_side(), context));
+  const auto read_strip = [&](Index part, const Output& to, Index first) {
+    if (is_tall()) {
+      read_weighted(to, first, 0);
+    } else {
+      Rows& columns = scratch[part];
+      if (columns.cols() < padded(to.rows)) columns.setZero(short_side(), padded_stride(to.rows));
+      read_weighted(columns.leftCols(to.rows), 0, first);
+      transpose(to, columns.leftCols(to.rows));
+    }
+    const Prefetcher next = is_tall() ? after(to, first, 0) : after(to.transposed(), 0, first);
+    if (deflated.size() == 0) return next;
+    Rows along(to.rows, deflated.cols());
+    multiply(along, Update::assign, to, deflated);
+    multiply(to.block(0, 0, to.rows, padded(short_side())), Update::subtract, along,
+             directions.leftCols(padded(short_side())));
+    return next;
+  };
+  return detail::cross_products(long_side(), short_side(), read_strip, context);
 }
 
 }  // namespace ordinate::detail

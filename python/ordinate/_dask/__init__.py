@@ -1,0 +1,1 @@
+"""Dask collections as input. Loaded when one first appears."""

@@ -1,0 +1,173 @@
+"""Carries the core's requests to the blocks of a Dask array, and their replies back."""
+
+from collections import Counter, defaultdict
+from functools import partial
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import dask
+import numpy as np
+from dask.base import get_scheduler
+from distributed import Client, futures_of, get_worker, wait
+from distributed.system import MEMORY_LIMIT
+
+from .. import __version__, _backend
+from .._arrays import Floats, numeric_array
+from .._errors import CellError
+from .._tables import as_table
+
+
+class Piece(NamedTuple):
+    """Where a block lies in the whole, with its number and its mirror image's in the array."""
+
+    row: int
+    col: int
+    rows: int
+    cols: int
+    block: tuple[int, ...]
+    mirror: tuple[int, ...] | None = None
+
+
+class Remote:
+    """What the core takes in place of an array. The blocks are computed once, and stay put."""
+
+    def __init__(
+        self, array: Any, pieces: list[Piece], shape: tuple[int, int], *, is_square: bool = False
+    ) -> None:
+        self.shape = shape
+        self.dtype = array.dtype
+        self.is_square = is_square
+        self._pieces = pieces
+        self._array = array
+        self._scheduler: _Cluster | _Local | None = None
+
+    def ask(self, request: Floats, needs_mirrors: bool) -> list[Floats]:
+        if self._scheduler is None:  # Not before, so that a bad option costs nothing.
+            client = _client_of(self._array)
+            self._scheduler = (
+                _Cluster(client, self._array, self._pieces)
+                if client
+                else _Local(self._array, self._pieces)
+            )
+        replies = self._scheduler.ask(request, needs_mirrors)
+        # Tasks return a bad cell, so that the first is named whichever task ends first.
+        if errors := [reply for reply in replies if isinstance(reply, CellError)]:
+            raise min(errors, key=lambda error: error.args[0])
+        return replies
+
+
+def _client_of(array: Any) -> Client | None:
+    owner = getattr(get_scheduler(collections=[array]), "__self__", None)
+    return owner if isinstance(owner, Client) else None
+
+
+def held(array: Any) -> Any:
+    """Computed once, unless there is no cluster to spill it and it would not fit."""
+    if client := _client_of(array):
+        return client.persist(array)
+    return array.persist() if array.nbytes < MEMORY_LIMIT / 2 else array
+
+
+def _answer(
+    version: str, pieces: list[Piece], n_threads: int | None, request: Floats, *blocks: Any
+) -> "Floats | CellError":
+    """The task. Any blocks beyond one for each piece are their mirror images."""
+    if version != __version__:
+        raise RuntimeError(f"a worker has ordinate {__version__}, but the client has {version}")
+    values = [
+        numeric_array(block, "the distances") if block.ndim == 1 else as_table(block).numbers()
+        for block in blocks
+    ]
+    mirrors = iter(values[len(pieces) :])
+    placed = [
+        (block, *piece[:4], next(mirrors, None) if piece.mirror else None)
+        for piece, block in zip(pieces, values, strict=False)
+    ]
+    try:
+        threads = n_threads or get_worker().state.nthreads
+        return _backend.core.answer(np.require(request, requirements="A"), placed, (threads, None))
+    except CellError as error:
+        return error
+
+
+def _blocks(pieces: list[Piece], needs_mirrors: bool) -> list[tuple[int, ...]]:
+    mirrors = [piece.mirror for piece in pieces if needs_mirrors and piece.mirror]
+    return [piece.block for piece in pieces] + mirrors
+
+
+class _Local:
+    """Without a cluster, a task for each piece."""
+
+    def __init__(self, array: Any, pieces: list[Piece]) -> None:
+        self._get: Any = get_scheduler(collections=[array])
+        self._array = held(array)
+        self._pieces = pieces
+
+    def ask(self, request: Floats, needs_mirrors: bool) -> list[Any]:
+        name = f"ordinate-pass-{uuid4().hex}"
+        tasks = {
+            (name, number): (
+                partial(_answer, __version__, [piece], 1, request),
+                *((self._array.name, *block) for block in _blocks([piece], needs_mirrors)),
+            )
+            for number, piece in enumerate(self._pieces)
+        }
+        return list(self._get({**self._array.dask, **tasks}, list(tasks)))
+
+
+class _Cluster:
+    """A task for each worker, on the blocks that it holds, so that each sends one reply."""
+
+    def __init__(self, client: Client, array: Any, pieces: list[Piece]) -> None:
+        self._client: Any = client
+        self._pieces = pieces
+        self._futures = {future.key[1:]: future for future in futures_of(held(array))}
+        self._cell_bytes = array.dtype.itemsize
+        self._is_checked = False
+        with client.as_current():
+            wait(list(self._futures.values()))
+        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
+        self._room = min(worker["memory_limit"] or MEMORY_LIMIT for worker in workers) / 2
+
+    def ask(self, request: Floats, needs_mirrors: bool) -> list[Any]:
+        if self._is_checked and not needs_mirrors:
+            self._futures = {piece.block: self._futures[piece.block] for piece in self._pieces}
+        self._is_checked |= needs_mirrors
+        name = f"ordinate-pass-{uuid4().hex}"
+        # As a task, not scattered: the scheduler can then send it again if a worker is lost.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+            shared = self._client.submit(_same, request, key=name)
+        replies = [
+            self._client.submit(
+                partial(_answer, __version__, pieces, None if worker else 1),
+                shared,
+                *(self._futures[block] for block in _blocks(pieces, needs_mirrors)),
+                key=(name, number),
+                workers=worker,
+                allow_other_workers=worker is not None,
+            )
+            for number, (worker, pieces) in enumerate(self._groups(needs_mirrors))
+        ]
+        return list(self._client.gather(replies))
+
+    def _groups(self, needs_mirrors: bool) -> list[tuple[str | None, list[Piece]]]:
+        """A piece goes alone, wherever Dask likes, if it must meet its mirror image or was lost."""
+        holders = self._client.who_has([self._futures[piece.block] for piece in self._pieces])
+        places = {p: holders.get(self._futures[p.block].key, ()) for p in self._pieces}
+        groups: dict[str, list[Piece]] = defaultdict(list)
+        loads = Counter[str]()
+        alone = []
+        for piece in sorted(places, key=lambda piece: len(places[piece])):
+            worker = min(sorted(places[piece]), key=loads.__getitem__, default=None)
+            # One task's blocks must all be in memory at once, where Dask cannot spill them.
+            if worker is None or loads[worker] > self._room or (needs_mirrors and piece.mirror):
+                alone.append(piece)
+                continue
+            groups[worker].append(piece)
+            loads[worker] += piece.rows * piece.cols * self._cell_bytes
+        together = [(worker, sorted(pieces)) for worker, pieces in groups.items()]
+        return [*sorted(together, key=lambda group: group[1]), *((None, [p]) for p in alone)]
+
+
+def _same(value: Floats) -> Floats:
+    return value
