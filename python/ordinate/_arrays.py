@@ -35,14 +35,20 @@ def numeric_array(data: object, name: str) -> Array:
     if dtype.char in _READ_IN_PLACE and array.ndim:
         if dtype.isnative and not any(stride % dtype.itemsize for stride in array.strides):
             return array
-        return array.astype(dtype.newbyteorder("="))
+        return _converted(array, dtype.newbyteorder("="), name)
     if dtype.kind in "fO" and array.ndim:
         try:
-            return array.astype(np.float32 if dtype.char == "e" else np.float64)
+            return _converted(array, np.dtype("f" if dtype.char == "e" else "d"), name)
         except (TypeError, ValueError) as error:
             raise TypeError(f"{name} must hold real numbers: {error}") from None
     found = f"an array of {dtype}" if array.ndim else type(data).__name__
     raise TypeError(f"{name} must be an array of real numbers, got {found}")
+
+
+def _converted(array: Array, dtype: "np.dtype[Any]", name: str) -> Array:
+    remedy = f"store it as contiguous {dtype.name} in this machine's byte order"
+    _backend.core.require_memory(array.size * dtype.itemsize, f"a copy of {name}", remedy)
+    return array.astype(dtype)
 
 
 def matrix(data: object, name: str) -> Array:

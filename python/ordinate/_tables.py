@@ -157,7 +157,9 @@ def as_table(data: Any, *, vector_is_column: bool = False) -> Table:
             with needs_extra("dask"):
                 from ._dask.table import DaskTable
 
-            return DaskTable(data.to_frame() if is_series(data) else data, vector_is_column)
+            return DaskTable(
+                data.to_frame() if vector_is_column and is_series(data) else data, vector_is_column
+            )
         if hasattr(type(data), "tocsr"):
             return SparseTable(data)
         if is_frame(data) or (vector_is_column and is_series(data)):

@@ -255,6 +255,45 @@ def test_data_frames_keep_their_labels(on_cluster):
     assert_same(ordinate.pcoa(dd.from_pandas(square, npartitions=2), 3), ordinate.pcoa(square, 3))
 
 
+def test_a_shuffled_frames_rows_keep_their_labels():
+    frame = pd.DataFrame(community(1500)[:, :4], columns=list("abcd")).assign(id=range(1500))
+    left, right = (dd.from_pandas(frame[["id", *c]], n) for c, n in (("ab", 8), ("cd", 6)))
+    fit = ordinate.pca(left.merge(right, on="id"), 2, labels="id")
+    assert_close(fit.to_pandas().sort_index(), ordinate.pca(frame, 2, labels="id").coordinates)
+
+
+def test_a_filtered_frame_from_several_files(tmp_path):
+    frame = pd.DataFrame(community(600)).add_prefix("c")
+    dd.from_pandas(frame, 4).to_parquet(tmp_path, write_index=False)
+    lazy = dd.read_parquet(tmp_path)
+    expected = ordinate.pca(frame[frame.c0 > 1], 2).coordinates
+    assert_close(ordinate.pca(lazy[lazy.c0 > 1], 2).coordinates, expected)
+
+
+def test_calls_from_tasks_that_fill_the_workers(client):
+    def fit(square):
+        return ordinate.pcoa(da.from_array(square, 300), 2)
+
+    for future in [client.submit(fit, SQUARE[:600, :600], pure=False) for _ in range(2)]:
+        assert_is_pcoa_of(future.result(timeout=120), SQUARE[:600, :600])
+
+
+def test_a_failed_call_lets_its_tiles_go(on_cluster):
+    def unreadable(block, block_id):
+        if block_id == (1, 2):
+            raise OSError("unreadable")
+        return block
+
+    tiles = da.from_array(SQUARE, 200).map_blocks(unreadable, meta=np.empty((0, 0)))
+    with pytest.raises(OSError, match="unreadable"):
+        ordinate.pcoa(tiles, 2)
+    assert not [key for key in on_cluster.sync(kept_keys, on_cluster) if key[0] == tiles.name]
+
+
+async def kept_keys(client):
+    return list(client.futures)
+
+
 def logged_tiles(log):
     def logged(block, block_id):
         with Path(log).open("a") as file:

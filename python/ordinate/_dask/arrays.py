@@ -18,7 +18,7 @@ def readable(array: Any, name: str) -> Any:
     """With known chunk sizes, and of a type that the core reads in place."""
     if np.isnan(array.shape).any():
         array = array.copy().compute_chunk_sizes()
-    return array.astype(numeric_array(np.empty(1, array.dtype), name).dtype)
+    return array.astype(numeric_array(np.zeros(1, array.dtype), name).dtype)
 
 
 def _bounds(chunks: tuple[int, ...]) -> list[int]:

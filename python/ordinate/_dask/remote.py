@@ -1,14 +1,17 @@
 """Carries the core's requests to the blocks of a Dask array, and their replies back."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-import dask
+import dask.multiprocessing
+import dask.threaded
 import numpy as np
 from dask.base import get_scheduler
-from distributed import Client, futures_of, get_worker, wait
+from distributed import Client, futures_of, get_worker, wait, worker_client
 from distributed.system import MEMORY_LIMIT
 
 from .. import __version__, _backend
@@ -52,7 +55,7 @@ class Remote:
         replies = self._scheduler.ask(request, needs_mirrors)
         # Tasks return a bad cell, so that the first is named whichever task ends first.
         if errors := [reply for reply in replies if isinstance(reply, CellError)]:
-            raise min(errors, key=lambda error: error.args[0])
+            raise CellError(*min((error.args for error in errors), key=lambda args: args[0]))
         return replies
 
 
@@ -61,11 +64,23 @@ def _client_of(array: Any) -> Client | None:
     return owner if isinstance(owner, Client) else None
 
 
+def persisted(data: Any) -> Any:
+    client = _client_of(data)
+    return client.persist(data) if client else data.persist()
+
+
 def held(array: Any) -> Any:
     """Computed once, unless there is no cluster to spill it and it would not fit."""
-    if client := _client_of(array):
-        return client.persist(array)
-    return array.persist() if array.nbytes < MEMORY_LIMIT / 2 else array
+    return persisted(array) if _client_of(array) or array.nbytes < MEMORY_LIMIT / 2 else array
+
+
+@contextmanager
+def _off_the_workers_threads() -> Iterator[None]:
+    """A call from within a task must leave its thread to the tasks that it waits for."""
+    with ExitStack() as stack:
+        with suppress(ValueError):  # Not in a task.
+            stack.enter_context(worker_client())
+        yield
 
 
 def _answer(
@@ -99,7 +114,9 @@ class _Local:
     """Without a cluster, a task for each piece."""
 
     def __init__(self, array: Any, pieces: list[Piece]) -> None:
-        self._get: Any = get_scheduler(collections=[array])
+        get = get_scheduler(collections=[array])
+        # A pool of processes would be started, and sent every block, on each pass.
+        self._get = dask.threaded.get if get is dask.multiprocessing.get else get
         self._array = held(array)
         self._pieces = pieces
 
@@ -124,10 +141,10 @@ class _Cluster:
         self._futures = {future.key[1:]: future for future in futures_of(held(array))}
         self._cell_bytes = array.dtype.itemsize
         self._is_checked = False
-        with client.as_current():
+        with client.as_current(), _off_the_workers_threads():
             wait(list(self._futures.values()))
         workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
-        self._room = min(worker["memory_limit"] or MEMORY_LIMIT for worker in workers) / 2
+        self._room = min(worker["memory_limit"] or MEMORY_LIMIT for worker in workers) / 4
 
     def ask(self, request: Floats, needs_mirrors: bool) -> list[Any]:
         if self._is_checked and not needs_mirrors:
@@ -148,7 +165,15 @@ class _Cluster:
             )
             for number, (worker, pieces) in enumerate(self._groups(needs_mirrors))
         ]
-        return list(self._client.gather(replies))
+        try:
+            with _off_the_workers_threads():
+                return list(self._client.gather(replies))
+        except BaseException:  # Its traceback would keep every tile on the workers.
+            self._futures.clear()
+            raise
+        finally:
+            for future in shared, *replies:
+                future.release()
 
     def _groups(self, needs_mirrors: bool) -> list[tuple[str | None, list[Piece]]]:
         """A piece goes alone, wherever Dask likes, if it must meet its mirror image or was lost."""

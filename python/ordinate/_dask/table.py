@@ -13,7 +13,7 @@ from .._errors import CellError
 from .._labels import checked_labels, positions, to_labels
 from .._tables import Numbers, Selection, Table, as_table, is_frame
 from .arrays import readable, remote_table, whole_rows
-from .remote import Remote
+from .remote import Remote, persisted
 
 
 class DaskTable(Table):
@@ -22,19 +22,21 @@ class DaskTable(Table):
     def __init__(self, data: Any, vector_is_column: bool = False) -> None:
         if vector_is_column and data.ndim == 1:
             data = data[:, None]
+        if data.ndim != 2:
+            raise ValueError(f"a table must have 2 dimensions, got {data.ndim}")
         self._data = data
         if not is_frame(data):
             self._data = data.copy().compute_chunk_sizes() if np.isnan(data.shape).any() else data
-            if data.ndim != 2:
-                raise ValueError(f"a table must have 2 dimensions, got shape {data.shape}")
             self.shape = self._data.shape
             return
-        indexes = dask.compute(*data.index.to_delayed())
+        # A frame's partitions, and the order of its rows, can differ from one computation to the next.
+        self._data = persisted(data)
+        indexes = dask.compute(*self._data.index.to_delayed())
         self._lengths = list(map(len, indexes))
         index = indexes[0].append(list(indexes[1:]))
         # The partitions of a file each count their rows from 0.
-        is_counted = index.name is None and all(hasattr(part, "step") for part in indexes)
-        self.rows = range(len(index)) if is_counted and not index.is_unique else to_labels(index)
+        is_counted = index.name is None and index.dtype.kind == "i" and not index.is_unique
+        self.rows = range(len(index)) if is_counted else to_labels(index)
         self.columns = checked_labels(data.columns, len(data.columns), "columns")
         self.shape = len(index), len(self.columns)
 
@@ -55,7 +57,9 @@ class DaskTable(Table):
             chosen = range(self.shape[1]) if columns is None else columns
             for column in chosen:
                 if self._data.dtypes.iloc[column].kind not in "fiub":
-                    raise ValueError(f"column {self.name(column)!r} is not numeric")
+                    raise ValueError(
+                        f"column {self.name(column)!r} is not numeric{self.text_advice}"
+                    )
             frame = self._data[[self.name(column) for column in chosen]]
             array = frame.astype(float).to_dask_array(self._lengths)
         return readable(array if rows is None else array[np.array(rows, int)], "the table")
