@@ -5,6 +5,7 @@ set(ORDINATE_ISA "" CACHE STRING
     "baseline, avx2, avx512 or native. Default: native for C++, all of them for Python")
 option(ORDINATE_PYTHON "Build the Python modules instead of the C++ library" OFF)
 option(ORDINATE_TESTS "Build the C++ tests" OFF)
+set(ORDINATE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 option(ORDINATE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(SKBUILD)
@@ -22,6 +23,10 @@ if(ORDINATE_PYTHON)
             "from importlib.metadata import distribution as d; print(d('cmeel-eigen').locate_file('cmeel.prefix'))"
     OUTPUT_VARIABLE eigen_prefix OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   list(PREPEND CMAKE_PREFIX_PATH ${eigen_prefix})
+endif()
+
+if(ORDINATE_SANITIZE)
+  string(APPEND CMAKE_CXX_FLAGS " -g1 -fsanitize=${ORDINATE_SANITIZE} -fno-sanitize-recover=all")
 endif()
 
 include(cpp/cmake/instruction_sets.cmake)

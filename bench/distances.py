@@ -1,6 +1,6 @@
 """Distances and MDS, beside SciPy, scikit-learn, scikit-bio and vegan."""
 
-import shutil
+from functools import partial
 
 import numpy as np
 import scipy.sparse
@@ -12,7 +12,7 @@ from sklearn.manifold import MDS
 
 import inputs
 import ordinate
-from harness import duration, header, main, race, row, time_in_r, versus
+from harness import compare, difference, has_r, race, report, time_in_r
 
 METRICS = ["braycurtis", "euclidean", "cityblock", "cosine", "jaccard", "hellinger", "gower"]
 
@@ -41,38 +41,43 @@ def by_scikit_learn(table, metric):
     return sklearn.metrics.pairwise_distances(table, metric=metric)
 
 
-def compare(job, table, metric, peers):
-    calls = {name: lambda peer=peer: peer(table, metric) for name, peer in peers.items()}
-    times, results = race({"ours": lambda: ordinate.pairwise_distances(table, metric)} | calls, 2)
-    ours = times.pop("ours")
-    best = min(times, key=times.get)
-    theirs = results[best] if best == "SciPy" else squareform(results[best], checks=False)
-    difference = np.abs(results["ours"] - theirs).max() / theirs.max()
-    row(f"{job}, {metric}", duration(ours), best, versus(times[best], ours), f"{difference:.0e}")
+def compare_metric(table, metric, peers, note=""):
+    def same(ours, theirs):
+        return difference(ours, theirs if theirs.ndim == 1 else squareform(theirs, checks=False))
+
+    compare(
+        f"`pairwise_distances`, {metric}, {table.shape[0]:,} x {table.shape[1]:,}{note}",
+        partial(ordinate.pairwise_distances, table, metric),
+        {name: partial(peer, table, metric) for name, peer in peers.items()},
+        same=same,
+    )
 
 
 def metrics():
-    header("Table", "ordinate", "Faster peer", "Its time", "Difference")
     both = {"SciPy": by_scipy, "scikit-learn": by_scikit_learn}
     for metric in METRICS:
-        compare("dense 4,000 x 300", inputs.community(4000, 300), metric, both)
+        compare_metric(inputs.community(3001, 317), metric, both)
+    for shape in (31, 7), (5003, 3), (301, 50_021):
+        compare_metric(inputs.measurements(*shape), "euclidean", both)
     if inputs.has_hmp():
         table = inputs.hmp_counts()[::3].astype(float)
-        for metric in METRICS[:-1]:  # SciPy takes 9 s on this table made dense.
-            compare("sparse 2,069 x 9,383", table, metric, {"scikit-learn": by_scikit_learn})
+        for metric in "braycurtis", "cosine":  # SciPy takes 9 s on this table made dense.
+            compare_metric(table, metric, {"scikit-learn": by_scikit_learn}, ", sparse HMP")
 
 
 def table_to_map():
     if not inputs.has_hmp():
         return
-    header("HMP counts to 10 axes", "ordinate", "scikit-learn's sparse Manhattan + `fsvd`")
     counts = inputs.hmp_counts()
-    calls = {
-        "ours": lambda: ordinate.pcoa(counts, 10, metric="braycurtis"),
-        "peer": lambda: pcoa(by_scikit_learn(counts, "braycurtis"), "fsvd", 10, seed=0),
-    }
-    times, _ = race(calls, 1)
-    row("Bray-Curtis", duration(times["ours"]), versus(times["peer"], times["ours"]))
+    compare(
+        "`pcoa`, 10 axes, from the HMP counts",
+        lambda: ordinate.pcoa(counts, 10, metric="braycurtis").eigenvalues,
+        {
+            "scikit-learn + `fsvd`": lambda: (
+                pcoa(by_scikit_learn(counts, "braycurtis"), "fsvd", 10, seed=0).eigvals
+            )
+        },
+    )
 
 
 def stress(coordinates, distances, kind):
@@ -83,32 +88,29 @@ def stress(coordinates, distances, kind):
     else:
         lengths = lengths[np.lexsort((lengths, d.round(12)))]
         fit = isotonic_regression(lengths).x
-    return f"{np.linalg.norm(fit - lengths) / np.linalg.norm(lengths):.6f}"
+    return np.linalg.norm(fit - lengths) / np.linalg.norm(lengths)
 
 
 def scaling():
-    header("MDS, n = 1,000", "ordinate", "Peer", "Its time", "Stress: ours, theirs")
-    matrices = {"generated": inputs.bray_curtis(1000)}
-    if inputs.has_hmp():
-        matrices["HMP"] = inputs.hmp_bray_curtis()[:6000:6, :6000:6].copy()
-    for name, d in matrices.items():
-        peer = MDS(metric="precomputed", init="classical_mds")
-        calls = {
-            "metric": lambda d=d: ordinate.mds(d).coordinates,
-            "ordinal": lambda d=d: ordinate.mds(d, kind="ordinal").coordinates,
-            "peer": lambda d=d, peer=peer: peer.fit_transform(d),
+    """The difference is our stress less the peer's."""
+    for n in 53, 1001:
+        d = inputs.bray_curtis(n)
+
+        def gap(ours, theirs, kind="metric", d=d):
+            return stress(ours, d, kind) - stress(theirs, d, kind)
+
+        peers = {
+            "scikit-learn `MDS`": partial(
+                MDS(metric="precomputed", init="classical_mds").fit_transform, d
+            )
         }
-        times, maps = race(calls, 3)
-        peers = {"metric": ("scikit-learn `MDS`", times["peer"], maps["peer"])}
-        if shutil.which("Rscript"):
-            setup, start = "library(vegan); d <- as.dist(d)", ordinate.pcoa(d, 2).coordinates
-            seconds, points = time_in_r(setup, "monoMDS(d, y)$points", d=d, y=start)
-            peers["ordinal"] = "vegan `monoMDS`", seconds, points.reshape(2, -1).T
-        for kind, (peer_name, seconds, theirs) in peers.items():
-            stresses = f"{stress(maps[kind], d, kind)}, {stress(theirs, d, kind)}"
-            ours = times[kind]
-            row(f"{kind}, {name}", duration(ours), peer_name, versus(seconds, ours), stresses)
+        compare(f"`mds`, n = {n:,}", lambda d=d: ordinate.mds(d).coordinates, peers, same=gap)
+    if has_r():
+        times, maps = race({"ours": lambda: ordinate.mds(d, kind="ordinal").coordinates})
+        setup, start = "library(vegan); d <- as.dist(d)", ordinate.pcoa(d, 2).coordinates
+        seconds, points = time_in_r(setup, "monoMDS(d, y)$points", d=d, y=start)
+        lower = gap(maps["ours"], points.reshape(2, -1).T, "ordinal")
+        report("`mds`, ordinal, n = 1,001", times["ours"], "vegan `monoMDS`", seconds, lower)
 
 
-if __name__ == "__main__":
-    main(table_to_map, metrics, scaling)
+SUITES = table_to_map, metrics, scaling

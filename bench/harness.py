@@ -1,6 +1,7 @@
 """Timing in turns, peak memory, and tables in Markdown."""
 
 import argparse
+import shutil
 import statistics
 import subprocess
 import sys
@@ -24,6 +25,8 @@ def race(contenders, turns=5, pause=PAUSE):
     times = {name: [] for name in contenders}
     for turn in range(turns + 1):
         for name, call in contenders.items():
+            if sum(times[name]) > 3:
+                continue
             results[name] = None
             time.sleep(pause)
             start = time.perf_counter()
@@ -31,9 +34,34 @@ def race(contenders, turns=5, pause=PAUSE):
                 results[name] = call()
             seconds = (time.perf_counter() - start) / repeats.get(name, 1)
             repeats[name] = max(1, int(SHORTEST_TURN / seconds))
-            if turn > 0 or seconds > 5:  # The first turn is a warm-up.
+            if turn > 0 or seconds > 3:  # The first turn is a warm-up.
                 times[name].append(seconds)
     return {name: statistics.median(values) for name, values in times.items()}, results
+
+
+def difference(found, expected):
+    """The largest, relative to the largest value. A peer may return more values than we do."""
+    found, expected = np.ravel(found), np.ravel(expected)
+    return np.abs(found - expected[: len(found)]).max() / np.abs(found).max()
+
+
+def compare(job, ours, peers, turns=3, same=difference):
+    """Races a call against its peers, which return the same numbers, and reports the fastest."""
+    times, results = race({"ours": ours} | peers, turns)
+    best = min(peers, key=times.get)
+    gap = same(results["ours"], results[best]) if same else None
+    report(job, times["ours"], best, times[best], gap)
+
+
+def report(job, ours, peer, theirs, gap=None):
+    ratio = f"{theirs / ours:,.{1 if theirs < 20 * ours else 0}f}"
+    row(job, duration(ours), peer, duration(theirs), ratio, "" if gap is None else f"{gap:.0e}")
+
+
+def has_r():
+    if not shutil.which("Rscript"):
+        print("Skipping R's packages: R is not installed.", file=sys.stderr)
+    return bool(shutil.which("Rscript"))
 
 
 def time_in_r(setup, expression, turns=3, **arrays):
@@ -98,7 +126,7 @@ def header(*names):
     row(*["---"] * len(names))
 
 
-def main(*tables):
+def main(*tables, columns=()):
     """Prints the tables named on the command line, or all of them."""
     by_name = {table.__name__: table for table in tables}
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
@@ -110,5 +138,7 @@ def main(*tables):
         (p["architecture"], p["num_threads"]) for p in threadpool_info() if "architecture" in p
     }
     print("BLAS kernel and threads of the peers:", *kernels)
+    if columns:
+        header(*columns)
     for table in chosen:
         table()

@@ -1,29 +1,17 @@
-"""PCA with coordinates, beside the fastest of scikit-learn's solvers."""
+"""PCA and what is done with a result, beside scikit-learn, NumPy, pandas and R."""
 
-import shutil
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
-import prince
+from scipy.linalg import orthogonal_procrustes
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 import inputs
 import ordinate
-from harness import (
-    duration,
-    header,
-    main,
-    peak_memory,
-    race,
-    relative_error,
-    row,
-    time_in_r,
-    versus,
-)
-
-SHAPES = [(1_000_000, 50), (100_000, 100), (500, 50_000), (10_000, 2000)]
+from harness import compare, has_r, race, report, time_in_r
 
 
 def scikit_learn(table, k, scale, solver):
@@ -36,9 +24,11 @@ def scikit_learn(table, k, scale, solver):
 def contending_solvers(table, k, scale):
     """Those within 1.5 times of the best in one trial."""
     n, p = table.shape
-    solvers = ["arpack"] * (k < min(n, p)) + ["covariance_eigh"] * (p <= 5000)
+    solvers = ["arpack"] * (k is not None and k < min(n, p)) + ["covariance_eigh"] * (p <= 5000)
     if not hasattr(table, "tocsr"):
-        solvers += ["randomized"] + ["full"] * (n * p * min(n, p) < 2e9)
+        solvers += ["randomized"] * (k is not None) + ["full"] * (
+            k is None or n * p * min(n, p) < 2e9
+        )
     times = {}
     for solver in solvers:
         start = time.perf_counter()
@@ -47,88 +37,110 @@ def contending_solvers(table, k, scale):
     return [s for s in solvers if times[s] < 1.5 * min(times.values()) + 0.01]
 
 
-def compare(job, table, scale, k=10, turns=5):
-    calls = {"ours": lambda: ordinate.pca(table, k, scale=scale).eigenvalues}
-    for solver in contending_solvers(table, k, scale):
-        calls[solver] = lambda solver=solver: scikit_learn(table, k, scale, solver)
-    times, results = race(calls, turns)
-    ours = times.pop("ours")
-    best = min(times, key=times.get)
-    difference = f"{relative_error(results[best], results['ours']):.0e}"
-    row(job, duration(ours), f"`{best}`", versus(times[best], ours), difference)
+def compare_pca(table, k=10, scale=False, note=""):
+    peers = {
+        f"scikit-learn `{solver}`": partial(scikit_learn, table, k, scale, solver)
+        for solver in contending_solvers(table, k, scale)
+    }
+    n, p = table.shape
+    job = f"`pca`, {k or 'all'} axes, {n:,} x {p:,}{', standardised' * scale}{note and ', ' + note}"
+    compare(job, lambda: ordinate.pca(table, k, scale=scale).eigenvalues, peers)
 
 
-def columns(title):
-    header(title, "ordinate", "scikit-learn's fastest", "Its time", "Difference")
+def dense_pca():
+    tall = inputs.measurements(1_000_000, 50)
+    compare_pca(tall, scale=True)
+    compare_pca(tall)
+    compare_pca(inputs.measurements(500, 50_000))
+    compare_pca(inputs.measurements(189, 8), 2, scale=True)
+    compare_pca(inputs.measurements(2_000_003, 5), 2)
+    table = inputs.measurements(200_003, 83)
+    compare_pca(table, 50)
+    compare_pca(table, None)
+    compare_pca(table.astype(np.float32), 2, note="float32")
+    compare_pca(pd.DataFrame(table), 2, note="a column-major frame")
+    table = inputs.measurements(7001, 1303)
+    for k in 2, 50, None:
+        compare_pca(table, k)
+    compare_pca(table.astype(np.float32), 2, note="float32")
+    compare_pca(np.random.default_rng(0).normal(size=table.shape), note="flat spectrum")
+    compare_pca(inputs.measurements(211, 20_011), None)
 
 
-def dense():
-    columns("10 axes")
-    for n, p in SHAPES:
-        table = inputs.measurements(n, p)
-        compare(f"{n:,} x {p:,}, standardised", table, True)
-        compare(f"{n:,} x {p:,}, centred", table, False)
-    compare("189 x 8, standardised, 8 axes", inputs.measurements(189, 8), True, 8)
-
-
-def sparse():
+def sparse_pca():
     if inputs.has_hmp():
-        columns("10 axes, centred")
-        compare("log1p of the HMP counts, CSR", inputs.log_hmp(), False)
-        compare("the same, CSC", inputs.log_hmp().tocsc(), False)
-        compare("50 times as many rows, CSR", inputs.log_hmp(50), False, turns=1)
+        for k in 2, 10, 50:
+            compare_pca(inputs.log_hmp(), k, note="sparse HMP")
 
 
-def other_inputs():
-    columns("10 axes, centred")
-    for n, p in (300_001, 77), (6007, 1501), (333, 30_011):
-        table = inputs.measurements(n, p)
-        shape = f"{n:,} x {p:,}"
-        compare(f"{shape}, Fortran order", np.asfortranarray(table), False, turns=3)
-        compare(f"{shape}, float32", table.astype(np.float32), False, turns=3)
-        compare(
-            f"{shape}, pure noise", np.random.default_rng(0).normal(size=(n, p)), False, turns=3
-        )
-
-
-def other_packages():
-    header("Job", "ordinate", "Peer", "Its time")
-    frame = pd.DataFrame(inputs.measurements(100_000, 100))
-    times, _ = race(
-        {
-            "ours": lambda: ordinate.pca(frame, 10),
-            "prince": lambda: prince.PCA(n_components=10, random_state=0).fit_transform(frame),
-        },
-        3,
-    )
-    job, ours = "100,000 x 100, standardised, a frame", times["ours"]
-    row(job, duration(ours), "prince", versus(times["prince"], ours))
-    if not shutil.which("Rscript"):
-        print("Skipping FactoMineR and psych: R is not installed.")
+def pca_in_r():
+    if not has_r():
         return
-    call = "PCA(x, ncp=10, graph=FALSE)$eig[1]"
-    seconds, _ = time_in_r("library(FactoMineR)", call, 1, x=frame.to_numpy())
-    row(job, duration(ours), "FactoMineR", versus(seconds, ours))
-
     table = inputs.measurements(10_000, 50)
     times, _ = race({"ours": lambda: ordinate.parallel_analysis(ordinate.pca(table, 1))})
     call = "fa.parallel(x, fa='pc', n.iter=100, plot=FALSE)$ncomp"
     seconds, _ = time_in_r("library(psych)", call, 1, x=table)
-    job = "Horn, 10,000 x 50, 100 draws"
-    row(job, duration(times["ours"]), "psych `fa.parallel`", versus(seconds, times["ours"]))
+    report("`parallel_analysis`, 10,000 x 50", times["ours"], "psych `fa.parallel`", seconds)
+
+    def every_table():
+        fit = ordinate.pca(table, 10)
+        return fit.cos2, fit.contributions, fit.variables
+
+    times, _ = race({"ours": every_table})
+    seconds, _ = time_in_r("library(FactoMineR)", "PCA(x, ncp=10, graph=FALSE)$eig[1]", x=table)
+    report("`pca` and all its tables, 10,000 x 50", times["ours"], "FactoMineR", seconds)
 
 
-def memory():
-    header("10 axes", "Peak memory beyond the input and result")
-    jobs = [(f"inputs.measurements({n}, {p})", n, p, 8 * n * p) for n, p in SHAPES]
-    if inputs.has_hmp():
-        counts = inputs.hmp_counts()
-        jobs.append(("inputs.log_hmp(50)", 50 * counts.shape[0], counts.shape[1], 600 * counts.nnz))
-    for make, n, p, size in jobs:
-        result = 8 * (11 * n + 13 * p)
-        extra = peak_memory(f"x = {make}", "ordinate.pca(x, 10)") - result
-        row(f"{n:,} x {p:,}", f"{extra / 1e6:.0f} MB, {extra / size:.1%}")
+def with_a_result():
+    table = inputs.measurements(200_003, 83)
+    fit, peer = ordinate.pca(table, 10, scale=False), PCA(10).fit(table)
+    other, axes = ordinate.pca(table[:, :60], 10), fit.coordinates
+    groups = pd.DataFrame({"site": np.random.default_rng(0).choice(list("abcdef"), len(table))})
+
+    def correlations():
+        columns = table - table.mean(axis=0)
+        lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
+        return columns.T @ axes / lengths[:, None] / np.linalg.norm(axes, axis=0)
+
+    for job, ours, name, theirs in [
+        (
+            "PCA `transform`",
+            lambda: fit.transform(table),
+            "scikit-learn",
+            lambda: peer.transform(table),
+        ),
+        (
+            "`inverse_transform`",
+            lambda: fit.inverse_transform(axes),
+            "scikit-learn",
+            lambda: peer.inverse_transform(axes),
+        ),
+        (
+            "`contributions`",
+            lambda: ordinate.contributions(axes),
+            "NumPy",
+            lambda: (s := axes**2) / s.sum(axis=0),
+        ),
+        (
+            "`project_variables`",
+            lambda: fit.project_variables(table).correlations,
+            "NumPy",
+            correlations,
+        ),
+        (
+            "`project_categories`",
+            lambda: fit.project_categories(groups).coordinates,
+            "pandas `groupby`",
+            lambda: pd.DataFrame(axes, copy=False).groupby(groups["site"]).mean(),
+        ),
+        (
+            "`aligned_to`",
+            lambda: fit.aligned_to(other),
+            "SciPy",
+            lambda: axes @ orthogonal_procrustes(axes, other.coordinates)[0],
+        ),
+    ]:
+        compare(f"{job}, 10 axes of 200,003 x 83", ours, {name: theirs})
 
 
-if __name__ == "__main__":
-    main(dense, sparse, other_inputs, other_packages, memory)
+SUITES = dense_pca, sparse_pca, pca_in_r, with_a_result

@@ -1,11 +1,9 @@
-"""PCoA of a few axes, beside scikit-bio and SciPy."""
+"""PCoA and its steps, beside scikit-bio, SciPy, NumPy and R."""
 
-import signal
-import time
 from functools import partial
 
 import numpy as np
-import skbio.binaries
+import pandas as pd
 from scipy.sparse.linalg import eigsh
 from scipy.spatial.distance import squareform
 from skbio import DistanceMatrix
@@ -14,93 +12,101 @@ from skbio.stats.ordination._principal_coordinate_analysis import center_distanc
 
 import inputs
 import ordinate
-from harness import duration, header, main, peak_memory, race, relative_error, row, versus
-
-AXES = 10
-FORMS = {
-    "float64": lambda square: square,
-    "float32": lambda square: square.astype(np.float32),
-    "condensed": squareform,
-}
+from harness import compare, difference, has_r, race, report, time_in_r
 
 
-def centred_then_eigsh(data, k=AXES):
-    values, vectors = eigsh(center_distance_matrix(DistanceMatrix(data).data), k, which="LA")
-    return values[::-1], vectors * np.sqrt(values)
+def centred(data):
+    return center_distance_matrix(DistanceMatrix(np.asarray(data)).data)
 
 
-def lapack_eigenvalues(name, square):
-    def make():
-        return np.linalg.eigvalsh(center_distance_matrix(square.astype(float)))[::-1]
+def by_eigsh(data, k):
+    values, vectors = eigsh(centred(data), k, which="LA")
+    vectors *= np.sqrt(values)
+    return values[::-1]
 
-    return inputs.cached(f"eigenvalues {name} {square.dtype}", make)[:AXES]
+
+def compare_axes(job, data, k=10, approximate=True):
+    peers = {"centring + `eigsh`": partial(by_eigsh, data, k)}
+    if approximate:
+        peers["scikit-bio `fsvd`"] = lambda: pcoa(np.asarray(data), "fsvd", k, seed=0).eigvals
+    compare(f"`pcoa`, {k} axes, {job}", lambda: ordinate.pcoa(data, k).eigenvalues, peers)
 
 
 def few_axes():
-    print("scikit-bio's accelerator:", skbio.binaries.available())
-    header("10 axes", "ordinate", "scikit-bio `fsvd`", "centring + `eigsh`", "Error: ours, `fsvd`")
-    for name, square in inputs.distance_matrices(4000, 10_000):
-        for form, convert in FORMS.items():
-            data = convert(square)
-            exact = lapack_eigenvalues(name, data if data.ndim == 2 else square)
-            times, results = race(
-                {
-                    "ours": lambda data=data: ordinate.pcoa(data, AXES).eigenvalues,
-                    "fsvd": lambda data=data: pcoa(data, "fsvd", AXES, seed=0).eigvals,
-                    "eigsh": lambda data=data: centred_then_eigsh(data),
-                }
-            )
-            errors = (f"{relative_error(results[key], exact):.0e}" for key in ("ours", "fsvd"))
-            peers = (versus(times[key], times["ours"]) for key in ("fsvd", "eigsh"))
-            row(f"{name}, {form}", duration(times["ours"]), *peers, ", ".join(errors))
+    for name, square in inputs.distance_matrices(10_000):
+        compare_axes(name, square)
+    square = inputs.bray_curtis(3331)
+    for k in 2, 50:
+        compare_axes("n = 3,331", square, k)
+    compare_axes("n = 3,331, float32", square.astype(np.float32))
+    compare_axes("n = 3,331, condensed", squareform(square))
+    compare_axes("n = 3,331, a column-major frame", pd.DataFrame(square))
+    compare_axes("n = 3,331, flat spectrum", inputs.flat(3331), approximate=False)
+    for n in 97, 487, 911:
+        compare_axes(f"n = {n}", inputs.bray_curtis(n), 2)
 
 
-def other_shapes():
-    header("Job", "ordinate", "Passes", "centring + `eigsh`")
-    structured, flat = inputs.bray_curtis(4000), inputs.flat(4000)
-    for name, data, k in [
-        ("n = 4,000, 2 axes", structured, 2),
-        ("n = 4,000, 50 axes", structured, 50),
-        ("n = 4,000, Fortran order", structured.T, AXES),
-        ("n = 4,000, flat spectrum", flat, AXES),
-        ("n = 1,001", inputs.bray_curtis(1001), AXES),
-    ]:
-        times, results = race(
-            {
-                "ours": lambda data=data, k=k: ordinate.pcoa(data, k),
-                "eigsh": lambda data=data, k=k: centred_then_eigsh(data, k),
-            }
+def whole_spectrum():
+    for name, d in inputs.distance_matrices(777, 23):
+        peers = {"scikit-bio `pcoa`": lambda d=d: pcoa(d).eigvals}
+        compare(f"`pcoa`, every axis, {name}", lambda d=d: ordinate.pcoa(d).eigenvalues, peers)
+    d = inputs.bray_curtis(3331)
+    compare(
+        '`pcoa`, 10 axes, `spectrum="all"`, n = 3,331',
+        lambda: ordinate.pcoa(d, 10, spectrum="all").spectrum,
+        {"centring + `eigvalsh`": lambda: np.linalg.eigvalsh(centred(d))[::-1]},
+    )
+
+
+def eigensolver():
+    for n in 3, 19, 211, 1499:
+        a = np.random.default_rng(0).normal(size=(n, n))
+        a += a.T
+        compare(
+            f"`symmetric_eigen`, n = {n:,}",
+            lambda a=a: ordinate.symmetric_eigen(a).eigenvalues,
+            {"NumPy `eigh`": lambda a=a: np.linalg.eigh(a).eigenvalues[::-1]},
         )
-        ours = times["ours"]
-        row(name, duration(ours), results["ours"].solver.passes, versus(times["eigsh"], ours))
+    compare(
+        "`symmetric_eigen`, no vectors, n = 1,499",
+        lambda: ordinate.symmetric_eigen(a, 0, spectrum="all").spectrum,
+        {"NumPy `eigvalsh`": lambda: np.linalg.eigvalsh(a)[::-1]},
+    )
+    compare(
+        "`symmetric_eigen`, 2 vectors, n = 1,499",
+        lambda: ordinate.symmetric_eigen(a, 2).eigenvalues,
+        {"SciPy `eigsh`": lambda: eigsh(a, 2, which="LA")[0][::-1]},
+    )
 
 
-def interruption():
-    """A signal is raised all the time, and its handler notes when it gets to run."""
-    header("Job", "Longest wait for Ctrl-C")
-    large, small = inputs.bray_curtis(10_000), inputs.bray_curtis(4000)
-    for name, call in {
-        "PCoA with Cailliez, n = 10,000": partial(ordinate.pcoa, large, 10, correction="cailliez"),
-        "`symmetric_eigen`, n = 4,000": partial(ordinate.symmetric_eigen, small),
-        "PCA, 10,000 x 4,000, all axes": partial(ordinate.pca, large[:, :4000]),
-        "ordinal MDS, n = 7,000": partial(
-            ordinate.mds, large[:7000, :7000], kind="ordinal", max_iter=3
-        ),
-    }.items():
-        moments = [time.perf_counter()]
-        signal.signal(signal.SIGALRM, lambda *_, seen=moments: seen.append(time.perf_counter()))
-        signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
-        call()
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        row(name, duration(np.diff([*moments, time.perf_counter()]).max()))
+def corrections():
+    d = inputs.bray_curtis(2000)
+    compare(
+        "`lingoes_constant`, n = 2,000",
+        lambda: ordinate.lingoes_constant(d),
+        {"centring + `eigsh`": lambda: -eigsh(centred(d), 1, which="SA")[0]},
+    )
+    if not has_r():
+        return
+    for name, peer, expression in [
+        ("cailliez", "R `cmdscale`", "cmdscale(d, 10, eig=TRUE, add=TRUE)$eig[1:10]"),
+        ("lingoes", "ape `pcoa`", "pcoa(d, correction='lingoes')$values$Corr_eig[1:10]"),
+    ]:
+        times, fits = race({"ours": partial(ordinate.pcoa, d, 10, correction=name)})
+        seconds, values = time_in_r("library(ape); d <- as.dist(d)", expression, 1, d=d)
+        gap = difference(fits["ours"].eigenvalues, values)
+        report(f"`pcoa`, 10 axes, {name.title()}, n = 2,000", times["ours"], peer, seconds, gap)
 
 
-def memory():
-    header("10 axes, n = 10,000", "Peak memory beyond the input")
-    for name, square in [("structured", "inputs.bray_curtis"), ("flat spectrum", "inputs.flat")]:
-        extra = peak_memory(f"d = {square}(10_000)", "ordinate.pcoa(d, 10)")
-        row(name, f"{extra / 1e6:.0f} MB, {extra / 8e8:.1%}")
+def pcoa_steps():
+    for n in 211, 3331:
+        d = inputs.bray_curtis(n)
+        peers = {"scikit-bio": partial(centred, d)}
+        compare(f"`double_center`, n = {n:,}", partial(ordinate.double_center, d), peers)
+    fit = ordinate.pcoa(d, 10)
+    axes = fit.coordinates / (2 * fit.eigenvalues)
+    peers = {"NumPy": lambda: (fit.squared_norms - d**2) @ axes}
+    compare("PCoA `transform`, 3,331 objects", partial(fit.transform, d), peers)
 
 
-if __name__ == "__main__":
-    main(few_axes, other_shapes, interruption, memory)
+SUITES = few_axes, whole_spectrum, eigensolver, corrections, pcoa_steps

@@ -59,6 +59,29 @@ MatrixView matrix_view(const py::array& array) {
   return view;
 }
 
+std::optional<MatrixView> single_row(py::handle data) {
+  if (Py_TYPE(data.ptr()) != py::detail::npy_api::get().PyArray_Type_) return std::nullopt;
+  const auto array = py::reinterpret_borrow<py::array>(data);
+  const py::dtype type = array.dtype();
+  const bool is_row = array.ndim() == 1 || (array.ndim() == 2 && array.shape(0) == 1);
+  if (!is_row || (type.char_() != 'd' && type.char_() != 'f') || type.byteorder() != '=' ||
+      array.strides(array.ndim() - 1) % array.itemsize() != 0) {
+    return std::nullopt;
+  }
+  return matrix_view(array);
+}
+
+py::array new_row(Index length, int dimensions) {
+  // pybind11's constructor makes three allocations of its own.
+  const auto& numpy = py::detail::npy_api::get();
+  const Py_intptr_t shape[] = {1, length};
+  PyObject* array =
+      numpy.PyArray_NewFromDescr_(numpy.PyArray_Type_, py::dtype::of<double>().release().ptr(),
+                                  dimensions, shape + 2 - dimensions, nullptr, nullptr, 0, nullptr);
+  if (array == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::array>(array);
+}
+
 DistanceView distance_view(const py::array& array) {
   const MatrixView view = matrix_view(array);
   return array.ndim() == 1 ? DistanceView::condensed(view) : DistanceView::square(view);
@@ -108,13 +131,13 @@ Execution execution(const py::tuple& options) {
   if (!options[0].is_none()) result.n_threads = options[0].cast<int>();
   if (const py::handle progress = options[1]; !progress.is_none()) {
     result.progress = [progress](std::string_view stage, double fraction) {
-      const py::gil_scoped_acquire acquire;
-      progress(stage, fraction);
+      with_gil([&] { progress(stage, fraction); });
     };
   }
   result.cancelled = [] {
-    const py::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    with_gil([] {
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    });
     return false;
   };
   return result;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gil.hpp"
 #include "ordinate/ordinate.hpp"
 
 // Between Python's objects and the public C++ types. No array is copied on the way in.
@@ -30,6 +31,10 @@ inline bool is_remote(const py::object& data) {
 }
 Remote remote_of(py::handle data);
 ElementType element_type(const py::dtype& dtype);
+
+/// If the object is a plain array of native floats, with one dimension or one row.
+std::optional<MatrixView> single_row(py::handle data);
+py::array new_row(Index length, int dimensions);
 
 /// A contiguous array of exactly this type, in memory order. None is empty.
 template <class T>
@@ -78,16 +83,25 @@ py::dict axis_fields(auto& result) {
 /// Reads (n_threads, progress), which must outlive the result. Ctrl-C cancels.
 Execution execution(const py::tuple& options);
 
-/// Makes a core call with the GIL released.
-auto released(const auto& call) {
-  const py::gil_scoped_release release;
-  return call();
-}
-
-/// Makes it on what `view_of` makes of the data, or on the Remote that the data stands for.
+/// Makes a core call on what `view_of` makes of the data, or on the Remote that the data stands
+/// for.
 auto released_on(const py::object& data, const auto& view_of, const auto& call) {
   const auto on = [&](const auto& source) { return released([&] { return call(source); }); };
   return is_remote(data) ? on(remote_of(data)) : on(view_of(data));
+}
+
+/// The way of a service that places one row at a time: it keeps the GIL, and returns None for
+/// anything but one valid row of floats, which the general call then takes.
+py::object place_one_row(const auto& model, Index axes, py::handle data) {
+  const std::optional<MatrixView> row = single_row(data);
+  if (!row) return py::none();
+  py::array out = new_row(axes, py::detail::array_proxy(data.ptr())->nd);
+  try {
+    transform(model, *row, std::span(static_cast<double*>(out.mutable_data()), axes));
+  } catch (const std::invalid_argument&) {
+    return py::none();
+  }
+  return out;
 }
 
 /// The position of `value` among an option's `names`, where an empty name stands for None.

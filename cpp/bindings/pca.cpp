@@ -16,6 +16,10 @@ PcaModel model_of(const py::tuple& parts) {
           .missing = missing_named(parts[4])};
 }
 
+Index axes_of(const PcaModel& model) {
+  return std::ssize(model.loadings) / std::max<Index>(1, std::ssize(model.mean));
+}
+
 // Returns the fields of the Python result, the solver's report, and the number of real axes.
 py::tuple fit(const py::object& data, std::optional<Index> n_components, const py::object& rule,
               bool scale, int ddof, const py::object& weights, const py::object& column_weights,
@@ -47,8 +51,7 @@ py::tuple fit(const py::object& data, std::optional<Index> n_components, const p
 py::array place(const py::object& rows, const py::tuple& parts, const py::tuple& running) {
   const PcaModel model = model_of(parts);
   const TableView view = table_view(rows);
-  const Index axes = std::ssize(model.loadings) / std::max<Index>(1, std::ssize(model.mean));
-  py::array out = py::array_t<double>({view.rows(), axes});
+  py::array out = py::array_t<double>({view.rows(), axes_of(model)});
   const auto values = writable<double>(out);
   const Execution how = execution(running);
   released([&] { transform(model, view, values, how); });
@@ -82,6 +85,10 @@ py::tuple own_variables(const py::tuple& parts, const py::object& eigenvalues,
 void bind_pca(py::module_& module) {
   module.def("pca", fit);
   module.def("pca_transform", place);
+  module.def("pca_transform_one", [](py::handle row, const py::tuple& parts) {
+    const PcaModel model = model_of(parts);
+    return place_one_row(model, axes_of(model), row);
+  });
   module.def("pca_inverse_transform", rebuild);
   module.def("pca_squared_norms", norms);
   module.def("pca_variables", own_variables);

@@ -9,6 +9,18 @@ Correction correction_named(py::handle name) {
   return choose<Correction>("correction", name, "", "sqrt", "lingoes", "cailliez");
 }
 
+// From the fields of PcoaModel, in their order.
+PcoaModel model_of(const py::tuple& parts) {
+  return {.coordinates = doubles(parts[0]),
+          .eigenvalues = doubles(parts[1]),
+          .squared_norms = doubles(parts[2]),
+          .correction = correction_named(parts[3]),
+          .correction_constant = parts[4].cast<double>(),
+          .similarity = similarity_named(parts[5]),
+          .kernel_diagonal = doubles(parts[6]),
+          .largest_entry = parts[7].cast<double>()};
+}
+
 // Returns the fields of the Python result, the solver's report, and what to warn of.
 py::tuple describe(PcoaResult& result) {
   py::dict fields = axis_fields(result);
@@ -40,18 +52,8 @@ py::tuple fit(const py::object& data, std::optional<Index> n_components, const p
   return describe(result);
 }
 
-py::array place(const py::object& coordinates, const py::object& eigenvalues,
-                const py::object& squared_norms, py::handle correction, double constant,
-                py::handle similarity, const py::object& kernel_diagonal, double largest_entry,
-                const py::array& rows, const py::tuple& running) {
-  const PcoaModel model{.coordinates = doubles(coordinates),
-                        .eigenvalues = doubles(eigenvalues),
-                        .squared_norms = doubles(squared_norms),
-                        .correction = correction_named(correction),
-                        .correction_constant = constant,
-                        .similarity = similarity_named(similarity),
-                        .kernel_diagonal = doubles(kernel_diagonal),
-                        .largest_entry = largest_entry};
+py::array place(const py::array& rows, const py::tuple& parts, const py::tuple& running) {
+  const PcoaModel model = model_of(parts);
   const MatrixView view = matrix_view(rows);
   const Index axes = std::ssize(model.eigenvalues);
   py::array out = py::array_t<double>({view.rows, axes});
@@ -107,6 +109,10 @@ double cailliez(const py::object& data, const py::tuple& running) {
 void bind_pcoa(py::module_& module) {
   module.def("pcoa", fit);
   module.def("pcoa_transform", place);
+  module.def("pcoa_transform_one", [](py::handle row, const py::tuple& parts) {
+    const PcoaModel model = model_of(parts);
+    return place_one_row(model, std::ssize(model.eigenvalues), row);
+  });
   module.def("linear_pcoa", fit_table);
   module.def("linear_transform", place_rows);
   module.def("lingoes_constant", lingoes);

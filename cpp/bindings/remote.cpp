@@ -26,12 +26,13 @@ py::array reply(const py::object& request, const py::list& held, const py::tuple
 
 Remote remote_of(py::handle data) {
   const auto ask = [data](const Message& request, bool needs_mirrors) {
-    const py::gil_scoped_acquire acquire;
     std::vector<Message> replies;
-    for (const py::handle message : data.attr("ask")(to_python(request), needs_mirrors)) {
-      const auto values = doubles(py::reinterpret_borrow<py::object>(message));
-      replies.emplace_back(values.begin(), values.end());
-    }
+    with_gil([&] {
+      for (const py::handle message : data.attr("ask")(to_python(request), needs_mirrors)) {
+        const auto values = doubles(py::reinterpret_borrow<py::object>(message));
+        replies.emplace_back(values.begin(), values.end());
+      }
+    });
     return replies;
   };
   const auto shape = data.attr("shape").cast<py::tuple>();

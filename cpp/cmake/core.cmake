@@ -1,8 +1,15 @@
 # Object libraries: ordinate_front, built once for the baseline, and ordinate_core_<isa>.
 find_package(Threads REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-if(Eigen3_VERSION VERSION_LESS 3.4)
-  message(FATAL_ERROR "ordinate needs Eigen 3.4 or later, found ${Eigen3_VERSION}")
+if(NOT TARGET Eigen3::Eigen)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+endif()
+
+# The settings of a project that includes this one must not make it slow, or drop its NaN checks.
+set(ordinate_options -Wall -Wextra $<$<BOOL:${ORDINATE_WERROR}>:-Werror> -fno-fast-math)
+if(ORDINATE_SANITIZE)
+  list(APPEND ordinate_options -O1 -UNDEBUG)
+elseif(NOT (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
+  list(APPEND ordinate_options -O3 -DNDEBUG)
 endif()
 
 set(ordinate_cpp ${PROJECT_SOURCE_DIR}/cpp)
@@ -10,10 +17,10 @@ set(ordinate_cpp ${PROJECT_SOURCE_DIR}/cpp)
 function(ordinate_configure target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   target_include_directories(${target} PRIVATE ${ordinate_cpp}/include ${ordinate_cpp}/src)
-  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${ORDINATE_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE ${ordinate_options})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-    CXX_SCAN_FOR_MODULES OFF)
+    CXX_SCAN_FOR_MODULES OFF INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
 endfunction()
 
 file(GLOB ordinate_front_sources CONFIGURE_DEPENDS
@@ -39,7 +46,7 @@ foreach(isa ${ordinate_isas})
   target_precompile_headers(${core} PRIVATE <Eigen/Core>)
   target_compile_options(${core} PRIVATE ${ordinate_core_options} ${ordinate_flags_${isa}})
   target_compile_definitions(${core} PRIVATE EIGEN_DONT_PARALLELIZE EIGEN_FAST_MATH=0
-    ORDINATE_ISA_NAME="${isa}" ORDINATE_EIGEN_VERSION="${Eigen3_VERSION}")
+    ORDINATE_ISA_NAME="${isa}")
 endforeach()
 
 # The front goes first: of an inline function that both use, the linker keeps the first copy.

@@ -12,6 +12,7 @@ _Report: TypeAlias = tuple[Literal["dense", "krylov"], int, float]
 _Rule: TypeAlias = tuple[str, float]
 _Variables: TypeAlias = tuple[Floats, Floats, Floats]
 PcaModel: TypeAlias = tuple[Floats, Floats, Floats, Floats, str]
+PcoaModel: TypeAlias = tuple[Floats, Floats, Floats, str | None, float, str | None, Floats, float]
 Scree: TypeAlias = tuple[Floats, Floats | None, int]
 
 def build_info() -> BuildInfo: ...
@@ -45,19 +46,8 @@ def pcoa(
     execution: Execution,
     /,
 ) -> tuple[dict[str, Any], _Report, int, bool]: ...
-def pcoa_transform(
-    coordinates: Floats,
-    eigenvalues: Floats,
-    squared_norms: Floats,
-    correction: str | None,
-    correction_constant: float,
-    similarity: str | None,
-    kernel_diagonal: Floats,
-    largest_entry: float,
-    rows: Array,
-    execution: Execution,
-    /,
-) -> Floats: ...
+def pcoa_transform(rows: Array, model: PcoaModel, execution: Execution, /) -> Floats: ...
+def pcoa_transform_one(row: object, model: PcoaModel, /) -> Floats | None: ...
 def pca(
     table: Numbers | Remote,
     n_components: int | None,
@@ -74,6 +64,7 @@ def pca(
     /,
 ) -> tuple[dict[str, Any], _Report, int]: ...
 def pca_transform(rows: Numbers, model: PcaModel, execution: Execution, /) -> Floats: ...
+def pca_transform_one(row: object, model: PcaModel, /) -> Floats | None: ...
 def pca_inverse_transform(
     coordinates: Array, model: PcaModel, execution: Execution, /
 ) -> Floats: ...

@@ -155,9 +155,9 @@ def _split(
 def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:
     core, labels, numbers = _backend.core, part.row_labels(), part.numbers()
     coordinates = naming_cells(
-        labels, part.column_labels(), core.pca_transform, numbers, fit._model(), running
+        labels, part.column_labels(), core.pca_transform, numbers, fit._model, running
     )
-    norms = core.pca_squared_norms(numbers, fit._model(), None, None, running)
+    norms = core.pca_squared_norms(numbers, fit._model, None, None, running)
     return Rows(labels, coordinates, core.cos2(coordinates, norms, fit.eigenvalues))
 
 

@@ -46,7 +46,7 @@ class PCAResult(EigenOrdination):
     def variables(self) -> ActiveVariables:
         """The active variables on the axes."""
         core = _backend.core
-        placed = core.pca_variables(self._model(), self.eigenvalues, self._column_inertias)
+        placed = core.pca_variables(self._model, self.eigenvalues, self._column_inertias)
         return ActiveVariables(
             self._variable_labels, *placed, core.contributions(self.loadings, None)
         )
@@ -58,6 +58,10 @@ class PCAResult(EigenOrdination):
 
         A frame's columns are matched by label, and others ignored. A vector gives a vector.
         """
+        if progress is None:
+            one = _backend.core.pca_transform_one(new, self._model)
+            if one is not None:
+                return one
         if is_dask(new):
             nothing = np.empty(0)
             model = replace(self, coordinates=nothing, squared_norms=nothing, labels=None)
@@ -68,7 +72,7 @@ class PCAResult(EigenOrdination):
             self._variable_labels,
             _backend.core.pca_transform,
             rows.numbers,
-            self._model(),
+            self._model,
             execution(n_threads, progress),
         )
         return placed[0] if rows.is_vector else placed
@@ -85,9 +89,10 @@ class PCAResult(EigenOrdination):
         if isinstance(rows.numbers, tuple):
             raise TypeError("the coordinates must be dense")
         running = execution(n_threads, progress)
-        table = _backend.core.pca_inverse_transform(rows.numbers, self._model(), running)
+        table = _backend.core.pca_inverse_transform(rows.numbers, self._model, running)
         return table[0] if rows.is_vector else table
 
+    @cached_property
     def _model(self) -> "PcaModel":
         loadings = np.asfortranarray(self.loadings)
         return loadings, self.mean, self.scale, self._column_weights, self._missing
@@ -103,7 +108,7 @@ class PCAResult(EigenOrdination):
 
     def _cos2_of_groups(self, table: Numbers, centroids: Floats, groups: Array) -> Floats:
         core = _backend.core
-        norms = core.pca_squared_norms(table, self._model(), groups, self._weights, (None, None))
+        norms = core.pca_squared_norms(table, self._model, groups, self._weights, (None, None))
         return core.cos2(centroids, norms, self.eigenvalues)
 
     def _scree(self) -> "Scree":

@@ -1,7 +1,8 @@
 """The result of a principal coordinate analysis."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from ._options import Execution, Progress, execution
 from ._ordination import EigenOrdination
 from ._projection import Projection
 from ._summary import Summary
+
+if TYPE_CHECKING:
+    from ._core import PcoaModel
 
 Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
 Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel"]
@@ -74,9 +78,15 @@ class PCoAResult(EigenOrdination):
         If the fit was of similarities, these are too; if it was of a table, these are more rows of
         it. A frame's columns are matched by label. One row as a vector gives a vector.
         """
+        if self._placement is None and progress is None:
+            one = _backend.core.pcoa_transform_one(new, self._model)
+            if one is not None:
+                return one
         running = execution(n_threads, progress)
-        if is_dask(new) and not is_dask(getattr(self._placement, "numbers", None)):
-            return placed_by_blocks(self, new)
+        if is_dask(new):
+            if not is_dask(getattr(self._placement, "numbers", None)):
+                return placed_by_blocks(self, new)
+            new = cast(Any, new).compute()  # It goes to each block of the fitted table.
         if self._placement is None:
             return self._place(new_rows(new, self.labels), running)
         table, is_vector = as_rows(new)
@@ -86,13 +96,9 @@ class PCoAResult(EigenOrdination):
         distances, labels = self._placement.distances_to(table, running)
         return self._place(NewRows(distances.T, labels, is_vector), running)
 
-    def _place(self, rows: NewRows, running: Execution) -> Floats:
-        if isinstance(rows.numbers, tuple):
-            raise TypeError("new objects need all their distances, not a sparse matrix")
-        placed = naming_cells(
-            rows.labels,
-            self.labels,
-            _backend.core.pcoa_transform,
+    @cached_property
+    def _model(self) -> "PcoaModel":
+        return (
             np.asfortranarray(self.coordinates),
             self.eigenvalues,
             self.squared_norms,
@@ -101,8 +107,14 @@ class PCoAResult(EigenOrdination):
             self.similarity,
             self._kernel_diagonal,
             self._largest_entry,
-            rows.numbers,
-            running,
+        )
+
+    def _place(self, rows: NewRows, running: Execution) -> Floats:
+        if isinstance(rows.numbers, tuple):
+            raise TypeError("new objects need all their distances, not a sparse matrix")
+        transform = _backend.core.pcoa_transform
+        placed = naming_cells(
+            rows.labels, self.labels, transform, rows.numbers, self._model, running
         )
         return placed[0] if rows.is_vector else placed
 

@@ -2,6 +2,7 @@
 
 #include <Eigen/SparseCore>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <ordinate/ordinate.hpp>
@@ -29,20 +30,25 @@ int main() {
   const Eigen::MatrixXd scatter = points.transpose() * points;
   const auto eigen = ordinate::symmetric_eigen(scatter);
   Eigen::RowVector3d placed;
-  ordinate::transform(fit, d.row(5), {placed.data(), 3});
+  ordinate::transform(fit, d.col(5), {placed.data(), 3});
   const ordinate::Matrix shares = ordinate::contributions(fit.coordinates);
 
   const ordinate::PcaOptions options{.n_components = 3, .scale = false, .ddof = 1};
   const auto components = ordinate::pca(points, options);
   const Eigen::SparseMatrix<double> sparse = points.sparseView();
   Eigen::RowVector3d scores;
-  ordinate::transform(components, points.row(5), {scores.data(), 3});
+  const Eigen::Vector3d row = points.row(5);
+  ordinate::transform(components, row, {scores.data(), 3});
 
   std::vector<double> pairs(n * (n - 1) / 2);
   ordinate::pairwise_distances(points, ordinate::Metric::euclidean, std::span(pairs));
   const auto scaling = ordinate::mds(ordinate::DistanceView::condensed(pairs), {.n_components = 3});
 
+  const ordinate::Matrix raw =
+      ordinate::pca(ordinate::MatrixView::col_major(points.data(), n, 3), options).coordinates;
+
   const std::array errors{
+      (mapped(raw) - mapped(components.coordinates)).norm(),
       (mapped(scaling.coordinates) - map).norm(),
       std::abs((n - 1) * components.eigenvalues[0] - eigen.eigenvalues[0]),
       (mapped(ordinate::pca(sparse, options).coordinates) - mapped(components.coordinates)).norm(),
@@ -55,4 +61,12 @@ int main() {
     std::cout << "error " << error << '\n';
     if (!(error < 1e-9)) return EXIT_FAILURE;
   }
+
+  pairs[1] = std::nan("");
+  try {
+    ordinate::pcoa(ordinate::DistanceView::condensed(pairs));
+  } catch (const ordinate::CellError& error) {
+    return error.column() == 2 ? EXIT_SUCCESS : EXIT_FAILURE;
+  }
+  return EXIT_FAILURE;
 }

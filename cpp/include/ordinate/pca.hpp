@@ -79,8 +79,8 @@ struct PcaResult {
 
 ORDINATE_API PcaResult pca(const TableView& table, const PcaOptions& options = {});
 
-/// Places m new rows. `out` takes the m x k coordinates, row by row. One dense row allocates
-/// nothing.
+/// Places m new rows. `out` takes the m x k coordinates, row by row. One dense row, which may be a
+/// column, allocates nothing.
 ORDINATE_API void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
                             const Execution& execution = {});
 

@@ -99,7 +99,8 @@ struct PcoaResult {
 ORDINATE_API PcoaResult pcoa(const DistanceView& distances, const PcoaOptions& options = {});
 
 /// Places m new objects (Gower 1968), given their m x n distances or similarities to the fitted
-/// ones. `out` takes the m x k coordinates, row by row. One object allocates nothing.
+/// ones. `out` takes the m x k coordinates, row by row. One object, which may be a column,
+/// allocates nothing.
 ORDINATE_API void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
                             const Execution& execution = {});
 

@@ -73,6 +73,14 @@ struct MatrixView {
       : MatrixView(matrix.data(), matrix.rows(), matrix.cols(), matrix.rowStride(),
                    matrix.colStride()) {}
 
+  /// A vector, array or span is one row.
+  template <class Container>
+    requires(!StridedMatrix<Container>) && requires(const Container& c) {
+      element_type_of<std::remove_cvref_t<decltype(*std::data(c))>>();
+      std::size(c);
+    }
+  MatrixView(const Container& row) : MatrixView(std::data(row), 1, std::ssize(row), 0, 1) {}
+
   template <Element T>
   static MatrixView row_major(const T* values, Index n_rows, Index n_cols) {
     return {values, n_rows, n_cols, n_cols, 1};
@@ -111,12 +119,6 @@ class ORDINATE_API DistanceView {
   template <Element T>
   static DistanceView condensed(const T* values, Index length) {
     return condensed(MatrixView::row_major(values, 1, length));
-  }
-
-  template <class Container>
-    requires(!StridedMatrix<Container>) && requires(const Container& c) { std::data(c); }
-  static DistanceView condensed(const Container& pairs) {
-    return condensed(std::data(pairs), std::ssize(pairs));
   }
 
   /// The number of objects.

@@ -1,6 +1,8 @@
 // The public functions. This file is built for the baseline, so each can check the processor before
 // any instruction of the core runs.
 
+#include <atomic>
+
 #include "methods/methods.hpp"
 #include "ordinate/ordinate.hpp"
 #include "system/resources.hpp"
@@ -9,8 +11,9 @@ namespace ordinate {
 namespace {
 
 detail::Context enter(const Execution& execution) {
-  static const bool supported = processor_supports(detail::compiled_isa);
-  if (!supported) {
+  // Not a guarded static: a child forked while another thread held the guard would wait for ever.
+  static constinit std::atomic<bool> supported{false};
+  if (!supported && !(supported = processor_supports(detail::compiled_isa))) {
     throw UnsupportedProcessor(std::string("this processor lacks ") + detail::compiled_isa +
                                ", which ordinate was built for: rebuild with a lower ORDINATE_ISA");
   }

@@ -36,6 +36,13 @@ inline Rows workspace(Index rows, Index cols) {
   return matrix;
 }
 
+/// Use it on a matrix that may hold memory: Eigen 3.4's own `resize`, which `setZero(rows, cols)`
+/// and the assignment of an expression call, frees that twice if the allocation fails.
+inline Rows& resize(Rows& matrix, Index rows, Index cols) {
+  if (matrix.rows() != rows || matrix.cols() != cols) matrix = Rows(rows, cols);
+  return matrix;
+}
+
 inline Eigen::Map<Vector> array(double* values, Index length) { return {values, length}; }
 inline Eigen::Map<const Vector> array(const double* values, Index length) {
   return {values, length};

@@ -53,7 +53,7 @@ const Rows& TriangleProduct::operator()(TileReader read, const Rows& x, Context&
   Stage stage(context, "multiplying");
   context.parallel_for(parts, [&](Index part) {
     Rows& y = partial_[part];
-    y.setZero(x.rows(), width);
+    resize(y, x.rows(), width).setZero();
     triangle_.for_each_tile(part, parts, stage, [&](Tile& tile, const Rectangle& next) {
       read(tile);
       std::array<const std::byte*, Tile::max_rows> next_rows{};

@@ -25,7 +25,7 @@ GowerOperator::GowerOperator(const DistanceMatrix& distances)
 
 void GowerOperator::multiply_centred(Output y, Input x, Power power, Context& context) {
   const Index m = size();
-  if (expanded_.cols() != x.cols) expanded_.setZero(padded(m + 1), x.cols);
+  if (expanded_.cols() != x.cols) resize(expanded_, padded(m + 1), x.cols).setZero();
   const Rows sums = column_sums(x);
   shift_rows(expanded_.topRows(m), x, inner_ * sums, 1);
   expanded_.row(m) = -last_ * sums;

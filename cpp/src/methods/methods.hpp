@@ -19,7 +19,7 @@ EigenResult symmetric_eigen(const MatrixView& matrix, const EigenOptions& option
 
 PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& context);
 PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context);
-void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
+void transform(const PcoaModel& model, const MatrixView& objects, std::span<double> out,
                Context& context);
 void double_center(const DistanceView& view, std::span<double> out, Context& context);
 double lingoes_constant(const DistanceView& view, Context& context);

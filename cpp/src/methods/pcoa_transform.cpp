@@ -150,8 +150,12 @@ class Projection {
 
 }  // namespace
 
-void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
+void transform(const PcoaModel& model, const MatrixView& objects, std::span<double> out,
                Context& context) {
+  const MatrixView rows = objects.cols == 1 && out.size() == model.eigenvalues.size() &&
+                                  objects.rows == std::ssize(model.squared_norms)
+                              ? objects.transposed()
+                              : objects;
   const Index n = std::ssize(model.squared_norms);
   const Index axes = std::ssize(model.eigenvalues);
   const bool lacks_diagonal =

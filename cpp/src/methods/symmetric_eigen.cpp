@@ -43,7 +43,7 @@ class StoredOperator final : public SymmetricOperator {
   [[nodiscard]] double norm() const { return norm_; }
 
   void multiply(Output y, Input x, Context& context) override {
-    if (padded_.cols() != x.cols) padded_.setZero(padded(size()), x.cols);
+    if (padded_.cols() != x.cols) resize(padded_, padded(size()), x.cols).setZero();
     copy(padded_, x);
     copy(y, product_([this](Tile& tile) { read(tile); }, padded_, context).topRows(size()));
     for (Index i = 0; i < size(); ++i) add_multiple(&y(i, 0), diagonal_[i], &x(i, 0), x.cols);

@@ -25,6 +25,7 @@ void pairwise_distances(const TableView& view, const TableView* other_view, Metr
       [count](auto values) {
         if (std::ssize(values) != count)
           refuse("out must hold ", count, " values, not ", values.size());
+        prefer_huge_pages(values.data(), values.size_bytes());
       },
       out);
 

@@ -36,10 +36,15 @@ void place_one_row(const PcaModel& model, const MatrixView& row, std::span<doubl
 void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
                Context& context) {
   const Input axes = axes_of(model);
+  const auto* dense = std::get_if<MatrixView>(&rows.storage);
+  if (dense != nullptr && dense->cols == 1 && dense->rows == axes.cols && axes.cols > 1 &&
+      std::ssize(out) == axes.rows) {
+    transform(model, dense->transposed(), out, context);
+    return;
+  }
   if (std::ssize(out) != rows.rows() * axes.rows) {
     refuse("out must hold ", rows.rows(), " x ", axes.rows, " values, not ", out.size());
   }
-  const auto* dense = std::get_if<MatrixView>(&rows.storage);
   if (dense != nullptr && dense->rows == 1 && dense->cols == axes.cols) {
     place_one_row(model, *dense, out);
     if (all_finite(array(out))) return;
@@ -119,7 +124,8 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
     // A centroid within the rounding of its rows, or of the mean, is at the centre.
     const double noise = std::pow(16 * epsilon, 2) * norms.mean() +
                          (4 * epsilon * table.centre * table.factor).square().sum();
-    norms = (sums.array().colwise() / (masses > 0).select(masses, 1.0)).square().rowwise().sum();
+    norms = Vector(
+        (sums.array().colwise() / (masses > 0).select(masses, 1.0)).square().rowwise().sum());
     norms = (norms <= noise).select(0.0, norms);
   }
   return to_vector(norms);

@@ -100,7 +100,7 @@ Rows orient(PcaResult& result, Rows columns, Index axes) {
       axis = 0 - axis;
     }
   }
-  if (columns.cols() != padded(axes)) columns.setZero(p, padded(axes));
+  if (columns.cols() != padded(axes)) resize(columns, p, padded(axes)).setZero();
   transpose(columns, columns_as_rows(result.loadings));
   return columns;
 }

@@ -37,7 +37,7 @@ void add_squared_norms(const Input& strip, double* norms) {
 
 // The top of `scratch`, which grows to hold it.
 Output room(Rows& scratch, Index rows, Index cols) {
-  if (scratch.rows() < rows) scratch.resize(rows, cols);
+  if (scratch.rows() < rows) resize(scratch, rows, cols);
   return scratch.topRows(rows);
 }
 
@@ -149,7 +149,8 @@ Rows Standardised::cross_products(const Rows& deflated, Context& context) const 
       read_weighted(to, first, 0);
     } else {
       Rows& columns = scratch[part];
-      if (columns.cols() < padded(to.rows)) columns.setZero(short_side(), padded_stride(to.rows));
+      if (columns.cols() < padded(to.rows))
+        resize(columns, short_side(), padded_stride(to.rows)).setZero();
       read_weighted(columns.leftCols(to.rows), 0, first);
       transpose(to, columns.leftCols(to.rows));
     }

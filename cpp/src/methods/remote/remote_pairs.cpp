@@ -40,7 +40,7 @@ class Holder {
   void for_each_piece(FunctionRef<void(HeldPairs&, const Reading&)> visit) {
     for (const Piece& piece : pieces_) {
       HeldPairs held(piece, size_, pass_ == Pass::find);
-      Reading reading{.conversion = conversion_, .diagonal = Vector::Zero(held.pairs.size)};
+      Reading reading{.conversion = conversion_, .diagonal = Vector::Zero(padded(held.pairs.size))};
       if (diagonal_.size() > 0) reading.diagonal = held.gather({diagonal_.data(), size_, 1});
       visit(held, reading);
     }
@@ -147,7 +147,7 @@ class RemotePairs final : public PairSource {
 
   const Rows& multiply(Power power, const Reading& reading, const Rows& x,
                        Context& /*context*/) override {
-    product_.setZero(x.rows(), x.cols());
+    resize(product_, x.rows(), x.cols()).setZero();
     for_each_reply(
         remote_, request(Pass::multiply, reading) << power << x, false,
         [&](Reader& reply) { ObjectSums::read(reply, {product_.data(), x.rows(), x.cols()}); });

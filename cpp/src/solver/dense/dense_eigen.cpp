@@ -57,7 +57,7 @@ void DenseEigen::vectors(Index first, Output out, Context& context) const {
     Rows slab;
     for (Index col = 0; col < count; col += slab_width) {
       const Index width = std::min(slab_width, x.cols() - col);
-      slab.resize(band_reflectors_ ? n + 2 * bandwidth : padded(n), width);
+      resize(slab, band_reflectors_ ? n + 2 * bandwidth : padded(n), width);
       copy(slab, x.middleCols(col, width));
       slab.bottomRows(slab.rows() - n).setZero();
       if (band_reflectors_) band_reflectors_->apply(slab, context);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+#include <unistd.h>
+
+#include <exception>
+
+// When Python exits, it ends each daemon thread that asks for the GIL by unwinding its stack. In
+// pybind11's guards that aborts the process, so here such a thread sleeps until the end instead.
+namespace ordinate::bindings {
+
+void unless_exiting(const auto& call) {
+  try {
+    call();
+  } catch (const std::exception&) {
+    throw;
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
+/// Makes a core call with the GIL released.
+auto released(const auto& call) {
+  struct Release {
+    PyThreadState* state = PyEval_SaveThread();
+    ~Release() {
+      unless_exiting([this] { PyEval_RestoreThread(state); });
+    }
+  } const release;
+  return call();
+}
+
+/// For a callback from the core.
+void with_gil(const auto& call) {
+  struct Hold {
+    PyGILState_STATE state{};
+    ~Hold() { PyGILState_Release(state); }
+  } hold;
+  unless_exiting([&] {
+    hold.state = PyGILState_Ensure();
+    call();
+  });
+}
+
+}  // namespace ordinate::bindings
