@@ -6,7 +6,6 @@ import numpy as np
 
 from ._arrays import Array
 from ._ordination import Ordination
-from ._supplementary import number_groups
 
 # Okabe and Ito's colours, which stay distinct with any common form of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -35,6 +34,5 @@ def colouring(result: Ordination, color: Any, axes: list[int]) -> Colouring | No
     title = str(getattr(color, "name", None) or "")
     if table.is_quantity(0):
         return Colouring(title, np.asarray(table.numbers(rows), float)[:, 0], None)
-    cells = table.cells(0)
-    names, numbers = number_groups(cells if rows is None else [cells[i] for i in rows])
+    names, numbers = table.groups(0, rows)
     return Colouring(title, numbers, list(map(str, names)))

@@ -157,10 +157,9 @@ def _coded(table: Table, order: list[int] | None, codes: Codes) -> Numbers:
     for at, source in enumerate(sources):
         if at in codes:
             known = codes[at]
-            cells = table.cells(source)
-            values[:, at] = [
-                np.nan if c is None else known.setdefault(c, len(known)) for c in cells
-            ]
+            names, groups = table.groups(source)
+            numbers = [known.setdefault(name, len(known)) for name in names]
+            values[:, at] = np.array([*numbers, np.nan])[groups]
         else:
             values[:, at] = table.dense_column(source)
     return values

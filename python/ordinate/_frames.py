@@ -91,6 +91,13 @@ class FrameTable(Table):
         pairs = zip(series.to_list(), series.is_null().to_list(), strict=True)
         return none_for_nan([None if is_null else cell for cell, is_null in pairs])
 
+    def _factorised(self, column: int) -> tuple[list[Any], Array]:
+        series = self._frame[:, column].to_native()
+        if not hasattr(series, "factorize"):
+            return super()._factorised(column)
+        codes, distinct = series.factorize()
+        return distinct.tolist(), codes
+
     def is_quantity(self, column: int) -> bool:
         dtype = self._frame[:, column].dtype
         return (

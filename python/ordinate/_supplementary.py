@@ -1,7 +1,7 @@
 """Places a table's columns on the axes of a fit."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -41,8 +41,7 @@ def place_categories(axes: Axes, part: Part, cos2_of: Cos2) -> Categories:
     labels: list[tuple[Hashable, Hashable]] = []
     coordinates, v_tests, eta2, cos2 = [], [], [], []
     for column in columns:
-        cells = table.cells(column)
-        names, groups = number_groups(cells if part.rows is None else [cells[i] for i in part.rows])
+        names, groups = table.groups(column, part.rows)
         centroids, v_test, between, weights = _backend.core.project_categories(
             axes.coordinates, groups, axes.weights
         )
@@ -61,14 +60,3 @@ def place_categories(axes: Axes, part: Part, cos2_of: Cos2) -> Categories:
         np.vstack(eta2),
         np.vstack(cos2) if callable(cos2_of) else cos2_of,
     )
-
-
-def number_groups(cells: list[Any]) -> tuple[list[Any], Array]:
-    """The sorted categories, and each cell's place among them: -1 if it is missing."""
-    distinct = set(cells) - {None}
-    try:
-        names = sorted(distinct)
-    except TypeError:
-        names = sorted(distinct, key=lambda name: (str(name), type(name).__name__))
-    numbers = {name: number for number, name in enumerate(names)} | {None: -1}
-    return names, np.array([numbers[cell] for cell in cells], np.intp)

@@ -41,6 +41,27 @@ class Table(ABC):
         """As `numbers`, or what stands for them if they lie on other machines."""
         return self.numbers(rows, columns)
 
+    def groups(self, column: int, rows: Selection = None) -> tuple[list[Any], Array]:
+        """The sorted categories of these rows, and each row's place among them: -1 for none."""
+        distinct, codes = self._factorised(column)
+        if rows is not None:
+            codes = codes[rows]
+        used = np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
+        try:
+            used.sort(key=lambda code: distinct[code])
+        except TypeError:
+            used.sort(key=lambda code: (str(distinct[code]), type(distinct[code]).__name__))
+        places = np.full(len(distinct) + 1, -1, np.intp)
+        places[used] = range(len(used))
+        return [distinct[code] for code in used], places[codes]
+
+    def _factorised(self, column: int) -> tuple[list[Any], Array]:
+        """A column's distinct values in any order, and each cell's number: -1 if it is missing."""
+        cells = self.cells(column)
+        distinct = list(dict.fromkeys(cell for cell in cells if cell is not None))
+        numbers = {cell: number for number, cell in enumerate(distinct)} | {None: -1}
+        return distinct, np.array([numbers[cell] for cell in cells], np.intp)
+
     def dense_column(self, column: int) -> Array:
         return np.array(self._cells_as_numbers(column), float)
 

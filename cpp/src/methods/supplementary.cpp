@@ -1,7 +1,8 @@
 // Variables and categories that took no part in a fit, placed on its axes.
 
-#include "kernels/table_reader.hpp"
 #include "methods/methods.hpp"
+#include "methods/pca/column_statistics.hpp"
+#include "methods/pca/standardised.hpp"
 #include "methods/validation.hpp"
 #include "system/message.hpp"
 
@@ -15,7 +16,7 @@ struct Axes {
   Vector weights;
 
   Axes(const MatrixView& coordinates, std::span<const double> row_weights)
-      : values(coordinates.cols, coordinates.rows),
+      : values(workspace(coordinates.cols, coordinates.rows)),
         units(coordinates.cols),
         weights(Vector::Ones(coordinates.rows)) {
     if (coordinates.rows == 0) refuse("the coordinates have no rows");
@@ -25,7 +26,7 @@ struct Axes {
     for (Index k = 0; k < values.rows(); ++k) {
       const double largest = axis(k).abs().maxCoeff();
       units[k] = largest > 0 ? power_of_two_above(largest) : 0;
-      if (largest > 0) values.row(k) /= units[k];
+      if (largest > 0) values.row(k) *= 1 / units[k];
     }
   }
 
@@ -51,70 +52,57 @@ struct AxisMoments {
   }
 };
 
-// Replaces a column by its weighted deviations, in units of its standard deviation, which it
-// returns. A constant column becomes NaN.
-double standardise(Eigen::Map<Vector> values, const Vector& weights) {
-  double lowest = infinity;
-  double highest = -infinity;
-  for (Index i = 0; i < values.size(); ++i) {
-    if (weights[i] == 0) continue;
-    lowest = std::min(lowest, values[i]);
-    highest = std::max(highest, values[i]);
-  }
-  if (!(highest > lowest)) {
-    values = not_a_number;
-    return 0;
-  }
-  const double unit = power_of_two_above(highest - lowest);
-  values = (weights > 0).select((values - lowest) / unit, 0.0);
-  values -= (weights * values).sum();
-  const double deviation = std::sqrt((weights * values.square()).sum());
-  values *= weights / deviation;
-  return deviation * unit;
-}
-
 }  // namespace
 
 Variables project_variables(const MatrixView& coordinates, const TableView& view,
                             const VariableOptions& options, Context& context) {
   const Index n = coordinates.rows;
   if (view.rows() != n) refuse("the table must have the fit's ", n, " rows, got ", view.rows());
-  const TableReader table(view, context);
   const Axes axes(coordinates, options.weights);
-  const AxisMoments complete(axes, Vector::Ones(n));
   const Index k = coordinates.cols;
-  Variables result{.coordinates = Matrix(table.cols(), k),
-                   .correlations = Matrix(table.cols(), k),
-                   .cos2 = Matrix(table.cols(), k)};
+  const Index p = view.cols();
+  Variables result{.coordinates = Matrix(p, k), .correlations = Matrix(p, k), .cos2 = Matrix(p, k)};
+  if (p == 0 || k == 0) return result;
 
-  const auto place = [&](Vector& values, Index col) {
-    for (Index i = 0; i < n; ++i) {
-      if (std::isinf(values[i])) throw CellError(i, col, "is infinite");
-    }
-    const Index present = n - values.isNaN().count();
-    std::optional<AxisMoments> partial;
-    if (present < n) partial.emplace(axes, (!values.isNaN()).cast<double>());
-    const AxisMoments& moments = partial ? *partial : complete;
-    double length = standardise(array(values.data(), n), moments.weights);
-    length *= std::sqrt(static_cast<double>(present) / static_cast<double>(present - options.ddof));
+  // A missing value counts as its column's mean, and so adds nothing to the products.
+  Standardised table(view, Missing::mean, context);
+  table.set_weights(options.weights);
+  const ColumnStatistics columns = centre_columns(table, false, context);
+  const AxisMoments complete(axes, Vector::Ones(n));
+  Rows weighted;
+  if (!options.weights.empty()) {
+    weighted = axes.values.array().rowwise() * table.root_weights.square().transpose();
+  }
+  const Rows products =
+      table.premultiply(options.weights.empty() ? axes.values : weighted, context);
+
+  const auto place = [&](Index col, const AxisMoments& moments, double present) {
+    const double weight = static_cast<double>(n) - columns.missing[col];
+    const double deviation = columns.spread[col] / std::sqrt(weight);
+    const double unit = deviation > 0 ? weight * (deviation * table.factor[col]) : not_a_number;
+    const double length =
+        options.scale ? 1 : deviation * std::sqrt(present / (present - options.ddof));
     for (Index axis = 0; axis < k; ++axis) {
-      const double covariance = (values * axes.axis(axis)).sum();
+      const double covariance = products(axis, col) / unit;
       const double r = axes.units[axis] > 0 ? covariance / std::sqrt(moments.variances[axis]) : 0;
       result.correlations(col, axis) = r;
       result.cos2(col, axis) = r * r;
-      result.coordinates(col, axis) = std::isnan(r) ? 0 : r * (options.scale ? 1 : length);
+      result.coordinates(col, axis) = std::isnan(r) || r == 0 ? 0 : r * length;
     }
   };
-  Stage stage(context, "correlating", static_cast<double>(table.cols()));
-  context.for_pieces(table.cols(), 16, static_cast<double>(n * (4 * k + 60)),
-                     [&](Index first, Index count) {
-                       Rows block(n, count);
-                       table.read(block, 0, first);
-                       Vector values(n);
-                       for (Index j = 0; j < count; ++j) place(values = block.col(j), first + j);
-                       stage.advance(static_cast<double>(count));
-                     });
-  stage.finish();
+  const double cost = (columns.missing > 0).any() ? static_cast<double>(n * (4 * k + 60)) : 0;
+  context.for_pieces(p, 16, cost, [&](Index first, Index count) {
+    Rows block;
+    for (Index col = first; col < first + count; ++col) {
+      if (columns.missing[col] == 0) {
+        place(col, complete, static_cast<double>(n));
+        continue;
+      }
+      if (block.size() == 0) table.reader.read(resize(block, n, count), 0, first);
+      const Vector present = (!block.col(col - first).array().isNaN()).cast<double>();
+      place(col, AxisMoments(axes, present), present.sum());
+    }
+  });
   return result;
 }
 
@@ -127,7 +115,7 @@ Categories project_categories(const MatrixView& coordinates, std::span<const Ind
   Vector present(n);
   for (Index i = 0; i < n; ++i) present[i] = groups[i] >= 0 ? 1 : 0;
   const AxisMoments moments(axes, present);
-  const auto sum_by_group = [&](const Vector& values) {
+  const auto sum_by_group = [&](const auto& values) {
     Vector sums = Vector::Zero(count);
     for (Index i = 0; i < n; ++i) {
       if (groups[i] >= 0) sums[groups[i]] += values[i];

@@ -29,7 +29,7 @@ class DaskTable(Table):
             self._data = data.copy().compute_chunk_sizes() if np.isnan(data.shape).any() else data
             self.shape = self._data.shape
             return
-        # A frame's partitions, and the order of its rows, can differ from one computation to the next.
+        # A frame's partitions, and the order of its rows, can differ between computations.
         self._data = persisted(data)
         indexes = dask.compute(*self._data.index.to_delayed())
         self._lengths = list(map(len, indexes))

@@ -83,7 +83,7 @@ class CentredTable {
   /// is not null, it takes each row's sum of squares.
   virtual void multiply_rows(Input x, Output out, double* squared_norms,
                              Context& context) const = 0;
-  /// out = Z^T x, for a table that is not tall.
+  /// out = Z^T x, for a table that is sparse or not tall.
   virtual void multiply_columns(Input x, Output out, Context& context) const = 0;
   /// Throws for the first cell that is infinite, or NaN and not to be filled in.
   virtual void check_cells(Context& context) const = 0;
@@ -95,6 +95,12 @@ class CentredTable {
         "the values are too large for a double to hold their sums: rescale the table");
   }
 
+  /// None means equal ones.
+  void set_weights(std::span<const double> weights) {
+    if (weights.empty()) return;
+    const Vector relative = array(weights) / array(weights).maxCoeff();
+    root_weights = (relative / relative.mean()).sqrt();
+  }
   /// Multiplies each row of a block by the root of its weight, this many times.
   void weigh_rows(Output block, int times) const {
     for (Index i = 0; i < root_weights.size(); ++i) {

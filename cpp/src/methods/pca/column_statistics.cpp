@@ -3,8 +3,6 @@
 
 #include "methods/pca/column_statistics.hpp"
 
-#include "ordinate/errors.hpp"
-
 namespace ordinate::detail {
 namespace {
 
@@ -26,7 +24,8 @@ ColumnStatistics centre_columns(CentredTable& table, bool with_correlations, Con
   const Index p = table.cols();
   const auto n = static_cast<double>(table.rows());
   if (!table.sparse_entries()) guess_centre(table);
-  ColumnStatistics result{.spread = Vector::Zero(p), .correlations = {}};
+  ColumnStatistics result{
+      .spread = Vector::Zero(p), .missing = {}, .empty_column = {}, .correlations = {}};
 
   Vector offsets = Vector::Zero(p);
   Vector inverse_spreads = Vector::Zero(p);
@@ -35,11 +34,14 @@ ColumnStatistics centre_columns(CentredTable& table, bool with_correlations, Con
     const Moments moments =
         table.moments(with_correlations ? &result.correlations : nullptr, context);
     if (!moments.sums.head(p).isFinite().all()) table.name_first_fault(context);
+    result.missing = moments.missing;
     accurate = true;
     for (Index j = 0; j < p; ++j) {
       const double range = moments.highest[j] - moments.lowest[j];
-      if (range < 0)
-        throw CellError(0, j, "is missing, and so is all of its column: it has no mean");
+      if (range < 0) {
+        result.empty_column = result.empty_column.value_or(j);
+        continue;
+      }
       if (range == 0) {
         table.centre[j] = moments.lowest[j];
         continue;

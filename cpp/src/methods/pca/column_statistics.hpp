@@ -7,12 +7,16 @@ namespace ordinate::detail {
 struct ColumnStatistics {
   /// The root of each column's weighted sum of squared deviations; exactly 0 if it is constant.
   Vector spread;
+  /// The weight of each column's missing values. If that is all of them, its spread is 0.
+  Vector missing;
+  /// The first such column.
+  std::optional<Index> empty_column;
   /// If asked for: the correlations, with 0 for a constant column, in padded rows.
   Rows correlations;
 };
 
 /// Checks the values and sets the table's centre to the weighted means, usually in one pass. The
-/// correlations of a tall, dense table can share that pass. The factors are left to the caller.
+/// correlations of a tall, dense table can share that pass. The factors are left near 1 / range.
 ColumnStatistics centre_columns(CentredTable& table, bool with_correlations, Context& context);
 
 }  // namespace ordinate::detail

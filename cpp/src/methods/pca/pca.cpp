@@ -127,14 +127,14 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   require_memory(sizeof(double) * static_cast<double>(n + 2 * p) * static_cast<double>(guess),
                  "the result", "ask for fewer axes with n_components");
 
-  if (!options.weights.empty()) {
-    const Vector relative = array(options.weights) / array(options.weights).maxCoeff();
-    table.root_weights = (relative / relative.mean()).sqrt();
-  }
+  table.set_weights(options.weights);
   const bool fused =
       table.is_tall() && !table.sparse_entries() &&
       (dense || CovarianceOperator::is_worth_forming(table, expected_products(guess)));
   ColumnStatistics statistics = centre_columns(table, fused, context);
+  if (const auto column = statistics.empty_column) {
+    throw CellError(0, *column, "is missing, and so is all of its column: it has no mean");
+  }
   PcaResult result;
   describe_columns(result, table, statistics.spread, options);
 

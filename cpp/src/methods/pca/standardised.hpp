@@ -23,6 +23,8 @@ struct Standardised final : CentredTable {
   void multiply_twice(Input x, Output y, Context& context) const override;
   void multiply_rows(Input x, Output out, double* squared_norms, Context& context) const override;
   void multiply_columns(Input x, Output out, Context& context) const override;
+  /// a Z, in padded rows.
+  Rows premultiply(Input a, Context& context) const;
 
   [[nodiscard]] double root_weight(Index row) const {
     return root_weights.size() > 0 ? root_weights[row] : 1;

@@ -123,6 +123,23 @@ void Standardised::multiply_columns(Input x, Output out, Context& context) const
   by_lines(x, out, [&](Input block) { return sparse.columns(block); });
 }
 
+Rows Standardised::premultiply(Input a, Context& context) const {
+  if (is_tall() && reader.sparse() == nullptr) {
+    const auto add = [&](Rows& sums, const Output& strip, Index row, Index col, Rows& /*scratch*/) {
+      read(strip, row, col);
+      Prefetcher next = after(strip, row, col);
+      multiply(sums, Update::add, a.block(0, row, a.rows, strip.rows),
+               strip.block(0, 0, strip.rows, sums.cols()), next, 1);
+    };
+    return sum_over_strips(*this, a.rows, padded(cols()), context, add);
+  }
+  Rows x = Rows::Zero(rows(), padded(a.rows));
+  transpose(x, a);
+  Rows product = Rows::Zero(a.rows, padded(cols()));
+  multiply_columns(x, product.leftCols(cols()).transpose(), context);
+  return product;
+}
+
 void Standardised::multiply_twice(Input x, Output y, Context& context) const {
   if (reader.sparse() != nullptr) {
     const SparseProducts sparse(*this, context);
