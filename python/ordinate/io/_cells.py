@@ -14,11 +14,12 @@ from charset_normalizer import from_bytes
 
 from .._errors import OrdinateWarning
 from ._numbers import is_number
-from ._source import FileError, Source
+from ._source import FileError, Source, decoding
 
 _SAMPLE_BYTES = 1 << 24
 _SAMPLE_LINES = 30
 _UNIT_SEPARATOR = "\x1f"  # No cell holds it, and it is stripped like a space.
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # All that `strip` removes.
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -40,10 +41,9 @@ class Row:
     def of_cells(number: int, cells: list[str], width: int) -> "Row":
         return Row(number, _UNIT_SEPARATOR.join(cells).rstrip(), _UNIT_SEPARATOR, width)
 
-    def without_first(self) -> "Row":
-        return Row(
-            self.number, self.text.partition(self.separator)[2], self.separator, self.width - 1
-        )
+    def without_first(self, count: int = 1) -> "Row":
+        text = self.separator.join(self.cells[count:])
+        return Row(self.number, text, self.separator, self.width - count)
 
     @cached_property
     def cells(self) -> list[str]:
@@ -69,7 +69,7 @@ def lines_of(file: IO[bytes]) -> Iterator[Line]:
 
 
 def grid_of(source: Source) -> Grid:
-    return _sheet(source.file) if source.kind == "xlsx" else split(lines_of(source.file))
+    return _sheet(source) if source.kind == "xlsx" else split(lines_of(source.file))
 
 
 def split(lines: Iterator[Line]) -> Grid:
@@ -111,7 +111,7 @@ def _split(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
             if delimiter == " ":
                 yield Row.of_cells(number, cells := text.split(), len(cells))
             else:
-                kept = text.rstrip(delimiter + " \t\xa0")
+                kept = text.rstrip(delimiter + _SPACES)
                 yield Row(number, kept, delimiter, text.count(delimiter) + 1)
             continue
         # A quoted cell may go on over more lines.
@@ -126,18 +126,16 @@ def _split(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
         yield Row.of_cells(number, cells, len(cells))
 
 
-def _sheet(file: IO[bytes]) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _sheet(source: Source) -> Grid:
+    from python_calamine import CalamineWorkbook
 
-    try:
-        book = CalamineWorkbook.from_filelike(file)
+    with decoding("a spreadsheet", source.most_bytes):
+        book = CalamineWorkbook.from_filelike(source.file)
         sheets = [
             s
             for name in book.sheet_names
             if (s := book.get_sheet_by_name(name, load_merged_cells=False)).start
         ]
-    except CalamineError as error:
-        raise FileError(f"it cannot be read as a spreadsheet: {error}") from None
     if not sheets:
         raise FileError("it is empty")
     sheet = max(sheets, key=lambda s: s.height * s.width)
@@ -145,7 +143,8 @@ def _sheet(file: IO[bytes]) -> Grid:
         message = f"of {len(sheets)} sheets, the largest was read: {sheet.name!r}"
         warnings.warn(message, OrdinateWarning, stacklevel=5)
     top = sheet.start[0] + 1 if sheet.start else 1
-    cells = ([_as_typed(cell) for cell in row] for row in sheet.to_python())
+    with decoding("a spreadsheet", source.most_bytes):
+        cells = ([_as_typed(cell) for cell in row] for row in sheet.to_python())
     rows = (Row.of_cells(number, row, len(row)) for number, row in enumerate(cells, top))
     return Grid((row for row in rows if row.text), "\t")
 

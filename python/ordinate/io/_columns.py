@@ -48,6 +48,7 @@ def read_columns(grid: Grid) -> TableFile:
     return TableFile(frame, lines)
 
 
+@np.errstate(all="ignore")  # A sum may be infinite.
 def _check_for_totals(frame: pd.DataFrame, lines: list[int]) -> None:
     for i in range(max(2, len(frame) - 3), len(frame)):
         if _TOTAL.match(str(frame.index[i])):

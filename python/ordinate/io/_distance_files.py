@@ -13,7 +13,7 @@ from ._matrix import LabelledDistances
 from ._numbers import is_gap, is_number
 from ._pairs import are_pairs, read_pairs
 from ._phylip import declared_size, read_phylip
-from ._source import FileError, Source, opened
+from ._source import FileError, Source, decoding, opened
 
 
 def read_distances(path: str | os.PathLike[str]) -> LabelledDistances:
@@ -32,7 +32,15 @@ def read_distances(path: str | os.PathLike[str]) -> LabelledDistances:
 
 
 def mapped_array(source: Source, path: str | os.PathLike[str]) -> Array:
-    array: Array = np.load(source.file) if source.is_packed else np.load(path, mmap_mode="r")
+    # The size in a damaged header may overflow.
+    with decoding("a NumPy array", source.most_bytes), np.errstate(over="raise"):
+        array: Array = np.load(source.file) if source.is_packed else np.load(path, mmap_mode="r")
+    return _checked(array)
+
+
+def _checked(array: Array) -> Array:
+    if array.ndim not in (1, 2) or 0 in array.shape or not array.itemsize:
+        raise FileError(f"its array has the shape {array.shape}, which is no matrix")
     return array
 
 
@@ -72,11 +80,11 @@ def _has_idle_column(head: list[Row]) -> bool:
 def _from_hdf5(source: Source) -> LabelledDistances:
     import h5py
 
-    with h5py.File(source.file, "r") as file:
+    with decoding("HDF5", source.most_bytes), h5py.File(source.file, "r") as file:
         matrix = file.get("matrix", file.get("matrix:0"))
         if matrix is None or "order" not in file:
             raise FileError("it is not scikit-bio's distance format; a table needs a metric")
         labels = tuple(label.decode() for label in file["order"][()])
         if matrix.size > len(labels) ** 2:
             raise FileError(f"its matrix of shape {matrix.shape} has only {len(labels)} labels")
-        return LabelledDistances(matrix[()], labels)
+        return LabelledDistances(_checked(matrix[()]), labels)

@@ -11,7 +11,7 @@ from .._arrays import Floats
 from ._source import FileError
 
 _GAPS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."})
-_NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|[-+]?[iI]nf")
+_NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?|[-+]?[iI]nf")
 # 1,234 or 1.234: a decimal mark, or thousands?
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?\d{1,3}([.,' \xa0\u202f])\d{3}(\1\d{3})*([.,]\d+)?")
@@ -22,7 +22,7 @@ def is_number(cell: str) -> bool:
 
 
 def to_number(cell: str) -> float:
-    return float(cell.replace(",", ".").replace("\u2212", "-"))
+    return float(cell.strip().replace(",", ".").replace("\u2212", "-"))
 
 
 def is_gap(cell: str) -> bool:

@@ -9,6 +9,8 @@ from ._matrix import LabelledDistances
 from ._numbers import NumberReader, is_gap, is_number
 from ._source import FileError
 
+_SMALL_MATRIX = 5000
+
 
 def are_pairs(head: list[Row]) -> bool:
     """Judged from the first rows. Only a matrix of 2 or 3 objects is as narrow."""
@@ -50,14 +52,21 @@ def read_pairs(rows: Iterable[Row], delimiter: str) -> LabelledDistances:
     values = numbers.read(cells, lines.__getitem__)
     numbers.check()
 
+    # It takes two distances to fix a point in a plane. A long table may look like a few pairs.
+    if len(positions) > max(_SMALL_MATRIX, len(values) // 2):
+        raise FileError(
+            f"its {len(values):,} pairs are too few for {len(positions):,} objects; "
+            "a table of observations needs a metric"
+        )
     i, j = np.array(ends).T
     matrix = np.full((len(positions),) * 2, np.nan)
-    known = np.flatnonzero(~np.isnan(values))[
-        ::-1
-    ]  # Backwards, so that a pair's first value stays.
+    # Backwards, so that a pair's first value stays.
+    known = np.flatnonzero(~np.isnan(values))[::-1]
     low, high = np.minimum(i, j), np.maximum(i, j)
     matrix[low[known], high[known]] = matrix[high[known], low[known]] = values[known]
-    clashes = np.flatnonzero(np.abs(matrix[i, j] - values) > 1e-7 * np.abs(values))
+    with np.errstate(all="ignore"):
+        agrees = np.isclose(matrix[i, j], values, rtol=1e-7, atol=0)
+    clashes = np.flatnonzero(~agrees & ~np.isnan(values))
     labels = tuple(positions)
     if len(clashes):
         at = clashes[0]

@@ -1,6 +1,7 @@
 """Opens a file, whatever it is packed in, and tells its kind from its first bytes."""
 
 import gzip
+import lzma
 import os
 import zipfile
 import zlib
@@ -19,6 +20,7 @@ _SIGNATURES: dict[bytes, Kind] = {
 }
 _QIIME_PAYLOADS = ("distance-matrix.tsv", "feature-table.biom")
 _BEST_COMPRESSION = 1032  # Of deflate.
+_DAMAGE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 class FileError(ValueError):
@@ -47,12 +49,30 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Source]:
         file: IO[bytes] = stack.enter_context(open(name, "rb"))
         size = os.fstat(file.fileno()).st_size
         try:
-            yield _unpacked(file, size, stack)
+            with decoding("an archive", size):
+                source = _unpacked(file, size, stack)
+            yield source
         except FileError as error:
             error.args = (*error.args[:2], name)
             raise
-        except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        except _DAMAGE as error:
             raise FileError(f"it cannot be read: {error}", None, name) from error
+
+
+@contextmanager
+def decoding(what: str, most_bytes: int) -> Iterator[None]:
+    """For calls to another library's reader, which may raise anything on a damaged file."""
+    try:
+        yield
+    except (FileError, ImportError):
+        raise
+    except BaseException as error:
+        # A small file that exhausts memory has lied about its size. A Rust panic is no Exception.
+        is_too_large = isinstance(error, MemoryError) and most_bytes > 1 << 28
+        if is_too_large or isinstance(error, KeyboardInterrupt | SystemExit):
+            raise
+        cause = f"{type(error).__name__}: {error}"
+        raise FileError(f"it cannot be read as {what} ({cause})") from error
 
 
 def _unpacked(file: IO[bytes], size: int, stack: ExitStack) -> Source:
@@ -64,7 +84,7 @@ def _unpacked(file: IO[bytes], size: int, stack: ExitStack) -> Source:
         names = archive.namelist()
         file.seek(0)
         if any(name.endswith(".npy") for name in names):
-            return Source("npz", file, True, size)
+            return Source("npz", file, True, size * _BEST_COMPRESSION)
         if not any(name.endswith("/VERSION") for name in names):
             return Source("xlsx", file, True, size)
         payloads = [n for n in names if n.partition("/data/")[2] in _QIIME_PAYLOADS]

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+from collections import Counter
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,7 @@ import pandas as pd
 from ._cells import grid_of
 from ._columns import TableFile, read_columns
 from ._distance_files import mapped_array
-from ._source import FileError, Source, opened
+from ._source import FileError, Source, decoding, opened
 from ._table_layout import IDENTIFIER
 
 
@@ -26,46 +27,71 @@ def read_table_file(path: str | os.PathLike[str]) -> TableFile:
 
 def _from_binary(source: Source, path: str | os.PathLike[str]) -> pd.DataFrame:
     if source.kind == "npy":
-        return pd.DataFrame(mapped_array(source, path), copy=False)
+        array = mapped_array(source, path)
+        with decoding("a table", source.most_bytes):
+            return pd.DataFrame(array, copy=False)
     if source.kind == "parquet":
-        frame = pd.read_parquet(source.file)
-        first = frame.iloc[:, 0]
-        is_label = first.is_unique and (
-            pd.api.types.is_string_dtype(first) or IDENTIFIER.fullmatch(str(first.name))
-        )
-        return (
-            frame.set_index(first.name)
-            if is_label and isinstance(frame.index, pd.RangeIndex)
-            else frame
-        )
+        with decoding("Parquet", source.most_bytes):
+            return _from_parquet(source)
     if source.kind == "npz":
         from scipy.sparse import load_npz
 
-        return _sparse_frame(load_npz(source.file))
-    return _from_biom(source)
+        with decoding("a sparse matrix of SciPy", source.most_bytes):
+            return _sparse_frame(load_npz(source.file), source)
+    with decoding("a BIOM table", source.most_bytes):
+        return _from_json(source) if source.kind == "json" else _from_hdf5(source)
 
 
-def _from_biom(source: Source) -> pd.DataFrame:
-    import h5py
-    from biom import Table
-    from biom.exception import TableException
-
-    try:
-        if source.kind == "json":
-            table = Table.from_json(json.load(source.file))
-        else:
-            # Seeking backwards in an archive starts its decompression again.
-            with h5py.File(
-                io.BytesIO(source.file.read()) if source.is_packed else source.file
-            ) as file:
-                table = Table.from_hdf5(file)
-    except (KeyError, TableException) as error:
-        raise FileError(f"it is not a BIOM table ({error})") from None
-    return _sparse_frame(
-        table.matrix_data.T, table.ids().tolist(), table.ids("observation").tolist()
+def _from_parquet(source: Source) -> pd.DataFrame:
+    frame = pd.read_parquet(source.file)
+    if frame.columns.empty:
+        raise FileError("it has no columns")
+    first = frame.iloc[:, 0]
+    is_label = first.is_unique and (
+        pd.api.types.is_string_dtype(first) or IDENTIFIER.fullmatch(str(first.name))
     )
+    if is_label and isinstance(frame.index, pd.RangeIndex):
+        return frame.set_index(first.name)
+    return frame
 
 
-def _sparse_frame(matrix: Any, rows: Any = None, columns: Any = None) -> pd.DataFrame:
+def _from_json(source: Source) -> pd.DataFrame:
+    from biom import Table
+
+    table = Table.from_json(json.load(source.file))
+    samples, features = table.ids().tolist(), table.ids("observation").tolist()
+    return _sparse_frame(table.matrix_data.T, source, samples, features)
+
+
+def _from_hdf5(source: Source) -> pd.DataFrame:
+    """BIOM's own reader follows the indices before they can be checked."""
+    import h5py
+    from scipy.sparse import csr_matrix
+
+    # Seeking backwards in an archive starts its decompression again.
+    with h5py.File(io.BytesIO(source.file.read()) if source.is_packed else source.file) as file:
+        if "sample" not in file:
+            raise FileError("it is not a BIOM table")
+        samples, features = (
+            [label.decode() for label in file[axis]["ids"][()]]
+            for axis in ("sample", "observation")
+        )
+        parts = tuple(file["sample/matrix"][name][()] for name in ("data", "indices", "indptr"))
+    matrix = csr_matrix(parts, (len(samples), len(features)), dtype=float)
+    return _sparse_frame(matrix, source, samples, features)
+
+
+def _sparse_frame(
+    matrix: Any, source: Source, rows: list[str] | None = None, columns: list[str] | None = None
+) -> pd.DataFrame:
+    if max(matrix.shape) > source.most_bytes:
+        raise FileError(f"it claims the shape {matrix.shape}, more than a file of its size holds")
+    if hasattr(matrix, "indptr"):  # SciPy trusts the indices, and a wrong one corrupts memory.
+        matrix.check_format(full_check=True)
+        if (matrix.indptr[1:] < matrix.indptr[:-1]).any():  # It skips this if it counts no entries.
+            raise FileError("its rows are out of order")
+    for labels in rows, columns:
+        if labels and len(set(labels)) < len(labels):
+            raise FileError(f"duplicate label {Counter(labels).most_common(1)[0][0]!r}")
     frame: pd.DataFrame = pd.DataFrame.sparse.from_spmatrix(matrix, rows, columns)  # type: ignore[attr-defined]
     return frame

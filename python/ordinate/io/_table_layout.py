@@ -11,7 +11,7 @@ from ._source import FileError
 
 # QIIME 2's names for the column of identifiers, and other common ones.
 IDENTIFIER = re.compile(
-    r"#?\s*((sample|feature|otu)[-_ ]?(id|name)?|id|name|label|.*[-_ ]id)", re.I
+    r"#?\s*((sample|feature|otu)[-_ ]?(id|name)?|id|name|label)|.*[-_ ]id", re.I
 )
 _FOOTNOTE = re.compile(r"\s*(source|note)s?\s*:", re.I)
 
@@ -55,9 +55,10 @@ def _filled(row: Row) -> int:
 
 def _without_margin(rows: list[Row]) -> list[Row]:
     """Drops empty columns on the left."""
-    while rows and not any(row.cells[0].strip() for row in rows):
-        rows = [row.without_first() for row in rows]
-    return rows
+    if not rows or any(row.cells[0].strip() for row in rows):
+        return rows
+    margin = min(next(j for j, cell in enumerate(row.cells) if cell.strip()) for row in rows)
+    return [row.without_first(margin) for row in rows]
 
 
 def _is_all_text(row: Row) -> bool:
@@ -86,6 +87,7 @@ def _without_titles(rows: list[Row]) -> list[Row]:
     return rows
 
 
+@np.errstate(all="ignore")  # A cell may be infinite.
 def _is_header(rows: list[Row]) -> bool:
     first = [cell.strip() for cell in rows[0].cells]
     if not first[0] or IDENTIFIER.fullmatch(first[0]) or len(rows) == 1:
