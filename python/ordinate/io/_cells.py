@@ -1,31 +1,24 @@
 """Text files and spreadsheets as numbered rows of cells."""
 
 import csv
-import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
-from typing import IO, NamedTuple
-
-from charset_normalizer import from_bytes
+from itertools import chain, groupby, islice
+from typing import NamedTuple
 
 from .._errors import OrdinateWarning
-from ._numbers import is_number
+from ._blocks import Block, even_lines
 from ._source import FileError, Source, decoding
+from ._text import UNIT_SEPARATOR, Batch, batches_of, delimiter_of, lines_of, peek
 
-_SAMPLE_BYTES = 1 << 24
 _SAMPLE_LINES = 30
-_UNIT_SEPARATOR = "\x1f"  # No cell holds it, and it is stripped like a space.
+_BLOCK_CELLS = 1 << 16
+SINGLE_ROWS = 64  # Enough to judge a layout by.
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # All that `strip` removes.
-_QUOTED = re.compile(r'"[^"]*"')
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
 
 
 @dataclass
@@ -35,95 +28,128 @@ class Row:
     number: int
     text: str  # Without the empty cells at the end.
     separator: str
-    width: int  # With them.
+    length: int  # The number of cells in `text`.
+    width: int  # With the empty ones.
 
     @staticmethod
-    def of_cells(number: int, cells: list[str], width: int) -> "Row":
-        return Row(number, _UNIT_SEPARATOR.join(cells).rstrip(), _UNIT_SEPARATOR, width)
+    def of_cells(number: int, cells: list[str]) -> "Row":
+        text = UNIT_SEPARATOR.join(cells).rstrip()
+        return Row(number, text, UNIT_SEPARATOR, text.count(UNIT_SEPARATOR) + 1, len(cells))
 
     def without_first(self, count: int = 1) -> "Row":
-        text = self.separator.join(self.cells[count:])
-        return Row(self.number, text, self.separator, self.width - count)
+        text = self.separator.join(self.text.split(self.separator, count)[count:])
+        return Row(self.number, text, self.separator, self.length - count, self.width - count)
+
+    @property
+    def first(self) -> str:
+        return self.text.partition(self.separator)[0]
 
     @cached_property
     def cells(self) -> list[str]:
         return self.text.split(self.separator)
 
 
+@dataclass
+class Run(Row):
+    """A row that stands for the lines below it too, since an object for each would be slow.
+
+    They are all as wide, and none starts with an empty cell or a comment.
+    """
+
+    body: str
+    delimiter: str
+    firsts: list[str]
+
+
 class Grid(NamedTuple):
-    rows: Iterator[Row]  # None is empty.
+    rows: Iterator[Row]  # None is empty, and the first `SINGLE_ROWS` are not runs.
     delimiter: str
 
 
-def lines_of(file: IO[bytes]) -> Iterator[Line]:
-    sample = file.read(_SAMPLE_BYTES)
-    file.seek(0)
-    if len(sample) == _SAMPLE_BYTES:
-        sample = sample.rstrip(bytes(range(128, 256)))  # It may end inside a character.
-    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
-        raise FileError("it is not text in UTF-8, UTF-16 or Windows-1252, nor a known format")
-    with io.TextIOWrapper(file, match.encoding) as decoded:
-        for number, text in enumerate(decoded, 1):
-            yield Line(number, text.removeprefix("\ufeff").rstrip("\n"))
-
-
 def grid_of(source: Source) -> Grid:
-    return _sheet(source) if source.kind == "xlsx" else split(lines_of(source.file))
+    return _sheet(source) if source.kind == "xlsx" else split(batches_of(source.file))
 
 
-def split(lines: Iterator[Line]) -> Grid:
-    head = list(islice(lines, _SAMPLE_LINES))
-    delimiter = _delimiter([_QUOTED.sub("x", line.text[:2000]) for line in head])
-    return Grid((row for row in _split(chain(head, lines), delimiter) if row.text), delimiter)
+def split(batches: Iterator[Batch]) -> Grid:
+    head, batches = peek(batches, _SAMPLE_LINES)
+    delimiter = delimiter_of(head)
+    return Grid(_rows_and_runs(batches, delimiter), delimiter)
 
 
-def _delimiter(sample: list[str]) -> str:
-    """The separator that most lines have. Text holds commas and semicolons too, but no tabs."""
-    sample = [text for text in sample if text.strip()]
-
-    def numbers_between(mark: str) -> int:
-        return sum(is_number(cell) for text in sample for cell in text.split(mark))
-
-    common = [mark for mark in "\t;,|" if 2 * sum(mark in text for text in sample) >= len(sample)]
-    if "\t" in common:
-        return "\t"
-    if ";" in common and any(re.search(r"\d;\s*-?\d", text) for text in sample):
-        return ";"
-    words = [word for text in sample for word in text.split()]
-    if (
-        common == [","]
-        and len(words) > len(sample)
-        and all(is_number(w) for w in words if "," in w)
-    ):
-        return " "  # The commas are decimal.
-    if common:
-        return max(
-            common, key=lambda mark: (all(mark in text for text in sample), numbers_between(mark))
-        )
-    best = max(" \t;,|", key=numbers_between)
-    return best if numbers_between(best) or any("x x" in text for text in sample) else "\t"
+def singly(rows: Iterable[Row]) -> Iterator[Row]:
+    """With each run replaced by its rows."""
+    for row in rows:
+        if isinstance(row, Run):
+            yield from _rows((row.number, row.body), iter(()), row.delimiter)
+        else:
+            yield row
 
 
-def _split(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
-    for number, text in lines:
-        if '"' not in text:
-            if delimiter == " ":
-                yield Row.of_cells(number, cells := text.split(), len(cells))
-            else:
-                kept = text.rstrip(delimiter + _SPACES)
-                yield Row(number, kept, delimiter, text.count(delimiter) + 1)
-            continue
-        # A quoted cell may go on over more lines.
-        first = re.sub(r'" +(?=[\t;,|]|$)', '"', text.strip() if delimiter == " " else text)
-        source = chain([first + "\n"], (line.text + "\n" for line in lines))
-        try:
-            cells = next(
-                csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
+def blocks_of(rows: Iterable[Row], width: int) -> Iterator[Block]:
+    """A run must have this width, and a row no more."""
+    for kind, group in groupby(rows, type):
+        while part := list(islice(group, 1 if kind is Run else 1 + _BLOCK_CELLS // width)):
+            if isinstance(run := part[0], Run):
+                lines = range(run.number, run.number + len(run.firsts))
+                yield Block.of_lines(run.body, run.delimiter, width, lines)
+                continue
+            separator = run.separator
+            if any(row.separator != separator for row in part):
+                separator = UNIT_SEPARATOR
+            text = separator.join(
+                row.text.replace(row.separator, separator) + separator * (width - row.length)
+                for row in part
             )
-        except csv.Error as error:
-            raise FileError(f"a quoted cell is not closed properly ({error})", number) from None
-        yield Row.of_cells(number, cells, len(cells))
+            yield Block(text, separator, width, [row.number for row in part])
+
+
+def _rows_and_runs(batches: Iterator[Batch], delimiter: str) -> Iterator[Row]:
+    count = 0
+    for number, text in batches:
+        if count >= SINGLE_ROWS and (even := even_lines(text, delimiter)):
+            body, firsts = even
+            row = next(_rows((number, body[: body.index("\n")]), iter(()), delimiter))
+            yield Run(
+                number, row.text, row.separator, row.length, row.width, body, delimiter, firsts
+            )
+        else:
+            for row in _rows((number, text), batches, delimiter):
+                count += 1
+                yield row
+
+
+def _rows(batch: Batch, later: Iterator[Batch], delimiter: str) -> Iterator[Row]:
+    """Those of one batch, and of the later ones that a quoted cell goes on into."""
+    lines = deque(lines_of([batch]))
+
+    def following() -> Iterator[str]:
+        while True:
+            lines.extend(() if lines else lines_of(islice(later, 1)))
+            if not lines:
+                return
+            yield lines.popleft()[1]
+
+    padding = delimiter + _SPACES
+    while lines:
+        number, text = lines.popleft()
+        if '"' in text:
+            row = Row.of_cells(number, _quoted_cells(number, text, following(), delimiter))
+        elif delimiter == " ":
+            row = Row.of_cells(number, text.split())
+        else:
+            kept, width = text.rstrip(padding), text.count(delimiter) + 1
+            row = Row(number, kept, delimiter, width - text.count(delimiter, len(kept)), width)
+        if row.text:
+            yield row
+
+
+def _quoted_cells(number: int, text: str, rest: Iterator[str], delimiter: str) -> list[str]:
+    first = re.sub(r'" +(?=[\t;,|]|$)', '"', text.strip() if delimiter == " " else text)
+    source = chain([first + "\n"], (more + "\n" for more in rest))
+    try:
+        return next(csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise FileError(f"a quoted cell is not closed properly ({error})", number) from None
 
 
 def _sheet(source: Source) -> Grid:
@@ -144,10 +170,14 @@ def _sheet(source: Source) -> Grid:
         warnings.warn(message, OrdinateWarning, stacklevel=5)
     top = sheet.start[0] + 1 if sheet.start else 1
     with decoding("a spreadsheet", source.most_bytes):
-        cells = ([_as_typed(cell) for cell in row] for row in sheet.to_python())
-    rows = (Row.of_cells(number, row, len(row)) for number, row in enumerate(cells, top))
+        numbered = enumerate(sheet.to_python(), top)
+    # One stray cell may be a million empty rows away.
+    filled = ((number, row) for number, row in numbered if row.count("") < len(row))
+    rows = (Row.of_cells(number, list(map(_as_typed, row))) for number, row in filled)
     return Grid((row for row in rows if row.text), "\t")
 
 
 def _as_typed(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return str(cell).replace(UNIT_SEPARATOR, " ")

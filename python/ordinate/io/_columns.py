@@ -1,14 +1,16 @@
-"""A table in text or a spreadsheet: its labels, and the types of its columns."""
+"""A table in text or a spreadsheet: its labels, its columns, and which way it faces."""
 
 import re
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ._cells import Grid
+from ._cells import Grid, Run
+from ._column_types import typed_columns
 from ._matrix import unique
-from ._numbers import NotANumberError, NumberReader, is_gap, is_number
+from ._numbers import NumberReader, is_gap, is_number
 from ._source import FileError
 from ._table_layout import IDENTIFIER, layout_of
 
@@ -23,25 +25,24 @@ class TableFile(NamedTuple):
 
 def read_columns(grid: Grid) -> TableFile:
     header, names, types, rows = layout_of(grid)
-    lines = [row.number for row in rows]
-    padded = (row.cells + [""] * (len(names) - len(row.cells)) for row in rows)
-    columns = [list(column) for column in zip(*padded, strict=True)]
-
-    index = None
-    if _are_labels(names[0], columns[0]) and len(columns) > 1:
-        index = pd.Index(
-            unique([cell.strip() for cell in columns.pop(0)], lines), name=names.pop(0) or None
-        )
-        types = types[1:]
+    lines: list[int] = []
+    firsts: list[str] = []
+    for row in rows:
+        cells = row.firsts if isinstance(row, Run) else [row.first.strip()]
+        firsts += cells
+        lines += range(row.number, row.number + len(cells))
+    first = int(len(names) > 1 and _are_labels(names[0], firsts))
+    index = pd.Index(unique(firsts, lines), name=names[0] or None) if first else None
     if header:
-        unique(names, [header.number] * len(names))
+        unique(names[first:], [header.number] * len(names[first:]))
+    kinds = (types + [""] * len(names))[: len(names)]
+    is_text = [kind.strip().lower() == "categorical" for kind in kinds]
     numbers = NumberReader(grid.delimiter)
-    values: dict[Any, Any] = {}
-    for j, cells in enumerate(columns):
-        is_text = j < len(types) and types[j].strip().lower() == "categorical"
-        values[names[j] if header else j] = _typed(cells, lines, None if is_text else numbers)
+    frame = typed_columns(rows, len(lines), is_text, first, numbers)
     numbers.check()
-    frame = pd.DataFrame(values, index=index)
+    frame.columns = pd.Index(names[first:] if header else range(len(names) - first))
+    if index is not None:
+        frame.index = index
     _check_for_totals(frame, lines)
     if header and _FEATURES_IN_ROWS.fullmatch(header.cells[0].strip()):
         return TableFile(_samples_as_rows(frame, lines, numbers), [])
@@ -65,17 +66,9 @@ def _are_labels(name: str, cells: list[str]) -> bool:
     if len(set(cells)) <= 0.9 * len(cells):
         return False
     # One stray word among numbers is a typing error, to be named as such.
-    mostly_text = 2 * sum(not is_number(c) and not is_gap(c) for c in cells) > len(cells)
-    return mostly_text or any(re.fullmatch(r"0\d+", cell.strip()) for cell in cells)
-
-
-def _typed(cells: list[str], lines: list[int], numbers: NumberReader | None) -> Any:
-    if numbers is not None:
-        try:
-            return numbers.read(cells, lines.__getitem__)
-        except NotANumberError:
-            pass
-    return [cell.strip() or None for cell in cells]
+    texts = (cell for cell in cells if not is_number(cell) and not is_gap(cell))
+    mostly_text = any(islice(texts, len(cells) // 2, None))
+    return mostly_text or any(cell[1:].isdecimal() for cell in cells if cell.startswith("0"))
 
 
 def _samples_as_rows(frame: pd.DataFrame, lines: list[int], numbers: NumberReader) -> pd.DataFrame:

@@ -2,18 +2,20 @@
 
 import os
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
 from .._arrays import Array
-from ._cells import Grid, Row, grid_of, lines_of, split
-from ._delimited import is_counting, read_matrix
+from ._cells import Grid, Row, grid_of, singly, split
+from ._delimited import read_matrix
 from ._matrix import LabelledDistances
+from ._matrix_labels import is_counting
 from ._numbers import is_gap, is_number
 from ._pairs import are_pairs, read_pairs
 from ._phylip import declared_size, read_phylip
 from ._source import FileError, Source, decoding, opened
+from ._text import batches_of, lines_of, peek
 
 
 def read_distances(path: str | os.PathLike[str]) -> LabelledDistances:
@@ -45,27 +47,27 @@ def _checked(array: Array) -> Array:
 
 
 def _from_text(source: Source) -> LabelledDistances:
-    lines = lines_of(source.file)
-    head = list(islice(lines, 20))
-    filled = [line for line in head if line.text.strip()]
-    for first, second in zip(filled, filled[1:], strict=False):  # noqa: RUF007
-        if n := declared_size(first.text, second.text):
-            rest = chain(head[first.number :], lines)
-            return read_phylip(n, first, rest, source.most_bytes)
-        if any(character.isdigit() for character in first.text.split()[-1]):
+    head, batches = peek(batches_of(source.file), 20)
+    filled = [(number, text) for number, text in head if text.strip()]
+    for (number, first), (_, second) in pairwise(filled):
+        if n := declared_size(first, second):
+            return read_phylip(
+                n, number, islice(lines_of(batches), number, None), source.most_bytes
+            )
+        if any(character.isdigit() for character in first.split()[-1]):
             break  # Only titles may stand above the count.
-    return _from_grid(split(chain(head, lines)))
+    return _from_grid(split(batches))
 
 
 def _from_grid(grid: Grid) -> LabelledDistances:
     head = list(islice(grid.rows, 12))
     rows = chain(head, grid.rows)
     if _has_idle_column(head):
-        rest = (row.without_first() for row in rows)
+        rest = (row.without_first() for row in singly(rows))
         return _from_grid(Grid((row for row in rest if row.text), grid.delimiter))
     if are_pairs(head) and not (is_counting(head[0]) and len(head) == 4):
         return read_pairs(rows, grid.delimiter)
-    return read_matrix(Grid(rows, grid.delimiter))
+    return read_matrix(Grid(singly(rows), grid.delimiter))
 
 
 def _has_idle_column(head: list[Row]) -> bool:

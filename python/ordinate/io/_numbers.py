@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -33,7 +33,18 @@ class NotANumberError(FileError):
     """A cell of text, which in a table is no fault."""
 
 
-def _unusual(text: str, line: int) -> float:
+def marks_in(text: str, separator: str) -> list[str]:
+    return [mark for mark in ".," if mark != separator and mark in text]
+
+
+def plain_numbers(text: str, separator: str) -> tuple[Floats, list[int]]:
+    """A value for each cell, and the positions of the cells that need `unusual_number`."""
+    plain = text if separator == "," else text.replace(",", ".")
+    return _backend.core.parse_numbers(plain, separator)
+
+
+def unusual_number(cell: str, line: int) -> float:
+    text = cell.strip()
     if is_gap(text):
         return math.nan
     if is_number(text):
@@ -59,23 +70,29 @@ class NumberReader:
         return self.read_joined(text, "\n", line_of) if cells else np.empty(0)
 
     def read_joined(self, text: str, separator: str, line_of: Callable[[int], int]) -> Floats:
-        marks = [m for m in ".," if m != separator and m in text]
-        unsettled = [mark for mark in marks if (mark, True) not in self._seen]
-        plain = text.replace(",", ".") if "," in marks else text
-        values, others = _backend.core.parse_numbers(plain, separator)
+        unsettled = self.unsettled(marks_in(text, separator))
+        values, others = plain_numbers(text, separator)
         if not (others or unsettled):
             return values
         cells = text.split(separator)
         for at in others:
-            values[at] = _unusual(cells[at].strip(), line_of(at))
+            values[at] = unusual_number(cells[at], line_of(at))
         for mark in unsettled:
-            for at, cell in enumerate(cells):
-                if mark in cell and is_number(cell):
-                    is_certain = not _EITHER.fullmatch(cell.strip())
-                    self._seen.setdefault((mark, is_certain), (cell.strip(), line_of(at)))
-                    if is_certain:
-                        break
+            self.note(mark, ((cell, line_of(at)) for at, cell in enumerate(cells) if mark in cell))
         return values
+
+    def unsettled(self, marks: Iterable[str]) -> list[str]:
+        """Those that no number has yet shown to be decimal."""
+        return [mark for mark in marks if (mark, True) not in self._seen]
+
+    def note(self, mark: str, cells: Iterable[tuple[str, int]]) -> None:
+        """Takes cells that have this mark, each with its line."""
+        for cell, line in cells:
+            if is_number(cell):
+                is_certain = not _EITHER.fullmatch(cell.strip())
+                self._seen.setdefault((mark, is_certain), (cell.strip(), line))
+                if is_certain:
+                    return
 
     def check(self) -> None:
         """Call once every number has been read."""

@@ -1,15 +1,20 @@
 """Distances as three columns: two labels and a value."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, count
 
 import numpy as np
 
-from ._cells import Row
+from .._arrays import Floats
+from ._blocks import Block, Positions
+from ._cells import Row, blocks_of, singly
 from ._matrix import LabelledDistances
 from ._numbers import NumberReader, is_gap, is_number
 from ._source import FileError
 
 _SMALL_MATRIX = 5000
+_MALFORMED = "each line should have two labels and a distance"
 
 
 def are_pairs(head: list[Row]) -> bool:
@@ -26,30 +31,21 @@ def are_pairs(head: list[Row]) -> bool:
     return len(body) > 3
 
 
-def read_pairs(rows: Iterable[Row], delimiter: str) -> LabelledDistances:
-    positions: dict[str, int] = {}
-    cells: list[str] = []
+def read_pairs(rows: Iterator[Row], delimiter: str) -> LabelledDistances:
     headings = []
-    starts, ends, lines = [], [], []
     for row in rows:
-        first, second, value = (cell.strip() for cell in [*row.cells, "", ""][:3])
-        if not cells and not (len(row.cells) == 3 and (is_number(value) or is_gap(value))):
-            headings.append(row)
-            continue
-        if not (first and second and len(row.cells) <= 3 <= row.width):
-            raise FileError("each line should have two labels and a distance", row.number)
-        for label in first, second:
-            if label not in positions:
-                positions[label] = len(positions)
-                starts.append(row.number)
-        ends.append((positions[first], positions[second]))
-        cells.append(value)
-        lines.append(row.number)
+        if row.length == 3 and (is_number(row.cells[2]) or is_gap(row.cells[2])):
+            rows = chain([row], rows)
+            break
+        headings.append(row)
+    numbers = NumberReader(delimiter)
+    positions: dict[str, int] = {}
+    parts = [_read_block(block, positions, numbers) for block in blocks_of(_checked(rows), 3)]
+    ends, values, lines = map(np.concatenate, zip(*parts, strict=True))
+    del parts
     for row in headings:
         if any(cell.strip() in positions for cell in row.cells[:2]):  # It is a pair after all.
             raise FileError(f"{row.cells[-1].strip()!r} is not a plain number", row.number)
-    numbers = NumberReader(delimiter)
-    values = numbers.read(cells, lines.__getitem__)
     numbers.check()
 
     # It takes two distances to fix a point in a plane. A long table may look like a few pairs.
@@ -58,7 +54,7 @@ def read_pairs(rows: Iterable[Row], delimiter: str) -> LabelledDistances:
             f"its {len(values):,} pairs are too few for {len(positions):,} objects; "
             "a table of observations needs a metric"
         )
-    i, j = np.array(ends).T
+    i, j = ends.reshape(-1, 2).T
     matrix = np.full((len(positions),) * 2, np.nan)
     # Backwards, so that a pair's first value stays.
     known = np.flatnonzero(~np.isnan(values))[::-1]
@@ -71,9 +67,34 @@ def read_pairs(rows: Iterable[Row], delimiter: str) -> LabelledDistances:
     if len(clashes):
         at = clashes[0]
         pair, earlier = (labels[i[at]], labels[j[at]]), matrix[i[at], j[at]]
-        raise FileError(
-            f"the pair {pair} is {cells[at]} here, but was {earlier:g} before", lines[at]
-        )
+        problem = f"the pair {pair} is {values[at]:.12g} here, but was {earlier:.12g} before"
+        raise FileError(problem, int(lines[at]))
     absent = np.flatnonzero(np.isnan(matrix.diagonal()))
     matrix[absent, absent] = 0
-    return LabelledDistances(matrix, labels, tuple(starts), len(absent) == 0)
+    # Objects are numbered as they appear.
+    starts = lines[np.maximum.accumulate(high).searchsorted(np.arange(len(labels)))]
+    return LabelledDistances(matrix, labels, tuple(starts.tolist()), len(absent) == 0)
+
+
+def _checked(rows: Iterator[Row]) -> Iterator[Row]:
+    for given in rows:
+        for row in [given] if given.width == 3 else singly([given]):
+            if not row.length <= 3 <= row.width:
+                raise FileError(_MALFORMED, row.number)
+            yield row
+
+
+def _read_block(
+    block: Block, positions: dict[str, int], numbers: NumberReader
+) -> tuple[Positions, Floats, Positions]:
+    """Both ends of each pair, its value and its line. New labels are added to `positions`."""
+    cells = block.text.split(block.separator)
+    distances = cells[2::3]
+    del cells[2::3]
+    codes: dict[str, int] = defaultdict(count().__next__)
+    coded = np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells))
+    for cell in codes:
+        if not cell.strip():
+            raise FileError(_MALFORMED, block.lines[cells.index(cell) // 2])
+    ends = np.array([positions.setdefault(cell.strip(), len(positions)) for cell in codes])[coded]
+    return ends, numbers.read(distances, block.lines.__getitem__), np.array(block.lines)

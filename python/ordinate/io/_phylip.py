@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from ._cells import Line
 from ._matrix import LabelledDistances, square, unique
 from ._numbers import NumberReader, is_gap, is_number
 from ._source import FileError
+from ._text import Line
 
 _NAME_COLUMNS = 10
 _PADDED_NAME = re.compile(r"(\S+(?: [^\s.]+)+) {2,}")
@@ -19,21 +19,17 @@ def declared_size(first: str, second: str) -> int | None:
     return int(first) if re.fullmatch(r"\s*[1-9][0-9]{0,30}\s*", first) and not is_bare else None
 
 
-def read_phylip(n: int, heading: Line, lines: Iterator[Line], most_bytes: int) -> LabelledDistances:
+def read_phylip(n: int, heading: int, lines: Iterator[Line], most_bytes: int) -> LabelledDistances:
     if n * (n - 1) > most_bytes:
-        raise FileError(
-            f"it claims {n:,} objects, more than a file of its size holds", heading.number
-        )
+        raise FileError(f"it claims {n:,} objects, more than a file of its size holds", heading)
     records = _unwrapped(lines)
     head = list(islice(records, 2))
-    count_in = _layout(head[0].text, head[-1].text, n)
+    count_in = _layout(head[0][1], head[-1][1], n)
     numbers = NumberReader(" ")
     labels, starts, rows = [], [], []
     for i, (start, text) in enumerate(chain(head, records)):
         if i == n:
-            raise FileError(
-                f"there are more rows than the {n} that line {heading.number} gives", start
-            )
+            raise FileError(f"there are more rows than the {n} that line {heading} gives", start)
         parts = _label_and_cells(text, count_in(i))
         if parts is None:
             raise FileError(f"this row should have a name and {count_in(i)} distances", start)
@@ -41,7 +37,7 @@ def read_phylip(n: int, heading: Line, lines: Iterator[Line], most_bytes: int) -
         starts.append(start)
         rows.append(numbers.read(parts[1], lambda _, start=start: start))  # type: ignore[misc]
     if len(rows) < n:
-        raise FileError(f"it gives {n} objects, but {len(rows)} rows follow", heading.number)
+        raise FileError(f"it gives {n} objects, but {len(rows)} rows follow", heading)
     numbers.check()
     values, has_diagonal = square(rows, n, right_aligned=count_in(1) < count_in(0))
     return LabelledDistances(values, unique(labels, starts), tuple(starts), has_diagonal)
@@ -54,11 +50,11 @@ def _unwrapped(lines: Iterator[Line]) -> Iterator[Line]:
         if not text.strip():
             continue
         if parts and not (text[0].isspace() and all(map(is_number, text.split()[:2]))):
-            yield Line(start, "".join(parts))
+            yield start, "".join(parts)
             parts = []
         start = start if parts else number
         parts.append(text)
-    yield Line(start, "".join(parts))
+    yield start, "".join(parts)
 
 
 def _layout(first: str, second: str, n: int) -> Callable[[int], int]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._cells import Grid, Row
+from ._cells import SINGLE_ROWS, Grid, Row, Run, singly
 from ._numbers import is_gap, is_number, to_number
 from ._source import FileError
 
@@ -24,13 +24,14 @@ class Layout(NamedTuple):
 
 
 def layout_of(grid: Grid) -> Layout:
-    rows = _without_titles(_without_margin(list(grid.rows)))
+    rows = _with_single_ends(_without_titles(_without_margin(_with_single_ends(list(grid.rows)))))
     header = rows.pop(0) if _is_header(rows) else None
     corner = header.cells[0].strip() if header else "?"
     types: list[str] = []
     if IDENTIFIER.fullmatch(corner):  # In QIIME's metadata, a row that starts with # is no sample.
-        types = next((row.cells for row in rows if row.cells[0].strip() == "#q2:types"), [])
-        rows = [row for row in rows if not _is_comment(row)]
+        marked = [row for row in rows if "#" in row.text]
+        types = next((row.cells for row in marked if row.first.strip() == "#q2:types"), [])
+        rows = [row for row in rows if not _is_comment(row)] if marked else rows
     while rows and _filled(rows[-1]) == 1 and _FOOTNOTE.match(rows[-1].text):
         rows.pop()
     if not rows:
@@ -39,10 +40,25 @@ def layout_of(grid: Grid) -> Layout:
         header
         and len(rows) > 1
         and _is_all_text(rows[0])
-        and all(_is_all_numbers(row) for row in rows[1:])
+        and all(_is_all_numbers(row) for row in singly(rows[1:]))
     ):
         raise FileError("this looks like a second header: keep one row of names", rows[0].number)
-    return Layout(header, _names(header, rows), types, rows)
+    names = _names(header, rows)
+    if any(isinstance(row, Run) and row.width != len(names) for row in rows):
+        rows = list(singly(rows))
+    for row in rows:
+        if row.length > len(names) or row.width < len(names):
+            raise FileError(f"this row has {row.length} cells, not {len(names)}", row.number)
+    return Layout(header, names, types, rows)
+
+
+def _with_single_ends(rows: list[Row]) -> list[Row]:
+    """Titles, headers and notes are told apart row by row."""
+    for i in range(SINGLE_ROWS):
+        rows[i : i + 1] = singly(rows[i : i + 1])
+        at = max(0, len(rows) - 1 - i)
+        rows[at : at + 1] = singly(rows[at : at + 1])
+    return rows
 
 
 def _is_comment(row: Row) -> bool:
@@ -55,7 +71,7 @@ def _filled(row: Row) -> int:
 
 def _without_margin(rows: list[Row]) -> list[Row]:
     """Drops empty columns on the left."""
-    if not rows or any(row.cells[0].strip() for row in rows):
+    if not rows or any(row.first.strip() for row in rows):
         return rows
     margin = min(next(j for j, cell in enumerate(row.cells) if cell.strip()) for row in rows)
     return [row.without_first(margin) for row in rows]
@@ -73,7 +89,7 @@ def _without_titles(rows: list[Row]) -> list[Row]:
     """From the first row that is about as wide as the table."""
     if not rows:
         raise FileError("it is empty")
-    width = int(np.median([len(row.cells) for row in rows[-50:]]))
+    width = int(np.median([row.length for row in rows[-50:]]))
     first_short = None
     for i, row in enumerate(rows[:-1]):
         if row.cells[0].startswith("# ") or _filled(row) < min(2, width - 1):
@@ -116,12 +132,9 @@ def _is_header(rows: list[Row]) -> bool:
 
 
 def _names(header: Row | None, rows: list[Row]) -> list[str]:
-    """One for each column, which every row must have."""
-    usual = int(np.median([len(row.cells) for row in rows]))
+    """One for each column."""
+    usual = int(np.median([row.length for row in rows]))
     names = [cell.strip() for cell in header.cells] if header else ["?"] * usual
     if usual == len(names) + 1 and names[0]:
         names.insert(0, "")  # R's write.table has no corner cell.
-    for row in rows:
-        if len(row.cells) > len(names) or row.width < len(names):
-            raise FileError(f"this row has {len(row.cells)} cells, not {len(names)}", row.number)
     return names
