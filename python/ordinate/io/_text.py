@@ -43,7 +43,12 @@ def _encoding(file: IO[bytes]) -> str:
 
 
 def lines_of(batches: Iterable[Batch]) -> Iterator[Line]:
-    return chain.from_iterable(enumerate(text.split("\n"), number) for number, text in batches)
+    for number, text in batches:
+        start = 0
+        while (end := text.find("\n", start)) >= 0:  # On long lines `split` is far slower.
+            yield number, text[start:end]
+            number, start = number + 1, end + 1
+        yield number, text[start:]
 
 
 def peek(batches: Iterator[Batch], count: int) -> tuple[list[Line], Iterator[Batch]]:
