@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse
 import sklearn.metrics
 from scipy.optimize import isotonic_regression
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 from skbio.stats.ordination import pcoa
 from sklearn.manifold import MDS
 
@@ -59,6 +59,13 @@ def metrics():
         compare_metric(inputs.community(3001, 317), metric, both)
     for shape in (31, 7), (5003, 3), (301, 50_021):
         compare_metric(inputs.measurements(*shape), "euclidean", both)
+    table = inputs.community(100_003, 83)
+    for n in 1001, len(table):
+        compare(
+            f"`pairwise_distances`, braycurtis, one row to {n:,} x 83",
+            partial(ordinate.pairwise_distances, table[:n], "braycurtis", other=table[:1]),
+            {"SciPy": partial(cdist, table[:1], table[:n], "braycurtis")},
+        )
     if inputs.has_hmp():
         table = inputs.hmp_counts()[::3].astype(float)
         for metric in "braycurtis", "cosine":  # SciPy takes 9 s on this table made dense.

@@ -1,6 +1,7 @@
 """Every public function beside its fastest peer, as one table."""
 
 import distances
+import files
 import interfaces
 import pca
 import pcoa
@@ -8,6 +9,6 @@ from harness import main
 
 if __name__ == "__main__":
     main(
-        *(suite for module in (pcoa, pca, distances, interfaces) for suite in module.SUITES),
+        *(suite for module in (pcoa, pca, distances, files, interfaces) for suite in module.SUITES),
         columns=("Job", "ordinate", "Fastest peer", "Its time", "Ratio", "Difference"),
     )

@@ -1,6 +1,8 @@
-"""Memory, the wait for Ctrl-C, and how well the solver is chosen."""
+"""Memory, start-up, the wait for Ctrl-C, and how well the solver is chosen."""
 
 import signal
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -29,6 +31,13 @@ def memory():
     ]:
         extra = peak_memory(f"x = inputs.{make}", f"ordinate.{statement}")
         row(job, f"{extra / 1e6:.0f} MB", f"{extra / size:.1%}")
+
+
+def importing():
+    header("Start-up", "Time")
+    code = "import numpy, time; t = time.time(); import ordinate; print(time.time() - t)"
+    times = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(9)]
+    row("`import ordinate`, after NumPy", duration(np.median(times)))
 
 
 def interruption():
@@ -68,4 +77,4 @@ def automatic_choice():
 
 
 if __name__ == "__main__":
-    main(memory, interruption, automatic_choice)
+    main(memory, importing, interruption, automatic_choice)

@@ -1,37 +1,121 @@
-// For the file readers: std::from_chars over a whole line, with no Python object for each cell.
+// For the file readers: many cells at a time, with no Python object for each.
 
 #include <pybind11/stl.h>
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 
 #include "convert.hpp"
+#include "system/context.hpp"
 
 namespace ordinate::bindings {
 namespace {
 
-// Returns a value for each cell, and the positions of those that are not plain numbers.
-py::tuple parse_numbers(std::string_view text, char separator) {
+// In multiply-adds, for sharing the work among threads.
+constexpr double cost_of_a_character = 20;
+
+// Bytes are summed as bytes, which vectorises several times better than std::count.
+Index count_of(std::string_view text, char mark) {
+  constexpr std::size_t run = 240;
+  Index total = 0;
+  for (std::size_t start = 0; start < text.size(); start += run) {
+    std::uint8_t count = 0;
+    for (const char c : text.substr(start, run)) count += c == mark ? 1 : 0;
+    total += count;
+  }
+  return total;
+}
+
+// Writes the cells' values from `position` on, and notes those that are not plain numbers.
+void parse_run(std::string_view text, char separator, double* values, Index position,
+               std::vector<Index>& others) {
   const char* at = text.data();
   const char* const end = at + text.size();
-  const auto skip_spaces = [&] { at = std::find_if(at, end, [](char c) { return c != ' '; }); };
-  std::vector<double> values;
-  std::vector<std::size_t> others;
-  for (;; ++at) {
+  const auto skip_spaces = [&] {
+    while (at != end && *at == ' ') ++at;
+  };
+  for (;; ++at, ++position) {
     skip_spaces();
-    const auto [stop, error] = std::from_chars(at, end, values.emplace_back());
+    values[position] = 0;
+    const auto [stop, error] = std::from_chars(at, end, values[position]);
     at = stop;
     skip_spaces();
     if (error != std::errc() || (at != end && *at != separator)) {
-      others.push_back(values.size() - 1);
+      others.push_back(position);
       at = std::find(at, end, separator);
     }
-    if (at == end) return py::make_tuple(to_python(values), others);
+    if (at == end) return;
   }
+}
+
+// Returns a value for each cell, and the positions of those that are not plain numbers.
+py::tuple parse_numbers(std::string_view text, char separator) {
+  const Execution execution;
+  detail::Context context(execution);
+  std::vector<std::string_view> runs;
+  const Index parts = context.threads_for(cost_of_a_character * static_cast<double>(text.size()));
+  for (Index left = parts; left > 1; --left) {
+    const std::size_t cut = text.find(separator, text.size() / left);
+    if (cut == std::string_view::npos) break;
+    runs.push_back(text.substr(0, cut));
+    text.remove_prefix(cut + 1);
+  }
+  runs.push_back(text);
+
+  std::vector<Index> starts(runs.size() + 1);
+  context.parallel_for(std::ssize(runs),
+                       [&](Index i) { starts[i + 1] = 1 + count_of(runs[i], separator); });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  py::array_t<double> values(starts.back());
+  double* const out = values.mutable_data();
+  std::vector<std::vector<Index>> others(runs.size());
+  context.parallel_for(std::ssize(runs),
+                       [&](Index i) { parse_run(runs[i], separator, out, starts[i], others[i]); });
+  py::list positions;
+  for (const auto& run : others) {
+    for (const Index position : run) positions.append(position);
+  }
+  return py::make_tuple(values, positions);
+}
+
+// The first cell of each line, or None unless all lines have `width` cells.
+std::optional<std::vector<std::string_view>> first_cells(std::string_view text, char delimiter,
+                                                         Index width) {
+  std::vector<std::string_view> firsts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::string_view line = text.substr(start, text.find('\n', start) - start);
+    if (count_of(line, delimiter) != width - 1) return std::nullopt;
+    firsts.push_back(line.substr(0, line.find(delimiter)));
+    start += line.size() + 1;
+  }
+  return firsts;
+}
+
+// The cells at these rising positions.
+py::list cells_at(std::string_view text, char separator, const py::object& positions) {
+  constexpr std::size_t stride = 64;
+  py::list cells;
+  Index reached = 0;
+  for (const Index position : elements<Index>(positions)) {
+    while (text.size() > stride) {
+      const Index passed = count_of({text.data(), stride}, separator);
+      if (reached + passed >= position) break;
+      reached += passed;
+      text.remove_prefix(stride);
+    }
+    for (; reached < position; ++reached) text.remove_prefix(text.find(separator) + 1);
+    cells.append(text.substr(0, text.find(separator)));
+  }
+  return cells;
 }
 
 }  // namespace
 
-void bind_text(py::module_& module) { module.def("parse_numbers", parse_numbers); }
+void bind_text(py::module_& module) {
+  module.def("parse_numbers", parse_numbers);
+  module.def("cells_at", cells_at);
+  module.def("first_cells", first_cells);
+}
 
 }  // namespace ordinate::bindings

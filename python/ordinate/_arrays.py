@@ -33,7 +33,8 @@ def numeric_array(data: object, name: str) -> Array:
         array = np.asarray(data)
     dtype = array.dtype
     if dtype.char in _READ_IN_PLACE and array.ndim:
-        if dtype.isnative and not any(stride % dtype.itemsize for stride in array.strides):
+        is_evenly_spaced = array.flags.aligned or not any(s % dtype.itemsize for s in array.strides)
+        if dtype.isnative and is_evenly_spaced:
             return array
         return _converted(array, dtype.newbyteorder("="), name)
     if dtype.kind in "fO" and array.ndim:

@@ -62,6 +62,13 @@ class CellError(ValueError):
             return f"row {row!r} {problem}"
         return f"cell ({row!r}, {column!r}) {problem}"
 
+    def name_by(self, rows: Sequence[Hashable] | None, columns: Sequence[Hashable] | None) -> None:
+        """Replaces its positions by labels, where there are any."""
+        row, column, problem = self.args
+        if columns and column is not None:
+            column = columns[column]
+        self.args = (rows[row] if rows else row, column, problem)
+
 
 def naming_cells(
     rows: Sequence[Hashable] | None,
@@ -73,10 +80,7 @@ def naming_cells(
     try:
         return function(*arguments)
     except CellError as error:
-        row, column, problem = error.args
-        if columns and column is not None:
-            column = columns[column]
-        error.args = (rows[row] if rows else row, column, problem)
+        error.name_by(rows, columns)
         raise
     except DisconnectedError as error:
         error.args = (error.args[0], rows)

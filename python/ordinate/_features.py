@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _backend
 from ._arrays import Array, new_array
-from ._errors import naming_cells
+from ._errors import CellError
 from ._labels import Labels, checked_labels, matching
 from ._options import Execution
 from ._tables import Numbers, Table, as_table, labelled_table
@@ -110,20 +110,17 @@ class Features(NamedTuple):
             raise ValueError(f"out must have shape {shape}, got {out.shape}")
         elif any(np.may_share_memory(out, side._values()) for side in (self, other or self)):
             raise ValueError("out overlaps the table")
-        rows = self.rows
-        if other is not None:
-            rows = (*(rows or range(n)), *(other.rows or range(other.shape[0])))
-        naming_cells(
-            rows,
-            self.columns,
-            _backend.core.pairwise_distances,
-            self.numbers,
-            None if other is None else other.numbers,
-            self.metric,
-            np.array(list(self.codes), np.intp),
-            out,
-            running,
-        )
+        second = None if other is None else other.numbers
+        categorical = np.array(list(self.codes), np.intp)
+        try:
+            _backend.core.pairwise_distances(
+                self.numbers, second, self.metric, categorical, out, running
+            )
+        except CellError as error:
+            # The core numbers the other table's rows on from this one's.
+            others = () if other is None else other.rows or range(other.shape[0])
+            error.name_by((*(self.rows or range(n)), *others), self.columns)
+            raise
         return out
 
     def checked_rows(self) -> Labels | None:

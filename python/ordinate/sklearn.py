@@ -31,6 +31,10 @@ class _Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         raise NotImplementedError
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
+        is_plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and len(X) > 0
+        is_unnamed = not reset and not hasattr(self, "feature_names_in_")
+        if is_plain and is_unnamed and X.shape[1] == self.n_features_in_:
+            return X  # Validation would take many times as long as placing a row.
         # The core checks the values in its own first pass, and scikit-learn's would be a second.
         accepted = {
             "accept_sparse": ("csr", "csc") if self.__sklearn_tags__().input_tags.sparse else False
@@ -160,9 +164,8 @@ class PCoA(_OfDistances):
         self.eigenvalues_ = fit.eigenvalues
         self.explained_variance_ratio_ = fit.proportion_explained
         self.n_components_ = self._n_features_out = len(fit.eigenvalues)
-        return fit.coordinates.copy(
-            "K"
-        )  # A later step may work in place, and transform needs them.
+        # A later step may work in place, and transform needs them.
+        return fit.coordinates.copy("K")
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)

@@ -187,3 +187,15 @@ def test_the_human_microbiome_project():
     fit = ordinate.pcoa(table, 3, metric="braycurtis", spectrum="ends")
     assert_allclose(fit.eigenvalues, [440.70217456, 185.16078242, 158.40286795], rtol=1e-10)
     assert_allclose(fit.min_eigenvalue, -4.43191955, rtol=1e-8)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "cosine", "braycurtis", "jaccard"])
+@pytest.mark.parametrize(("n", "m", "p"), [(300, 1, 13), (3, 290, 8), (8, 9, 1), (150, 80, 4100)])
+def test_few_rows_or_many_columns(metric, n, m, p):
+    table = np.random.default_rng(0).poisson(2, (n + m, p)) + np.eye(1, p)
+    plain = table > 0 if metric == "jaccard" else table
+    found = ordinate.pairwise_distances(table[:n], metric, other=np.asfortranarray(table[n:]))
+    np.testing.assert_allclose(found, cdist(plain[:n], plain[n:], metric), 1e-12, 1e-15)
+    np.testing.assert_allclose(
+        ordinate.pairwise_distances(table, metric), pdist(plain, metric), 1e-12, 1e-15
+    )

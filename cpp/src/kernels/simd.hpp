@@ -35,6 +35,12 @@ constexpr std::pair<Index, Index> share(Index total, Index part, Index parts) {
 constexpr Index padded_stride(Index length) { return padded(length) | line; }
 
 inline Packet load(const double* from) { return Eigen::internal::ploadu<Packet>(from); }
+/// Fewer than a packet's worth, and zeros after them.
+inline Packet load_first(const double* from, Index count) {
+  Packet values{};
+  for (Index i = 0; i < count; ++i) values[i] = from[i];
+  return values;
+}
 inline void store(double* to, Packet value) { Eigen::internal::pstoreu(to, value); }
 inline Packet broadcast(double value) { return Eigen::internal::pset1<Packet>(value); }
 // These two ignore a NaN in b on every processor, as Eigen's do not.

@@ -54,10 +54,13 @@ Prefetcher TableReader::after(const Output& strip, Index row, Index col, bool be
 
 void TableReader::for_each_row(Context& context, bool in_parallel,
                                FunctionRef<void(Index, double*)> visit) const {
-  const Index height = std::clamp<Index>(round_down(16'384 / padded_stride(cols_), line), 16, 256);
+  const Index height = std::clamp<Index>(round_down(16'384 / padded_stride(cols_), line),
+                                         column_major_ ? 16 : 1, 256);
   const double cost = in_parallel ? 20 * static_cast<double>(cols_ + 10) : 0;
   context.for_pieces(rows_, height, cost, [&](Index top, Index count) {
     Rows strip(count, padded_stride(cols_));
+    for (Index i = 0; i < count && cols_ > 0; ++i)
+      std::fill_n(&strip(i, padded(cols_) - line), line, 0.0);
     read(strip.leftCols(cols_), top, 0);
     for (Index i = 0; i < count; ++i) visit(top + i, &strip(i, 0));
   });

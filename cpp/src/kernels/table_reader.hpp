@@ -27,7 +27,8 @@ class TableReader {
   /// For the strip that follows the one just read into `strip`: below it, or to its right.
   [[nodiscard]] Prefetcher after(const Output& strip, Index row, Index col, bool below) const;
 
-  /// Calls visit(row, values) with a copy of each row: in order, or from several threads.
+  /// Calls visit(row, values) with a copy of each row, padded with zeros: in order, or from several
+  /// threads.
   void for_each_row(Context& context, bool in_parallel,
                     FunctionRef<void(Index, double*)> visit) const;
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _backend
 from ._text import UNIT_SEPARATOR
 
 Positions = NDArray[np.intp]
@@ -32,36 +32,18 @@ class Block:
     def line_of(self, position: int) -> int:
         return self.lines[position // self.width]
 
-    def cells_at(self, positions: Positions) -> list[str]:
-        if not len(positions):
-            return []
-        starts = self._starts[positions]
-        sizes = self._starts[positions + 1] - starts
-        ends = sizes.cumsum()
-        picked = np.arange(ends[-1]) + np.repeat(starts + sizes - ends, sizes)
-        return bytes(self._bytes[picked]).decode().split(self.separator)[1:]
+    def cells_at(self, rising: Positions) -> list[str]:
+        return _backend.core.cells_at(self.text, self.separator, rising)
 
     def columns(self, chosen: Positions) -> Iterator[list[str]]:
-        height = len(self.lines)
-        cells = self.cells_at(np.add.outer(chosen, np.arange(height) * self.width).ravel())
-        return (cells[top : top + height] for top in range(0, len(cells), height))
+        cells = self.cells_at(np.add.outer(np.arange(len(self.lines)) * self.width, chosen).ravel())
+        return (cells[j :: len(chosen)] for j in range(len(chosen)))
 
     def holding(self, character: str) -> Positions:
         """The positions of the cells that have this character."""
-        return self._starts.searchsorted(np.flatnonzero(self._bytes == ord(character))) - 1
-
-    @cached_property
-    def _bytes(self) -> NDArray[np.uint8]:
-        return _between(self.separator, self.text)
-
-    @cached_property
-    def _starts(self) -> Positions:
-        """Of the separator before each cell, and after the last."""
-        return np.flatnonzero(self._bytes == ord(self.separator))
-
-
-def _between(separator: str, text: str) -> NDArray[np.uint8]:
-    return np.frombuffer(f"{separator}{text}{separator}".encode(), np.uint8)
+        data = np.frombuffer(self.text.encode(), np.uint8)
+        ends = np.flatnonzero(data == ord(self.separator))
+        return ends.searchsorted(np.flatnonzero(data == ord(character)))
 
 
 def even_lines(text: str, delimiter: str) -> tuple[str, list[str]] | None:
@@ -72,24 +54,20 @@ def even_lines(text: str, delimiter: str) -> tuple[str, list[str]] | None:
     end = text.find("\n", 0, _LONG_LINE)
     if end < 0 or delimiter not in text[:end]:
         return None
-    data = _between("\n", text)
-    is_edge = data == ord("\n")
-    breaks = np.flatnonzero(is_edge)[:-1]
-    is_edge |= data == ord(delimiter)
-    # The narrowest sums are the fastest. One that wrapped round would show in the total.
     width = text.count(delimiter, 0, end) + 1
-    widths = np.add.reduceat(is_edge[:-1].view(np.uint8), breaks, dtype=np.min_scalar_type(width))
-    if (widths != width).any() or np.count_nonzero(is_edge[:-1]) != width * len(breaks):
-        return None
-    if delimiter == " " and not _has_single_spaces(text, data, is_edge):
-        return None
-    if '"' in text:
-        if not _has_idle_quotes(data, is_edge):
+    if delimiter == " " or '"' in text:
+        data = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
+        is_edge = (data == ord("\n")) | (data == ord(delimiter))
+        if delimiter == " " and not _has_single_spaces(text, data, is_edge):
             return None
-        text = text.encode().replace(b'"', b"").decode()  # Far faster than on a string.
-    raw, mark = data.tobytes(), ord(delimiter)
-    heads = b"".join([raw[at : raw.index(mark, at)] for at in breaks.tolist()]).replace(b'"', b"")
-    firsts = list(map(str.strip, heads[1:].decode().split("\n")))
+        if '"' in text:
+            if not _has_idle_quotes(data, is_edge):
+                return None
+            text = text.encode().replace(b'"', b"").decode()  # Far faster than on a string.
+    cells = _backend.core.first_cells(text, delimiter, width)
+    if cells is None:
+        return None
+    firsts = list(map(str.strip, cells))
     return (text, firsts) if all(firsts) and "\n#" not in "\n" + "\n".join(firsts) else None
 
 
@@ -102,5 +80,7 @@ def _has_single_spaces(text: str, data: NDArray[np.uint8], is_edge: NDArray[np.b
 def _has_idle_quotes(data: NDArray[np.uint8], is_edge: NDArray[np.bool_]) -> bool:
     """As R writes them: around whole cells that hold no separator."""
     quotes = np.flatnonzero(data == ord('"'))
+    if len(quotes) % 2:
+        return False
     are_outermost = is_edge[quotes[::2] - 1].all() and is_edge[quotes[1::2] + 1].all()
     return bool(are_outermost and not np.logical_or.reduceat(is_edge, quotes)[::2].any())

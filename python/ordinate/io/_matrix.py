@@ -34,6 +34,8 @@ class Record(NamedTuple):
 def unique(labels: list[str], lines: list[int]) -> tuple[str, ...]:
     if all(labels) and len(set(labels)) == len(labels):
         return tuple(labels)
+    if all(labels) and len(set(labels)) == len(labels):
+        return tuple(labels)
     first_lines: dict[str, int] = {}
     for label, line in zip(labels, lines, strict=True):
         if not label:

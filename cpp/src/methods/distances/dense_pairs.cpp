@@ -46,18 +46,24 @@ struct Panels {
   }
 };
 
-// The pairs of a few rows of one table with a panel of the other.
+// The pairs of a few rows of one table with a few of the other.
 struct Block {
-  static constexpr Index max_rows = 3 * panel;
+  static constexpr Index side = 3 * panel;
 
   const Panels& a;
   const Panels& b;
   Index row;
   Index rows;
   Index col;
+  Index cols;
+
+  // How many of its rows have a pair to measure among the `count` columns from j on.
+  [[nodiscard]] Index rows_above(Index j, Index count) const {
+    return &a == &b ? std::min(rows, col + j + count - row) : rows;
+  }
 };
 
-using Sums = double[Block::max_rows][panel];
+using Sums = double[Block::side][Block::side];
 
 // Adds term(a_i, b_j, feature) over some features, for as many pairs as the registers hold.
 void add_terms(double* sums, const double* a, const double* b, Index first, Index last,
@@ -81,7 +87,7 @@ void add_terms(double* sums, const double* a, const double* b, Index first, Inde
   for (Index i = 0; i < height; ++i) {
     ORDINATE_UNROLL
     for (Index p = 0; p < packets; ++p) {
-      double* to = sums + i * panel + p * lanes;
+      double* to = sums + i * Block::side + p * lanes;
       store(to, first == 0 ? totals[i][p] : load(to) + totals[i][p]);
     }
   }
@@ -91,8 +97,8 @@ void sum_terms(Sums& sums, const Block& block, const auto& term) {
   constexpr Index depth = 384;
   for (Index first = 0; first < block.a.features; first += depth) {
     const Index last = std::min(first + depth, block.a.features);
-    for (Index i = 0; i < block.rows; i += height) {
-      for (Index j = 0; j < panel; j += packets * lanes) {
+    for (Index j = 0; j < block.cols; j += packets * lanes) {
+      for (Index i = 0; i < block.rows_above(j, packets * lanes); i += height) {
         add_terms(&sums[i][j], block.a.at(block.row + i), block.b.at(block.col + j), first, last,
                   term);
       }
@@ -108,16 +114,17 @@ void for_all_blocks(const TableReader& table, const TableReader* other,
   const Panels a(table, prepare, context);
   std::optional<Panels> second;
   const Panels& b = other != nullptr ? second.emplace(*other, prepare, context) : a;
-  const Index piece = a.rows > 1000 ? Block::max_rows : panel;
+  // Larger blocks read long rows less often, but leave fewer tasks to share.
+  const Index piece = a.rows > 1000 || a.features > 4000 ? Block::side : panel;
   const double cost = static_cast<double>(b.rows) * static_cast<double>(a.features + 20);
   context.for_pieces(a.rows, piece, cost, [&](Index first, Index count) {
     const Index start = other != nullptr ? 0 : first;
-    for (Index col = start; col < b.rows; col += panel) {
-      const Index end = std::min(col + panel, b.rows);
-      const Index rows = other != nullptr ? count : std::min(count, end - first);
-      alignas(64) Sums sums;
-      distances(sums, {.a = a, .b = b, .row = first, .rows = rows, .col = col});
-      for (Index i = 0; i < rows; ++i) {
+    alignas(64) Sums sums;
+    std::fill_n(&sums[0][0], count * Block::side, 0.0);
+    for (Index col = start; col < b.rows; col += Block::side) {
+      const Index end = std::min(col + Block::side, b.rows);
+      distances(sums, {.a = a, .b = b, .row = first, .rows = count, .col = col, .cols = end - col});
+      for (Index i = 0; i < count; ++i) {
         const Index from = other != nullptr ? col : std::max(col, first + i + 1);
         if (from < end) sink(first + i, from, &sums[i][from - col], end - from);
       }
@@ -164,8 +171,7 @@ void dense_pairs(const TableReader& table, const TableReader* other, const Measu
       sum_terms(sums, block, [](Packet x, Packet y, Index /*k*/) { return Term::term(x, y); });
     });
     for (Index i = 0; i < block.rows; ++i) {
-      measure.finish(sums[i], std::min(panel, block.b.rows - block.col),
-                     block.a.sizes[block.row + i], &block.b.sizes[block.col]);
+      measure.finish(sums[i], block.cols, block.a.sizes[block.row + i], &block.b.sizes[block.col]);
     }
   };
   for_all_blocks(table, other, prepare, distances, sink, context);
@@ -186,16 +192,15 @@ void gower_pairs(const TableReader& table, const TableReader* other,
     sum_terms(sums, block, [cap](Packet x, Packet y, Index k) {
       return minimum(maximum(Packet{}, AbsoluteDifference::term(x, y)), broadcast(cap[k]));
     });
-    auto means = array(&sums[0][0], block.rows * panel);
-    if (!has_gaps) {
-      means /= static_cast<double>(table.cols());
-      return;
-    }
     alignas(64) Sums shared;
-    sum_terms(shared, block, [](Packet x, Packet y, Index /*k*/) {
-      return is_nan(x - y) ? Packet{} : broadcast(1);
-    });
-    means /= array(&shared[0][0], block.rows * panel);
+    std::fill_n(&shared[0][0], block.rows * Block::side, static_cast<double>(table.cols()));
+    if (has_gaps) {
+      sum_terms(shared, block, [](Packet x, Packet y, Index /*k*/) {
+        return is_nan(x - y) ? Packet{} : broadcast(1);
+      });
+    }
+    for (Index i = 0; i < block.rows; ++i)
+      array(sums[i], block.cols) /= array(shared[i], block.cols);
   };
   for_all_blocks(table, other, prepare, distances, sink, context);
 }

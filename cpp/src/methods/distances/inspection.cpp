@@ -15,14 +15,27 @@ struct RowFacts {
   bool is_valid = true;
 
   void add(const double* values, Index count, Metric metric) {
-    const auto run = array(values, count);
-    non_zeros += (run != 0).count();
+    Packet high{};
+    Packet low{};
+    Packet filled{};
+    Packet poison{};  // NaN from then on, if a value is not finite.
+    const auto note = [&](Packet x) {
+      high = maximum(high, x);
+      low = minimum(low, x);
+      filled += x != 0 ? broadcast(1) : Packet{};
+      poison += 0.0 * x;
+    };
+    for (Index i = 0; i + lanes <= count; i += lanes) note(load(values + i));
+    if (count % lanes != 0) note(load_first(values + round_down(count, lanes), count % lanes));
+    const double lowest = min_of(low);
+    const double size = std::max(max_of(high), -lowest);
+    non_zeros += static_cast<Index>(sum_of(filled));
     if (metric == Metric::gower) {
-      is_valid &= !run.isInf().any();
+      is_valid &= size < infinity;
       return;
     }
-    largest = std::max(largest, run.abs().maxCoeff());
-    is_valid &= all_finite(run) && (!takes_counts(metric) || run.minCoeff() >= 0);
+    largest = std::max(largest, size);
+    is_valid &= sum_of(poison) == 0 && (!takes_counts(metric) || lowest >= 0);
   }
 };
 
@@ -40,7 +53,7 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, Metric metric, Con
     return facts;
   }
   table.for_each_row(context, true, [&](Index row, double* values) {
-    facts[row].add(values, table.cols(), metric);
+    facts[row].add(values, padded(table.cols()), metric);
   });
   return facts;
 }

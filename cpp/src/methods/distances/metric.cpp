@@ -16,7 +16,8 @@ double Measure::prepare(double* values, Index count) const {
     const double total = row.abs().sum();
     for (double& value : row) value = std::sqrt(value / total);
   } else {
-    row *= 1 / unit;
+    const double factor = 1 / unit;
+    for (Index i = 0; i < count; ++i) values[i] *= factor;
   }
   double size = 0;
   with_term([&]<class Term>(Term /*term*/) {

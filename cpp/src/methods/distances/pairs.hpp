@@ -3,7 +3,7 @@
 #include "kernels/table_reader.hpp"
 #include "methods/distances/metric.hpp"
 
-// The two ways to go through all pairs of rows. With no `other`, each row meets the later ones.
+// The ways to go through all pairs of rows. With no `other`, each row meets the later ones.
 namespace ordinate::detail {
 
 /// Takes the distances from one row to `count` others, from `col` on. Threads call it at once.
@@ -15,6 +15,11 @@ void dense_pairs(const TableReader& table, const TableReader* other, const Measu
 
 void gower_pairs(const TableReader& table, const TableReader* other,
                  std::span<const Index> categorical, DistanceSink sink, Context& context);
+
+/// Each row of a long table with those of a short one, without a copy of the long one.
+void pairs_with_few(const TableReader& many, const TableReader& few, const Measure& measure,
+                    FunctionRef<void(Index row, const double* distances)> sink, Context& context);
+inline constexpr Index most_few_rows = 8;
 
 /// Only the features that both rows have.
 void sparse_pairs(const TableReader& table, const TableReader* other, const Measure& measure,

@@ -48,6 +48,15 @@ void pairwise_distances(const TableView& view, const TableView* other_view, Metr
   const double cells = static_cast<double>(n + m) * static_cast<double>(view.cols());
   if (metric == Metric::gower) {
     gower_pairs(table, other, categorical, sink, context);
+  } else if (other != nullptr && m <= most_few_rows && table.sparse() == nullptr) {
+    pairs_with_few(
+        table, *other, measure, [&](Index row, const double* values) { sink(row, 0, values, m); },
+        context);
+  } else if (other != nullptr && n <= most_few_rows && other->sparse() == nullptr) {
+    const auto into_column = [&](Index col, const double* values) {
+      for (Index row = 0; row < n; ++row) sink(row, col, values + row, 1);
+    };
+    pairs_with_few(*other, table, measure, into_column, context);
   } else if (found.non_zeros < sparse_density * cells) {
     sparse_pairs(table, other, measure, sink, context);
   } else {
