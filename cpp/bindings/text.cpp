@@ -99,7 +99,7 @@ py::list cells_at(std::string_view text, char separator, const py::object& posit
   Index reached = 0;
   for (const Index position : elements<Index>(positions)) {
     while (text.size() > stride) {
-      const Index passed = count_of({text.data(), stride}, separator);
+      const Index passed = count_of(text.substr(0, stride), separator);
       if (reached + passed >= position) break;
       reached += passed;
       text.remove_prefix(stride);

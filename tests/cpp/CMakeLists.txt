@@ -10,6 +10,13 @@ ordinate_test(public_api ordinate::ordinate)
 ordinate_test(methods ordinate::ordinate)
 ordinate_test(threads ordinate::ordinate)
 
+# The example of the manual, as it stands there.
+file(READ ${PROJECT_SOURCE_DIR}/docs/cpp.md page)
+string(REGEX MATCH "```cpp([^`]*)```" example "${page}")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp "${CMAKE_MATCH_1}")
+ordinate_test(manual ordinate::ordinate)
+set_tests_properties(manual PROPERTIES PASS_REGULAR_EXPRESSION "-0.658129 +1.53122 is -0.658129 1.53122")
+
 # These two reach inside: to run both reductions at any size, and to stand in for malloc.
 set(objects $<TARGET_OBJECTS:ordinate_front> $<TARGET_OBJECTS:ordinate_core_${ordinate_isas}>)
 ordinate_test(dense_solver ${objects})

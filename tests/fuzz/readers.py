@@ -1,10 +1,11 @@
 """Feeds damaged files to `read_distances` and `read_table`. It needs Linux and the `test` extra.
 
-    python tests/fuzz/readers.py FOLDER [--seconds 60] [--seed 0]
+    python tests/fuzz/readers.py FOLDER [--seconds 60] [--seed 0] [--hdf5]
 
 Each call must return, or raise a ValueError that names the file, promptly and with no warning but
 ordinate's own. The first input to show each fault is saved in FOLDER, and the exit status is 1.
-If the process dies or hangs, the input at fault is FOLDER/current. The HDF5 library does both.
+If the process dies or hangs, the input at fault is FOLDER/current. The HDF5 library does both,
+so its files are left out unless asked for.
 """
 
 import argparse
@@ -135,10 +136,11 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--hdf5", action="store_true")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     texts = [text.encode() for text in (*TABLES * 3, *(text for text, _ in LAYOUTS.values()))]
-    seeds = [*texts, *binary_seeds()]
+    seeds = [*texts, *(s for s in binary_seeds() if options.hdf5 or not s.startswith(b"\x89HDF"))]
     _text._BATCH_CHARACTERS = 60  # So that small files take the path of large ones.
     warnings.simplefilter("always")
     warnings.simplefilter("ignore", ordinate.OrdinateWarning)

@@ -13,7 +13,8 @@ namespace {
 detail::Context enter(const Execution& execution) {
   // Not a guarded static: a child forked while another thread held the guard would wait for ever.
   static constinit std::atomic<bool> supported{false};
-  if (!supported && !(supported = processor_supports(detail::compiled_isa))) {
+  if (!supported) supported = processor_supports(detail::compiled_isa);
+  if (!supported) {
     throw UnsupportedProcessor(std::string("this processor lacks ") + detail::compiled_isa +
                                ", which ordinate was built for: rebuild with a lower ORDINATE_ISA");
   }

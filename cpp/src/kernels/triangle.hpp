@@ -113,15 +113,13 @@ class Triangle {
                      Mirrors mirrors = Mirrors::skipped) const;
 
  private:
+  class Walk;
+
   [[nodiscard]] Source source(Index row, Index col) const;
   void read_with(Tile& tile, FunctionRef<void(const Output&, const Source&)> read_rows) const;
   [[nodiscard]] double cells() const;
   [[nodiscard]] double bytes() const;
   [[nodiscard]] Index share_start(Index part, Index parts) const;
-  /// These rows, from the first column to the last in which any has a cell.
-  [[nodiscard]] Rectangle band(Index top, Index bottom) const;
-  void touch(const Rectangle& cells) const;
-  void request_with_mirror(const Rectangle& cells) const;
 
   MatrixView storage_;
   ElementReader elements_;

@@ -49,7 +49,10 @@ double GowerOperator::unsquared_form(const Matrix& x, Context& context) {
 // t = (S g - g^T S g / 2) / 2. S g needs only the row sums and the last column.
 void GowerOperator::fill(PackedSymmetric& matrix, Context& context) {
   const StoredPairs* pairs = distances_.pairs().stored();
-  if (pairs == nullptr) return fill_from_products(matrix, context);
+  if (pairs == nullptr) {
+    fill_from_products(matrix, context);
+    return;
+  }
   const Reading& reading = distances_.reading();
   const Index m = size();
   const Sums& sums = distances_.sums();

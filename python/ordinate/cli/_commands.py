@@ -10,7 +10,9 @@ import ordinate
 from .._features import Metric
 from .._options import Spectrum
 from .._pcoa_result import Correction, Share, Similarity
-from ._job import Job, Outputs
+from ._input import Input
+from ._job import Job
+from ._outputs import Outputs
 
 app = Typer(
     help="Maps from distance matrices and tables. Formats are told from the files' content.",
@@ -80,17 +82,18 @@ def pcoa(
     json: Json = False,
 ) -> None:
     """Principal coordinate analysis of a distance matrix."""
-    with Job(file, metadata, color, threads, Outputs(output or [], plot, json, proportion)) as job:
-        data = job.distances_or_table(metric, similarity, transpose)
+    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json, proportion), threads)
+    with job.running() as given:
+        data = given.distances_or_table(metric, similarity, transpose)
         needs_all = proportion in ("positive", "absolute") or spectrum == "all"
-        is_cheap = spectrum == "auto" and (job.size <= 500 or not (k or "1").isdigit())
+        is_cheap = spectrum == "auto" and (given.size <= 500 or not (k or "1").isdigit())
         options: dict[str, Any] = {
             "correction": correction,
             "similarity": similarity,
             "metric": metric,
         }
         options["spectrum"] = "all" if needs_all or is_cheap else "ends"
-        job.finish(job.fit(ordinate.pcoa, data, k, job.size - 1, options))
+        job.finish(ordinate.pcoa, data, k, given.size - 1, options)
 
 
 @app.command()
@@ -120,15 +123,16 @@ def pca(
     json: Json = False,
 ) -> None:
     """Principal component analysis of a table."""
-    with Job(file, metadata, color, threads, Outputs(output or [], plot, json)) as job:
-        table, extra = job.with_supplementary(job.table(transpose), supplementary or [])
+    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json), threads)
+    with job.running() as given:
+        table, extra = given.with_supplementary(given.table(transpose), supplementary or [])
         options = {
             "scale": not no_scale,
             "supplementary": extra,
             "missing": "mean" if fill_missing else "error",
         }
         job.finish(
-            job.fit(ordinate.pca, table, k, min(job.size - 1, table.shape[1] - len(extra)), options)
+            ordinate.pca, table, k, min(given.size - 1, table.shape[1] - len(extra)), options
         )
 
 
@@ -152,8 +156,9 @@ def mds(
     json: Json = False,
 ) -> None:
     """Iterative scaling, for distances that are missing or only ordered."""
-    with Job(file, metadata, color, threads, Outputs(output or [], plot, json)) as job:
-        data = job.distances_or_table(metric, similarity, transpose)
+    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json), threads)
+    with job.running() as given:
+        data = given.distances_or_table(metric, similarity, transpose)
         options = {
             "kind": "ordinal" if ordinal else "metric",
             "similarity": similarity,
@@ -161,4 +166,4 @@ def mds(
             "n_starts": starts,
             "max_iter": max_iter,
         }
-        job.finish(job.fit(ordinate.mds, data, str(k), k, options))
+        job.finish(ordinate.mds, data, str(k), k, options)

@@ -16,7 +16,7 @@ Triangle triangle_of(const Piece& piece) {
 
 HeldPairs::HeldPairs(const Piece& piece) : pairs(triangle_of(piece)), runs(runs_of(piece)) {}
 
-const Piece& HeldPairs::checked(const Piece& piece, Index size) {
+Piece HeldPairs::checked(const Piece& piece, Index size) {
   if (!std::holds_alternative<MatrixView>(piece.values.storage)) {
     refuse("PCoA needs every distance, and a sparse matrix leaves some out");
   }

@@ -32,7 +32,7 @@ class HeldPairs {
 
  private:
   explicit HeldPairs(const Piece& piece);
-  static const Piece& checked(const Piece& piece, Index size);
+  static Piece checked(const Piece& piece, Index size);
   static Piece by_rows(const Piece& piece);
 };
 
