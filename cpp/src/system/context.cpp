@@ -39,12 +39,12 @@ void Context::parallel_for(Index count, Index threads, FunctionRef<void(Index)> 
     return;
   }
   std::atomic<Index> next{0};
-  std::exception_ptr failure;
   const auto keeping_first_failure = [&](const auto& step) {
     try {
       step();
     } catch (...) {
-      if (!stopping_.exchange(true)) failure = std::current_exception();
+      const std::scoped_lock lock(failure_mutex_);
+      if (!stopping_.exchange(true)) failure_ = std::current_exception();
     }
   };
   const auto take_tasks = [&] {
@@ -55,8 +55,11 @@ void Context::parallel_for(Index count, Index threads, FunctionRef<void(Index)> 
       [&] {
         if (!stopping_) keeping_first_failure([&] { checkpoint(); });
       });
-  if (failure) std::rethrow_exception(failure);
-  if (stopping_) throw Cancelled();  // An enclosing loop holds the real failure.
+  if (!stopping_) return;
+  // Loops may be nested, and the outermost is the caller's.
+  if (std::this_thread::get_id() != caller_) throw Cancelled();
+  const std::scoped_lock lock(failure_mutex_);
+  std::rethrow_exception(failure_);
 }
 
 void Context::for_pieces(Index total, Index piece, double operations_each,

@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <chrono>
+#include <exception>
+#include <mutex>
 #include <string_view>
 #include <thread>
 
@@ -44,6 +46,8 @@ class Context {
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point next_poll_{};
   std::atomic<bool> stopping_{false};
+  std::mutex failure_mutex_;
+  std::exception_ptr failure_;  // What stopped the call.
   std::string_view stage_;
   std::atomic<double> fraction_{0};
 };
