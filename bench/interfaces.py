@@ -15,7 +15,7 @@ from sklearn.manifold import MDS, ClassicalMDS
 import inputs
 import ordinate
 import ordinate.sklearn
-from harness import compare, race, report
+from harness import compare, report
 from pca import compare_pca
 from pcoa import compare_axes
 
@@ -110,15 +110,23 @@ def from_cpp():
         command = [build / "app" / "time_call", job, *map(str, data.shape)]
         return float(subprocess.check_output(command, input=data.tobytes()))
 
+    def in_python(job, data, arguments):
+        """In a new process too: one that has run for a while gets its memory faster."""
+        code = f"""import sys, time, timeit, numpy as np, ordinate
+data = np.empty({data.shape}); sys.stdin.buffer.readinto(data)
+call, pause = lambda: ordinate.{job}(data, *{arguments}), lambda: time.sleep(0.2)
+print(min(timeit.repeat(call, pause, repeat=9, number=1)))"""
+        return float(subprocess.check_output([sys.executable, "-c", code], input=data.tobytes()))
+
     for job, note, data, arguments in [
         ("pcoa", "10 axes, n = 3,331", inputs.bray_curtis(3331), [10]),
         ("pca", "10 axes, 200,003 x 83", inputs.measurements(200_003, 83), [10]),
         ("symmetric_eigen", "n = 911", inputs.bray_curtis(911), []),
         ("mds", "n = 911", inputs.bray_curtis(911), []),
     ]:
-        ours = in_cpp(job, data)
-        times, _ = race({"python": partial(getattr(ordinate, job), data, *arguments)}, 9)
-        report(f"C++ `{job}`, {note}", ours, "ordinate in Python", times["python"])
+        turns = [(in_cpp(job, data), in_python(job, data, arguments)) for _ in range(4)]
+        ours, theirs = np.min(turns, axis=0)
+        report(f"C++ `{job}`, {note}", ours, "ordinate in Python", theirs)
     d = inputs.bray_curtis(1000)
     job = "C++ `transform`, one row of 1,000, 10 axes"
     report(job, in_cpp("transform", d), "Eigen's bare product", in_cpp("product", d))

@@ -73,9 +73,9 @@ def from_disk(jobs, turns):
     )
     for n, square in jobs:
         with distances_on_disk(n, square) as path:
-            runs = [(plain_read(path), *cold_fit(path)) for _ in range(turns)]
-            fit = runs[0][1]
-            read, first, whole = (min(run[i] for run in runs) for i in (0, 2, 3))
+            # Not in turns: in a virtual machine, each leaves the memory slow for the other.
+            read = min(plain_read(path) for _ in range(turns))
+            fit, first, whole = min((cold_fit(path) for _ in range(turns)), key=lambda run: run[1])
             row(
                 f"n = {n:,}, {'square' if square else 'condensed'}",
                 f"{path.stat().st_size / 1e9:.1f} GB",
@@ -91,7 +91,7 @@ def from_disk(jobs, turns):
 
 
 def mapped():
-    from_disk([(70_000, False), (50_000, True)], 5)
+    from_disk([(70_000, False), (50_000, True)], 4)
 
 
 def larger_than_memory():

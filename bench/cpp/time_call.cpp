@@ -1,4 +1,5 @@
-// time_call JOB ROWS COLUMNS: prints the median time of a job on the doubles of standard input.
+// time_call JOB ROWS COLUMNS: prints the best of nine times of a job on the doubles of standard
+// input.
 
 #include <Eigen/Core>
 #include <algorithm>
@@ -11,7 +12,7 @@
 
 namespace {
 
-void print_median_time(int repeats, const auto& call) {
+void print_best_time(int repeats, const auto& call) {
   std::vector<double> times(9);
   for (double& seconds : times) {
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
@@ -22,8 +23,7 @@ void print_median_time(int repeats, const auto& call) {
     }
     seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
-  std::ranges::sort(times);
-  std::printf("%g\n", times[times.size() / 2] / repeats);
+  std::printf("%g\n", std::ranges::min(times) / repeats);
 }
 
 }  // namespace
@@ -38,11 +38,11 @@ int main(int count, char** arguments) {
   if (std::fread(values.data(), sizeof(double), size, stdin) != size) return 2;
   const MatrixView data = MatrixView(values).transposed();
 
-  if (job == "pca") print_median_time(1, [&] { pca(data, {.n_components = 10}); });
-  if (job == "symmetric_eigen") print_median_time(1, [&] { symmetric_eigen(data); });
-  if (job == "mds") print_median_time(1, [&] { mds(DistanceView::square(data)); });
+  if (job == "pca") print_best_time(1, [&] { pca(data, {.n_components = 10}); });
+  if (job == "symmetric_eigen") print_best_time(1, [&] { symmetric_eigen(data); });
+  if (job == "mds") print_best_time(1, [&] { mds(DistanceView::square(data)); });
   const auto fit_axes = [&] { return pcoa(DistanceView::square(data), {.n_components = 10}); };
-  if (job == "pcoa") print_median_time(1, fit_axes);
+  if (job == "pcoa") print_best_time(1, fit_axes);
   if (job != "transform" && job != "product") return 0;
 
   const PcoaResult fit = fit_axes();
@@ -50,8 +50,8 @@ int main(int count, char** arguments) {
   const Eigen::VectorXd row = Eigen::VectorXd::Map(&values(0, 5), data.rows);
   Eigen::VectorXd placed(10);
   if (job == "product") {
-    print_median_time(20'000, [&] { placed.noalias() = axes.transpose() * row; });
+    print_best_time(20'000, [&] { placed.noalias() = axes.transpose() * row; });
   } else {
-    print_median_time(20'000, [&] { transform(fit, row, {placed.data(), 10}); });
+    print_best_time(20'000, [&] { transform(fit, row, {placed.data(), 10}); });
   }
 }

@@ -92,6 +92,27 @@ std::optional<std::vector<std::string_view>> first_cells(std::string_view text, 
   return firsts;
 }
 
+// None unless the quotes are as R writes them: around whole cells that hold no separator.
+std::optional<std::string> without_quotes(std::string_view text, char delimiter) {
+  const auto is_edge = [&](char c) { return c == delimiter || c == '\n'; };
+  std::string plain;
+  plain.reserve(text.size());
+  std::size_t start = 0;
+  for (std::size_t open = text.find('"'); open != std::string_view::npos;
+       open = text.find('"', start)) {
+    const std::size_t close = text.find('"', open + 1);
+    if (close == std::string_view::npos) return std::nullopt;
+    const std::string_view cell = text.substr(open + 1, close - open - 1);
+    const bool is_whole = (open == 0 || is_edge(text[open - 1])) &&
+                          (close + 1 == text.size() || is_edge(text[close + 1]));
+    if (!is_whole || std::ranges::any_of(cell, is_edge)) return std::nullopt;
+    plain.append(text.substr(start, open - start)).append(cell);
+    start = close + 1;
+  }
+  plain.append(text.substr(start));
+  return plain;
+}
+
 // The cells at these rising positions.
 py::list cells_at(std::string_view text, char separator, const py::object& positions) {
   constexpr std::size_t stride = 64;
@@ -114,6 +135,7 @@ py::list cells_at(std::string_view text, char separator, const py::object& posit
 
 void bind_text(py::module_& module) {
   module.def("parse_numbers", parse_numbers);
+  module.def("without_quotes", without_quotes);
   module.def("cells_at", cells_at);
   module.def("first_cells", first_cells);
 }

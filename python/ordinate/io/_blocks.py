@@ -55,32 +55,18 @@ def even_lines(text: str, delimiter: str) -> tuple[str, list[str]] | None:
     if end < 0 or delimiter not in text[:end]:
         return None
     width = text.count(delimiter, 0, end) + 1
-    if delimiter == " " or '"' in text:
-        data = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
-        is_edge = (data == ord("\n")) | (data == ord(delimiter))
-        if delimiter == " " and not _has_single_spaces(text, data, is_edge):
-            return None
-        if '"' in text:
-            if not _has_idle_quotes(data, is_edge):
-                return None
-            text = text.encode().replace(b'"', b"").decode()  # Far faster than on a string.
-    cells = _backend.core.first_cells(text, delimiter, width)
-    if cells is None:
+    if delimiter == " " and not _has_single_spaces(text):
+        return None
+    plain = _backend.core.without_quotes(text, delimiter) if '"' in text else text
+    if plain is None or (cells := _backend.core.first_cells(plain, delimiter, width)) is None:
         return None
     firsts = list(map(str.strip, cells))
-    return (text, firsts) if all(firsts) and "\n#" not in "\n" + "\n".join(firsts) else None
+    return (plain, firsts) if all(firsts) and "\n#" not in "\n" + "\n".join(firsts) else None
 
 
-def _has_single_spaces(text: str, data: NDArray[np.uint8], is_edge: NDArray[np.bool_]) -> bool:
+def _has_single_spaces(text: str) -> bool:
     """With no other blanks, which would also separate cells, and no empty cell."""
+    data = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
+    is_edge = (data == ord("\n")) | (data == ord(" "))
     is_plain = text.isascii() and '""' not in text and np.array_equal(data <= ord(" "), is_edge)
     return is_plain and not (is_edge[1:] & is_edge[:-1]).any()
-
-
-def _has_idle_quotes(data: NDArray[np.uint8], is_edge: NDArray[np.bool_]) -> bool:
-    """As R writes them: around whole cells that hold no separator."""
-    quotes = np.flatnonzero(data == ord('"'))
-    if len(quotes) % 2:
-        return False
-    are_outermost = is_edge[quotes[::2] - 1].all() and is_edge[quotes[1::2] + 1].all()
-    return bool(are_outermost and not np.logical_or.reduceat(is_edge, quotes)[::2].any())
