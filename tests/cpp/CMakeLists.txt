@@ -18,10 +18,11 @@ ordinate_test(manual ordinate::ordinate)
 set_tests_properties(manual PROPERTIES PASS_REGULAR_EXPRESSION "-0.658129 +1.53122 is -0.658129 1.53122")
 
 # These two reach inside: to run both reductions at any size, and to stand in for malloc.
-set(objects $<TARGET_OBJECTS:ordinate_front> $<TARGET_OBJECTS:ordinate_core_${ordinate_isas}>)
-ordinate_test(dense_solver ${objects})
-ordinate_test(allocation ${objects})
-foreach(test dense_solver allocation)  # Their Eigen code merges with the core's.
+foreach(test dense_solver allocation)
+  ordinate_test(${test})
+  target_sources(${test} PRIVATE
+                 $<TARGET_OBJECTS:ordinate_front> $<TARGET_OBJECTS:ordinate_core_${ordinate_isas}>)
+  # Their Eigen code merges with the core's.
   target_compile_options(${test} PRIVATE ${ordinate_core_options} ${ordinate_flags_${ordinate_isas}})
 endforeach()
 target_link_options(allocation PRIVATE

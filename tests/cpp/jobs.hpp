@@ -42,7 +42,7 @@ struct Jobs {
                           .spectrum = Spectrum::top,
                           .solver = Solver::krylov});
     const auto add_pca = [&](const std::string& name, const TableView& data, Solver solver) {
-      all[name] = [=](const Execution& execution) {
+      all[name] = [=, this](const Execution& execution) {
         const PcaResult fit = pca(data, {.n_components = 2,
                                          .spectrum = Spectrum::top,
                                          .solver = solver,
