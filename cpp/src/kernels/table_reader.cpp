@@ -54,8 +54,8 @@ Prefetcher TableReader::after(const Output& strip, Index row, Index col, bool be
 
 void TableReader::for_each_row(Context& context, bool in_parallel,
                                FunctionRef<void(Index, double*)> visit) const {
-  const Index height = std::clamp<Index>(round_down(4096 / padded_stride(cols_), line),
-                                         column_major_ ? 16 : 1, 256);
+  const Index height =
+      std::clamp<Index>(round_down(4096 / padded_stride(cols_), line), column_major_ ? 16 : 1, 256);
   const double cost = in_parallel ? 20 * static_cast<double>(cols_ + 10) : 0;
   context.for_pieces(rows_, height, cost, [&](Index top, Index count) {
     Rows strip(count, padded_stride(cols_));
