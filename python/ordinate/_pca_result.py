@@ -64,7 +64,9 @@ class PCAResult(EigenOrdination):
                 return one
         if is_dask(new):
             nothing = np.empty(0)
-            model = replace(self, coordinates=nothing, squared_norms=nothing, labels=None)
+            model = replace(
+                self, coordinates=nothing, squared_norms=nothing, labels=None, _weights=None
+            )
             return placed_by_blocks(model, new)
         rows = new_rows(new, self._variable_labels)
         placed = naming_cells(

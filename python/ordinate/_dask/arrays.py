@@ -14,11 +14,13 @@ _MOST_SMALL_CHUNKS = 32
 _SMALL_CHUNK = 1000
 
 
+def with_known_chunks(array: Any) -> Any:
+    return array.copy().compute_chunk_sizes() if np.isnan(array.shape).any() else array
+
+
 def readable(array: Any, name: str) -> Any:
     """With known chunk sizes, and of a type that the core reads in place."""
-    if np.isnan(array.shape).any():
-        array = array.copy().compute_chunk_sizes()
-    return array.astype(numeric_array(np.zeros(1, array.dtype), name).dtype)
+    return with_known_chunks(array).astype(numeric_array(np.zeros(1, array.dtype), name).dtype)
 
 
 def _bounds(chunks: tuple[int, ...]) -> list[int]:

@@ -12,7 +12,7 @@ from .._arrays import Floats
 from .._errors import CellError
 from .._labels import checked_labels, positions, to_labels
 from .._tables import Numbers, Selection, Table, as_table, is_frame
-from .arrays import readable, remote_table, whole_rows
+from .arrays import readable, remote_table, whole_rows, with_known_chunks
 from .remote import Remote, persisted
 
 
@@ -24,9 +24,8 @@ class DaskTable(Table):
             data = data[:, None]
         if data.ndim != 2:
             raise ValueError(f"a table must have 2 dimensions, got {data.ndim}")
-        self._data = data
         if not is_frame(data):
-            self._data = data.copy().compute_chunk_sizes() if np.isnan(data.shape).any() else data
+            self._data = with_known_chunks(data)
             self.shape = self._data.shape
             return
         # A frame's partitions, and the order of its rows, can differ between computations.
@@ -55,8 +54,9 @@ class DaskTable(Table):
             array = self._data if columns is None else self._data[:, list(columns)]
         else:
             chosen = range(self.shape[1]) if columns is None else columns
+            dtypes = self._data.dtypes.tolist()
             for column in chosen:
-                if self._data.dtypes.iloc[column].kind not in "fiub":
+                if dtypes[column].kind not in "fiub":
                     raise ValueError(
                         f"column {self.name(column)!r} is not numeric{self.text_advice}"
                     )
@@ -94,9 +94,8 @@ def by_blocks(function: Callable[[Any], Floats], data: Any) -> Floats:
     else:
         array = whole_rows(DaskTable(data).lazy())
         blocks, firsts = array.to_delayed()[:, 0], accumulate(array.chunks[0], initial=0)
-    shared = dask.delayed([function], traverse=False, pure=False)[
-        0
-    ]  # Sent once, not with each task.
+    # Sent once, not with each task.
+    shared = dask.delayed([function], traverse=False, pure=False)[0]
     task = dask.delayed(_on_block, pure=False)
     results = dask.compute(*map(partial(task, shared), firsts, blocks))
     for result in results:
