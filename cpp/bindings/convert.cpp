@@ -1,11 +1,17 @@
 #include "convert.hpp"
 
+#include <bit>
 #include <memory>
 #include <string>
 #include <utility>
 
 namespace ordinate::bindings {
 namespace {
+
+// NumPy keeps the spelling that a type was made with: '<' is as native as '=' on most machines.
+bool is_native(const py::dtype& dtype) {
+  return dtype.byteorder() != (std::endian::native == std::endian::little ? '>' : '<');
+}
 
 template <class I>
 SparseView sparse_view(const py::tuple& parts) {
@@ -35,7 +41,7 @@ ElementType element_type(const py::dtype& dtype) {
     if (dtype.itemsize() <= 2) return dtype.itemsize() == 1 ? one : two;
     return dtype.itemsize() == 4 ? four : eight;
   };
-  if (dtype.byteorder() == '=' || dtype.byteorder() == '|') {
+  if (is_native(dtype)) {
     if (dtype.char_() == 'd') return float64;
     if (dtype.char_() == 'f') return float32;
     if (dtype.kind() == 'i') return by_size(int8, int16, int32, int64);
@@ -64,7 +70,7 @@ std::optional<MatrixView> single_row(py::handle data) {
   const auto array = py::reinterpret_borrow<py::array>(data);
   const py::dtype type = array.dtype();
   const bool is_row = array.ndim() == 1 || (array.ndim() == 2 && array.shape(0) == 1);
-  if (!is_row || (type.char_() != 'd' && type.char_() != 'f') || type.byteorder() != '=' ||
+  if (!is_row || (type.char_() != 'd' && type.char_() != 'f') || !is_native(type) ||
       array.strides(array.ndim() - 1) % array.itemsize() != 0) {
     return std::nullopt;
   }

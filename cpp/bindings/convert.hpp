@@ -90,6 +90,14 @@ auto released_on(const py::object& data, const auto& view_of, const auto& call) 
   return is_remote(data) ? on(remote_of(data)) : on(view_of(data));
 }
 
+/// If `data` is just the number of objects, checks the options against it and its distances' size.
+bool only_checks(const py::object& data, const auto& options) {
+  if (!py::isinstance<py::int_>(data)) return false;
+  const auto n = data.cast<Index>();
+  check(options, n, sizeof(double) * static_cast<double>(n) * static_cast<double>(n - 1) / 2);
+  return true;
+}
+
 /// The way of a service that places one row at a time: it keeps the GIL, and returns None for
 /// anything but one valid row of floats, which the general call then takes.
 py::object place_one_row(const auto& model, Index axes, py::handle data) {

@@ -21,11 +21,14 @@ py::array shares_of_rows(const py::array& coordinates, const py::object& squared
 
 py::tuple place_variables(const py::object& table, const py::array& coordinates,
                           const py::object& weights, bool scale, int ddof,
-                          const py::tuple& running) {
+                          const py::object& epsilons, const py::tuple& running) {
   const MatrixView axes = matrix_view(coordinates);
   const TableView view = table_view(table);
-  const VariableOptions options{
-      .weights = doubles(weights), .scale = scale, .ddof = ddof, .execution = execution(running)};
+  const VariableOptions options{.weights = doubles(weights),
+                                .scale = scale,
+                                .ddof = ddof,
+                                .column_epsilons = doubles(epsilons),
+                                .execution = execution(running)};
   return to_python(released([&] { return project_variables(axes, view, options); }));
 }
 
@@ -47,9 +50,9 @@ py::array rotate(const py::array& coordinates, const py::array& from, const py::
   return to_python(released([&] { return procrustes(views[0], views[1], views[2], how); }));
 }
 
-// From (spectrum, column_inertias, rows).
+// From (spectrum, column_inertias, rows, added_inertia).
 Scree scree_of(const py::tuple& parts) {
-  return {doubles(parts[0]), doubles(parts[1]), parts[2].cast<Index>()};
+  return {doubles(parts[0]), doubles(parts[1]), parts[2].cast<Index>(), parts[3].cast<double>()};
 }
 
 Index apply_rule(const py::tuple& parts, const py::tuple& rule, const py::tuple& running) {

@@ -13,11 +13,12 @@ void translate(std::exception_ptr thrown) {
   try {
     std::rethrow_exception(std::move(thrown));
   } catch (const CellError& error) {
-    py::set_error(python_class("CellError"), py::make_tuple(error.row(),
-                                                            error.column() == CellError::whole_row
-                                                                ? std::nullopt
-                                                                : std::optional(error.column()),
-                                                            error.problem()));
+    const bool has_column = error.column() != CellError::whole_row;
+    const std::vector others(error.rows().begin() + 1, error.rows().end());
+    py::set_error(
+        python_class("CellError"),
+        py::make_tuple(error.row(), has_column ? std::optional(error.column()) : std::nullopt,
+                       error.problem(), others));
   } catch (const DisconnectedError& error) {
     py::set_error(python_class("DisconnectedError"), py::make_tuple(error.groups(), py::none()));
   } catch (const ConvergenceError& error) {

@@ -22,15 +22,17 @@ Index axes_of(const PcaModel& model) {
 
 // Returns the fields of the Python result, the solver's report, and the number of real axes.
 py::tuple fit(const py::object& data, std::optional<Index> n_components, const py::object& rule,
-              bool scale, int ddof, const py::object& weights, const py::object& column_weights,
-              py::handle missing, py::handle spectrum, py::handle solver, double tol,
-              const py::tuple& running) {
+              bool keep_empty_axes, bool scale, int ddof, const py::object& weights,
+              const py::object& column_weights, const py::object& epsilons, py::handle missing,
+              py::handle spectrum, py::handle solver, double tol, const py::tuple& running) {
   const PcaOptions options{.n_components = n_components,
                            .rule = axis_rule(rule),
+                           .keep_empty_axes = keep_empty_axes,
                            .scale = scale,
                            .ddof = ddof,
                            .weights = doubles(weights),
                            .column_weights = doubles(column_weights),
+                           .column_epsilons = doubles(epsilons),
                            .missing = missing_named(missing),
                            .spectrum = spectrum_named(spectrum),
                            .solver = solver_named(solver),

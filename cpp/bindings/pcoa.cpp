@@ -26,6 +26,7 @@ py::tuple describe(PcoaResult& result) {
   py::dict fields = axis_fields(result);
   fields["squared_norms"] = to_python(result.squared_norms);
   fields["correction_constant"] = result.correction_constant;
+  fields["_added_inertia"] = result.added_inertia;
   fields["_min_eigenvalue"] = to_python(result.min_eigenvalue);
   fields["_representativeness"] = to_python(result.representativeness);
   fields["_proportion_positive"] = to_python(result.proportion_positive);
@@ -36,9 +37,10 @@ py::tuple describe(PcoaResult& result) {
                         result.first_plane_spoiled);
 }
 
-py::tuple fit(const py::object& data, std::optional<Index> n_components, const py::object& rule,
-              py::handle correction, py::handle similarity, py::handle spectrum, py::handle solver,
-              double tol, const py::tuple& running) {
+// Given a number of objects for `data`, it only checks.
+py::object fit(const py::object& data, std::optional<Index> n_components, const py::object& rule,
+               py::handle correction, py::handle similarity, py::handle spectrum, py::handle solver,
+               double tol, const py::tuple& running) {
   const PcoaOptions options{.n_components = n_components,
                             .rule = axis_rule(rule),
                             .correction = correction_named(correction),
@@ -47,6 +49,7 @@ py::tuple fit(const py::object& data, std::optional<Index> n_components, const p
                             .solver = solver_named(solver),
                             .tol = tol,
                             .execution = execution(running)};
+  if (only_checks(data, options)) return py::none();
   PcoaResult result =
       released_on(data, distance_view, [&](const auto& source) { return pcoa(source, options); });
   return describe(result);

@@ -4,6 +4,7 @@ from importlib import import_module
 
 from ._backend import build_info
 from ._blocks import cailliez_constant, contributions, double_center, lingoes_constant
+from ._distance_array import DistanceArray
 from ._eigen import EigenResult, SolverReport, symmetric_eigen
 from ._errors import (
     ConvergenceError,
@@ -11,6 +12,7 @@ from ._errors import (
     EmptyAxesWarning,
     NegativeEigenvalueWarning,
     OrdinateWarning,
+    SeparateGroupsWarning,
 )
 from ._files import read_distances, read_table
 from ._mds import MDSResult, mds
@@ -29,6 +31,7 @@ __all__ = [
     "Categories",
     "ConvergenceError",
     "ConvergenceWarning",
+    "DistanceArray",
     "EigenResult",
     "EmptyAxesWarning",
     "MDSResult",
@@ -38,6 +41,7 @@ __all__ = [
     "PCoAResult",
     "ParallelAnalysis",
     "Rows",
+    "SeparateGroupsWarning",
     "SolverReport",
     "Variables",
     "build_info",

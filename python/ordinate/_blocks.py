@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, Floats, matrix, new_array, refuse_dask
+from ._arrays import Array, Floats, new_array, refuse_dask
 from ._distances import as_distances
 from ._options import Progress, execution
 from ._tables import as_table, as_weights
@@ -70,4 +70,4 @@ def contributions(coordinates: object, *, weights: object = None) -> Floats:
     """Each row's share of each axis. An axis sums to 1, or to 0 if its coordinates are all 0."""
     table = as_table(coordinates)
     row_weights = as_weights(weights, "weights", table.rows, table.shape[0])
-    return _backend.core.contributions(matrix(table.numbers(), "coordinates"), row_weights)
+    return _backend.core.contributions(table.dense(), row_weights)

@@ -33,6 +33,6 @@ def colouring(result: Ordination, color: Any, axes: list[int]) -> Colouring | No
         raise ValueError(f"color must be one column, got {table.shape[1]}")
     title = str(getattr(color, "name", None) or "")
     if table.is_quantity(0):
-        return Colouring(title, np.asarray(table.numbers(rows), float)[:, 0], None)
+        return Colouring(title, np.asarray(table.dense(rows), float)[:, 0], None)
     names, numbers = table.groups(0, rows)
     return Colouring(title, numbers, list(map(str, names)))

@@ -13,8 +13,9 @@ _Rule: TypeAlias = tuple[str, float]
 _Variables: TypeAlias = tuple[Floats, Floats, Floats]
 PcaModel: TypeAlias = tuple[Floats, Floats, Floats, Floats, str]
 PcoaModel: TypeAlias = tuple[Floats, Floats, Floats, str | None, float, str | None, Floats, float]
-Scree: TypeAlias = tuple[Floats, Floats | None, int]
+Scree: TypeAlias = tuple[Floats, Floats | None, int, float]
 
+def column_extremes(table: Numbers, /) -> Floats: ...
 def build_info() -> BuildInfo: ...
 def processor_supports(isa: str, /) -> bool: ...
 def require_memory(bytes: float, job: str, remedy: str, /) -> None: ...
@@ -35,7 +36,7 @@ def double_center(distances: Array, out: Floats, execution: Execution, /) -> Non
 def lingoes_constant(distances: Array | Remote, execution: Execution, /) -> float: ...
 def cailliez_constant(distances: Array | Remote, execution: Execution, /) -> float: ...
 def pcoa(
-    distances: Array | Remote,
+    distances: Array | Remote | int,
     n_components: int | None,
     rule: _Rule | None,
     correction: str | None,
@@ -52,10 +53,12 @@ def pca(
     table: Numbers | Remote,
     n_components: int | None,
     rule: _Rule | None,
+    keep_empty_axes: bool,
     scale: bool,
     ddof: int,
     weights: Floats | None,
     column_weights: Floats | None,
+    epsilons: Floats | None,
     missing: str,
     spectrum: str,
     solver: str,
@@ -85,6 +88,7 @@ def project_variables(
     weights: Floats | None,
     scale: bool,
     ddof: int,
+    epsilons: Floats | None,
     execution: Execution,
     /,
 ) -> _Variables: ...
@@ -103,6 +107,8 @@ def pairwise_distances(
     other: Numbers | None,
     metric: str,
     categorical: Array,
+    ranges_of: Array | None,
+    epsilons: Floats | None,
     out: Array,
     execution: Execution,
     /,
@@ -122,7 +128,7 @@ def linear_transform(
     rows: Numbers, metric: str, loadings: Floats, mean: Floats, execution: Execution, /
 ) -> Floats: ...
 def mds(
-    distances: Array,
+    distances: Array | int,
     n_components: int,
     kind: str,
     similarity: str | None,
@@ -134,7 +140,7 @@ def mds(
     tol: float,
     execution: Execution,
     /,
-) -> tuple[Floats, float, int, bool]: ...
+) -> tuple[Floats, float, int, bool, list[int]]: ...
 def without_quotes(text: str, delimiter: str, /) -> str | None: ...
 def cells_at(text: str, separator: str, positions: Array, /) -> list[str]: ...
 def first_cells(text: str, delimiter: str, width: int, /) -> list[str] | None: ...

@@ -6,15 +6,18 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, is_dask, numeric_array
+from ._arrays import is_dask, numeric_array
+from ._distance_array import DistanceArray
 from ._errors import naming_cells
 from ._features import Features, Metric
 from ._files import needs_extra
 from ._labels import Labels, checked_labels, matching
 from ._options import Execution
-from ._tables import Table, is_distance_matrix, is_frame, labelled_table
+from ._tables import Table, is_biom, is_distance_matrix, is_frame, labelled_table
 
 T = TypeVar("T")
+
+_IF_TABLE = "; if this is a table of observations, pcoa and mds take it with metric="
 
 
 class Distances(NamedTuple):
@@ -26,13 +29,6 @@ class Distances(NamedTuple):
         labels = features.checked_rows()
         return Distances(features.all_distances(running), labels)
 
-    def between_objects(self, objects: Array) -> Array:
-        """The condensed distances among the objects at these positions, in this order."""
-        i, j = np.sort(objects[np.array(np.triu_indices(len(objects), 1))], axis=0)
-        n = _backend.core.count_objects(self.values)
-        pairs = (i, j) if self.values.ndim == 2 else i * (2 * n - i - 1) // 2 + j - i - 1
-        return np.asarray(self.values[pairs])
-
     def apply(self, function: Callable[..., T], *arguments: Any) -> T:
         """Calls a function of the core on the values."""
         return naming_cells(self.labels, self.labels, function, self.values, *arguments)
@@ -40,18 +36,24 @@ class Distances(NamedTuple):
 
 def as_distances(data: Any, labels: Iterable[Hashable] | None = None) -> Distances:
     own: Iterable[Hashable] | None = None
-    if is_frame(data):
+    if hasattr(data, "tocsr") or is_biom(data):
+        raise TypeError(f"a sparse matrix leaves out some distances, and all are needed{_IF_TABLE}")
+    if isinstance(data, DistanceArray) and data.ndim == 1:
+        own = data.labels
+    elif is_frame(data) or isinstance(data, DistanceArray):
         column, labels = (labels, None) if isinstance(labels, str) else (None, labels)
         table: Any = labelled_table(data, column)
         order, own = _columns_in_order(table)
-        data = table.lazy(None, order) if is_dask(data) else table.numbers(None, order)
+        data = table.lazy(None, order) if is_dask(data) else table.dense(None, order)
     elif is_distance_matrix(data):
         data, own = data.data, data.ids
     elif hasattr(data, "has_diagonal"):  # From read_distances.
         data, own = data.values, data.labels
-    elif hasattr(data, "tocsr"):
-        raise TypeError("PCoA needs every distance, and a sparse matrix leaves some out")
-    values = _remote(data) if is_dask(data) else numeric_array(data, "the distances")
+    values = data if is_dask(data) else numeric_array(data, "the distances")
+    if values.ndim == 2 and values.shape[0] != values.shape[1] and not np.isnan(values.shape).any():
+        raise ValueError("the matrix must be square, got {} x {}".format(*values.shape) + _IF_TABLE)
+    if is_dask(data):
+        values = _remote(data)
     labels = own if labels is None else labels
     if labels is None:
         return Distances(values, None)
@@ -81,7 +83,7 @@ def as_features(
 
 def _columns_in_order(table: Table) -> tuple[list[int] | None, Labels | None]:
     """Where each row's column is, unless the order stands, and the labels."""
-    table.text_advice = "; if it holds the labels, pass its name as labels="
+    table.text_advice = "; if it holds the labels, pass its name as labels=" + _IF_TABLE
     n = table.shape[0]
     rows, columns = table.rows, table.columns
     if table.shape[1] != n or rows is None or columns is None:
@@ -93,4 +95,7 @@ def _columns_in_order(table: Table) -> tuple[list[int] | None, Labels | None]:
             return matching(tuple(map(str, rows)), tuple(map(str, columns)), "columns"), rows
         if range(n) in (rows, columns):  # pandas numbers an axis that was given no labels.
             return None, columns if rows == range(n) else rows
-    return matching(rows, columns, "columns"), rows
+    try:
+        return matching(rows, columns, "columns"), rows
+    except ValueError as error:
+        raise ValueError(f"{error}{_IF_TABLE}") from None

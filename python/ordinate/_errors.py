@@ -27,6 +27,30 @@ class ConvergenceWarning(OrdinateWarning):
     """An MDS stopped before it had converged."""
 
 
+class SeparateGroupsWarning(OrdinateWarning):
+    """Groups of objects are so far apart that an ordinal map alone would shrink them to points."""
+
+
+def some_of(names: Sequence[str], most: int = 10) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def all_such(what: str, labels: Sequence[Hashable]) -> str:
+    """The end of a message about the first of these, if there are more."""
+    if len(labels) < 2:
+        return ""
+    return f"; there are {len(labels):,} such {what}: {some_of(list(map(repr, labels)))}"
+
+
+def named_groups(numbers: Sequence[int], labels: Sequence[Hashable] | None) -> list[str]:
+    """Given each object's group. The smallest come first."""
+    groups: dict[int, list[str]] = {}
+    for position, number in enumerate(numbers):
+        groups.setdefault(number, []).append(repr(labels[position] if labels else position))
+    return [f"[{some_of(group)}]" for group in sorted(groups.values(), key=len)]
+
+
 class TextColumnError(ValueError):
     """A column that should hold numbers does not. `row` labels the first cell at fault."""
 
@@ -37,37 +61,32 @@ class DisconnectedError(ValueError):
     """No observed distance links these groups. Its arguments are each object's group and label."""
 
     def __str__(self) -> str:
-        numbers, labels = self.args
-        groups: dict[int, list[Hashable]] = {}
-        for position, number in enumerate(numbers):
-            groups.setdefault(number, []).append(labels[position] if labels else position)
-        named = [f"[{some_of(list(map(repr, group)))}]" for group in groups.values()]
-        return f"the observed pairs fall into {len(groups)} disconnected groups: {some_of(named)}"
-
-
-def some_of(names: Sequence[str], most: int = 10) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+        groups = named_groups(*self.args)
+        return f"the observed pairs fall into {len(groups)} disconnected groups: {some_of(groups)}"
 
 
 class CellError(ValueError):
-    """A bad value in the input."""
+    """A bad value in the input. A fault of a whole row has no column, and may have other rows."""
 
-    def __init__(self, row: Hashable, column: Hashable, problem: str) -> None:
-        super().__init__(row, column, problem)
+    def __init__(
+        self, row: Hashable, column: Hashable, problem: str, others: Sequence[Hashable] = ()
+    ) -> None:
+        super().__init__(row, column, problem, others)
 
     def __str__(self) -> str:
-        row, column, problem = self.args
+        row, column, problem, others = self.args
         if column is None:
-            return f"row {row!r} {problem}"
+            return f"row {row!r} {problem}{all_such('rows', [row, *others])}"
         return f"cell ({row!r}, {column!r}) {problem}"
 
     def name_by(self, rows: Sequence[Hashable] | None, columns: Sequence[Hashable] | None) -> None:
         """Replaces its positions by labels, where there are any."""
-        row, column, problem = self.args
+        row, column, problem, others = self.args
         if columns and column is not None:
             column = columns[column]
-        self.args = (rows[row] if rows else row, column, problem)
+        if rows:
+            row, others = rows[row], [rows[other] for other in others]
+        self.args = row, column, problem, others
 
 
 def naming_cells(
@@ -95,7 +114,7 @@ def warn_of_empty_axes(real: int, asked: int) -> None:
     if real < asked:
         warnings.warn(
             f"only {real} of the {asked} axes asked for {'has' if real == 1 else 'have'} "
-            "a positive eigenvalue; the others are 0",
+            "a positive eigenvalue; the others have coordinates of 0",
             EmptyAxesWarning,
             stacklevel=3,
         )

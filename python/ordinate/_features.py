@@ -6,19 +6,18 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 import numpy as np
 
 from . import _backend
-from ._arrays import Array, new_array
-from ._errors import CellError
-from ._labels import Labels, checked_labels, matching
+from ._arrays import Array, Floats, new_array
+from ._errors import CellError, some_of
+from ._labels import Labels, checked_labels, matching, near_match
+from ._mixed_columns import Codes, Scales, as_numbers, classify
 from ._options import Execution
-from ._tables import Numbers, Table, as_table, labelled_table
+from ._tables import Numbers, Table, as_scipy, as_table, labelled_table
 
 Metric: TypeAlias = Literal[
     "euclidean", "cityblock", "cosine", "braycurtis", "jaccard", "hellinger", "gower"
 ]
 _COUNT_METRICS = ("braycurtis", "jaccard", "hellinger")
 _TOO_LARGE = "write it to a mapped file with pairwise_distances(out=), or give pcoa a Dask table"
-# For each categorical column, the number that stands for each category.
-Codes: TypeAlias = dict[int, dict[Hashable, int]]
 
 
 def checked_metric(metric: Metric) -> Metric:
@@ -36,20 +35,20 @@ class Features(NamedTuple):
     columns: Labels | None
     codes: Codes
     label_column: Hashable = None
+    scales: Scales | None = None
+    epsilons: "Floats | None" = None
+    ranges_of: "Array | None" = None  # Rows that set Gower's ranges in place of these.
 
     @staticmethod
     def of(table: Table, metric: Metric) -> "Features":
-        table.text_advice = '; only metric="gower" accepts text'
-        columns = range(table.shape[1] if metric == "gower" else 0)
-        codes: Codes = {j: {} for j in columns if not table.is_quantity(j)}
+        is_mixed = checked_metric(metric) == "gower"
+        table.text_advice = "" if is_mixed else '; only metric="gower" accepts text'
+        codes, scales = classify(table) if is_mixed else ({}, {})
+        epsilons = table.epsilons() if is_mixed else None
+        numbers = as_numbers(table, None, codes, scales)
+        labels = table.rows, table.columns
         return Features(
-            checked_metric(metric),
-            _coded(table, None, codes),
-            table.shape,
-            table.rows,
-            table.columns,
-            codes,
-            table.label_column,
+            metric, numbers, table.shape, *labels, codes, table.label_column, scales, epsilons
         )
 
     def is_linear(self) -> bool:
@@ -79,6 +78,7 @@ class Features(NamedTuple):
         own, columns = self, self.columns
         if self.metric in _COUNT_METRICS and columns and table.columns and table.columns != columns:
             # A feature that only one table has was counted 0 times in the other.
+            _check_overlap(columns, table.columns)
             known = set(columns)
             columns = (*columns, *(name for name in table.columns if name not in known))
             own = self._widened(columns)
@@ -87,7 +87,8 @@ class Features(NamedTuple):
         if order is None and table.shape[1] != self.shape[1]:
             raise ValueError(f"the rows must have {self.shape[1]} columns, got {table.shape[1]}")
         codes = {column: dict(known) for column, known in self.codes.items()}
-        numbers, shape = _coded(table, order, codes), (table.shape[0], self.shape[1])
+        numbers = as_numbers(table, order, codes, self.scales or {})
+        shape = table.shape[0], self.shape[1]
         return own, Features(self.metric, numbers, shape, table.rows, columns, codes)
 
     def all_distances(self, running: Execution) -> Any:
@@ -114,7 +115,14 @@ class Features(NamedTuple):
         categorical = np.array(list(self.codes), np.intp)
         try:
             _backend.core.pairwise_distances(
-                self.numbers, second, self.metric, categorical, out, running
+                self.numbers,
+                second,
+                self.metric,
+                categorical,
+                self.ranges_of,
+                self.epsilons,
+                out,
+                running,
             )
         except CellError as error:
             # The core numbers the other table's rows on from this one's.
@@ -134,29 +142,28 @@ class Features(NamedTuple):
         if places is None:
             return self
         shape = self.shape[0], len(columns)
-        if isinstance(self.numbers, tuple):  # Labelled and sparse, so a frame's, and CSR.
-            from scipy.sparse import csr_array
-
-            data, indices, starts, *_ = self.numbers
-            values = csr_array((data, np.array(places)[indices], starts), shape)
+        if isinstance(self.numbers, tuple):
+            own = as_scipy(self.numbers).tocsr()
+            values = type(own)((own.data, np.array(places)[own.indices], own.indptr), shape)
         else:
             values = np.zeros(shape)
             values[:, places] = self.numbers
         return self._replace(numbers=as_table(values).numbers(), shape=shape, columns=columns)
 
 
-def _coded(table: Table, order: list[int] | None, codes: Codes) -> Numbers:
-    """The columns in this order, with categories as numbers. New ones are added to `codes`."""
-    if not codes:
-        return table.numbers(None, order)
-    sources = range(table.shape[1]) if order is None else order
-    values = np.empty((table.shape[0], len(sources)), order="F")
-    for at, source in enumerate(sources):
-        if at in codes:
-            known = codes[at]
-            names, groups = table.groups(source)
-            numbers = [known.setdefault(name, len(known)) for name in names]
-            values[:, at] = np.array([*numbers, np.nan])[groups]
-        else:
-            values[:, at] = table.dense_column(source)
-    return values
+def _check_overlap(own: Labels, other: Labels) -> None:
+    """Refuses two tables of counts whose columns were surely meant to match, and do not."""
+    known, offered = set(own), set(other)
+    new = [name for name in other if name not in known]
+    hint = near_match([name for name in own if name not in offered], new)
+    if len(new) == len(other):
+        raise ValueError(
+            f"the two tables share no column: the first has {len(own):,} "
+            f"({some_of(list(map(repr, own)))}), and the other {len(other):,} "
+            f"({some_of(list(map(repr, other)))}){hint}"
+        )
+    if hint:
+        raise ValueError(
+            f"the two tables spell a column in two ways{hint} Rename it or, if they are two "
+            "features, add the missing one as a column of zeros"
+        )

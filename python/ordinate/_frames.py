@@ -1,15 +1,17 @@
 """pandas, Polars and other data frames, through narwhals. Loaded when one first appears."""
 
-from collections.abc import Hashable
-from typing import Any, cast
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
 
 import narwhals as nw
 import numpy as np
 from narwhals.exceptions import DuplicateError
 
 from ._arrays import Array, numeric_array
+from ._errors import TextColumnError
 from ._labels import Labels, checked_labels, positions, to_labels
-from ._tables import Selection, SparseTable, Table, is_series, none_for_nan
+from ._tables import Numbers, Selection, SparseTable, Table, is_series, none_for_nan
 
 
 def _axis_labels(index: Any) -> Labels:
@@ -18,90 +20,141 @@ def _axis_labels(index: Any) -> Labels:
     return to_labels(index)
 
 
-def frame_table(data: Any) -> Table:
-    """A pandas frame whose columns are all sparse stays sparse."""
-    if not (nw.dependencies.is_pandas_dataframe(data) and _is_sparse(data)):
-        return FrameTable(data)
-    table = SparseTable(cast(Any, data).sparse.to_coo())
-    table.rows = _axis_labels(data.index)
-    table.columns = checked_labels(_axis_labels(data.columns), data.shape[1], "columns")
-    return table
-
-
-def _is_sparse(frame: Any) -> bool:
-    return frame.shape[1] > 0 and all(getattr(t, "fill_value", None) == 0 for t in frame.dtypes)
+def numpy_type(own: Any) -> "np.dtype[Any]":
+    """For a numeric or boolean type of pandas or narwhals, and object for any other."""
+    if isinstance(own, nw.dtypes.DType):
+        is_number = (own.is_float() or own.is_integer()) and not str(own).endswith("128")
+        return np.dtype(str(own).lower() if is_number else bool if own == nw.Boolean else object)
+    stored = own.subtype if hasattr(own, "fill_value") else getattr(own, "numpy_dtype", own)
+    return stored if isinstance(stored, np.dtype) and stored.kind in "fiub" else np.dtype(object)
 
 
 class FrameTable(Table):
     def __init__(self, data: Any) -> None:
         native = data.to_frame() if is_series(data) else data
+        self._is_pandas = nw.dependencies.is_pandas_dataframe(native)
+        names = getattr(native, "column_names", None) if not self._is_pandas else None
+        self.columns = _axis_labels(native.columns if names is None else names)
         try:
             self._frame = nw.from_native(native, eager_only=True)
         except DuplicateError:
-            checked_labels(native.columns, len(native.columns), "columns")
+            checked_labels(self.columns, len(self.columns), "columns")
             raise
         index = nw.maybe_get_index(self._frame)
         self.rows = None if index is None else _axis_labels(index)
-        self.columns = _axis_labels(native.columns)
         self.shape = self._frame.shape
+        if names is not None:  # pyarrow keeps the index of a pandas frame among its columns.
+            stored = (native.schema.pandas_metadata or {}).get("index_columns", ())
+            if levels := [self._take_column(name) for name in stored if name in names]:
+                self.rows = levels[0] if len(levels) == 1 else tuple(zip(*levels, strict=True))
+                self.label_column = stored[0]
 
     def take_labels_from(self, name: Hashable) -> None:
         """Turns a column into the labels of the rows."""
+        if name != self.label_column:
+            self.rows, self.label_column = self._take_column(name), name
+
+    def _take_column(self, name: Hashable) -> Labels:
         names = self._frame.columns
         (position,) = positions([name], names, "columns")
-        self.label_column = name
-        self.rows = tuple(self.cells(position))
+        cells = tuple(self.cells(position))
         self._frame = self._frame.drop(names[position])
         self.columns = tuple(self._frame.columns)
         self.shape = self._frame.shape
+        vars(self).pop("_own_types", None)
+        return cells
 
-    def numbers(self, rows: Selection = None, columns: Selection = None) -> Array:
+    @cached_property
+    def _own_types(self) -> list[Any]:
+        # Asking narwhals for each of pandas's would take longer than the analysis.
+        frame = self._frame
+        return frame.to_native().dtypes.tolist() if self._is_pandas else frame.schema.dtypes()  # type: ignore[no-any-return]
+
+    def types(self) -> "list[np.dtype[Any]]":
+        known = {own: numpy_type(own) for own in set(self._own_types)}
+        return [known[own] for own in self._own_types]
+
+    def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
+        """A view where it can be, and sparse if most of the columns are."""
+        chosen = self.all_or(columns)
+        own = [self._own_types[column] for column in chosen]
+        types = set(map(numpy_type, set(own)))
+        dtype = np.float32 if types == {np.dtype(np.float32)} else np.float64
         frame = self._frame if columns is None else self._frame[:, list(columns)]
-        values = self._in_one_piece(frame)
-        if values is None:
-            chosen = range(self.shape[1]) if columns is None else columns
-            values = np.empty((self.shape[0], len(chosen)), order="F")
-            for at, column in enumerate(chosen):
-                values[:, at] = self.dense_column(column)
+        is_plain = not self._is_pandas or all(isinstance(t, np.dtype) for t in set(own))
+        if is_plain and types and all(t.kind in "fiu" for t in types):
+            values = np.asarray(frame.to_native())
+        elif 2 * sum(map(_omits_zeros, own)) > len(own):
+            return SparseTable(self._sparse(chosen, dtype)).numbers(rows)
+        else:
+            values = np.empty((self.shape[0], len(chosen)), dtype, order="F")
+            places = dict(zip(chosen, values.T, strict=True))
+            self.for_columns(lambda j: np.copyto(places[j], self.dense_column(j)), chosen)
         return numeric_array(values if rows is None else values[rows, :], "the table")
 
-    @staticmethod
-    def _in_one_piece(frame: Any) -> "Array | None":
-        """The frame's own array, a view where it can be, if all its columns are plainly numeric."""
-        native = frame.to_native()
-        if nw.dependencies.is_pandas_dataframe(native):
-            # Asking narwhals for each column's type would take longer than the analysis.
-            plain = all(isinstance(t, np.dtype) and t.kind in "fiu" for t in set(native.dtypes))
-        else:
-            plain = all(t.is_float() or t.is_integer() for t in frame.schema.dtypes())
-        return np.asarray(native) if plain and frame.shape[1] else None
+    def _sparse(self, chosen: Sequence[int], dtype: Any) -> Any:
+        from scipy.sparse import csc_array
+
+        arrays = [series.array for _, series in self._frame.to_native().items()]
+
+        def entries(column: int) -> tuple[Array, Array]:
+            own = self._own_types[column]
+            if _omits_zeros(own) and own.subtype.kind in "fiub":
+                return arrays[column].sp_values, arrays[column].sp_index.to_int_index().indices
+            values = self.dense_column(column)
+            return values[values != 0], np.flatnonzero(values)
+
+        values, rows = zip(*self.for_columns(entries, chosen), strict=True)
+        starts = np.cumsum([0, *map(len, rows)])
+        parts = np.concatenate(values, dtype=dtype), np.concatenate(rows), starts
+        return csc_array(parts, (self.shape[0], len(chosen))).tocsr()
 
     def dense_column(self, column: int) -> Array:
         series = self._frame[:, column]
-        if hasattr(series.to_native().dtype, "fill_value"):
+        own = self._own_types[column]
+        if hasattr(own, "fill_value") and own.subtype.kind in "fiub":
             return np.asarray(series.to_native(), float)
         if series.dtype.is_numeric() or series.dtype == nw.Boolean:
             return np.asarray(series.cast(nw.Float64).to_numpy(), float)
-        if series.dtype in (nw.Categorical, nw.Enum) and self._holds_quantities(column):
-            raise ValueError(f"column {self.name(column)!r} is categorical{self.text_advice}")
-        return np.array(self._cells_as_numbers(column), float)
+        if self.is_categorical(column) and self._holds_quantities(column):
+            raise TextColumnError(f"column {self.name(column)!r} is categorical{self.text_advice}")
+        return super().dense_column(column)
 
     def cells(self, column: int) -> list[Any]:
         series = self._frame[:, column]
+        if not self._is_pandas and series.dtype == nw.Duration("ns"):  # Python's are too coarse.
+            return none_for_nan(list(series.to_numpy()))
         pairs = zip(series.to_list(), series.is_null().to_list(), strict=True)
         return none_for_nan([None if is_null else cell for cell, is_null in pairs])
 
     def _factorised(self, column: int) -> tuple[list[Any], Array]:
-        series = self._frame[:, column].to_native()
-        if not hasattr(series, "factorize"):
+        if not self._is_pandas:
             return super()._factorised(column)
-        codes, distinct = series.factorize()
+        codes, distinct = self._frame[:, column].to_native().factorize()
         return distinct.tolist(), codes
 
     def is_quantity(self, column: int) -> bool:
+        if (kind := numpy_type(self._own_types[column]).kind) != "O":
+            return kind != "b"
         dtype = self._frame[:, column].dtype
-        return (
-            self._holds_quantities(column)
-            if dtype in (nw.Object, nw.Unknown)
-            else bool(dtype.is_numeric())
-        )
+        if dtype in (nw.Object, nw.Unknown):
+            return self._holds_quantities(column)
+        return bool(dtype.is_numeric())
+
+    def is_categorical(self, column: int) -> bool:
+        return self._frame[:, column].dtype in (nw.Categorical, nw.Enum)
+
+    def levels(self, column: int) -> list[Any] | None:
+        series = self._frame[:, column]
+        if isinstance(series.dtype, nw.Enum):
+            return list(series.dtype.categories)
+        own = series.to_native().dtype if self._is_pandas else series.to_native()
+        arrow_type = getattr(own, "pyarrow_dtype", None) or getattr(own, "type", None)
+        if getattr(arrow_type, "ordered", False) is True:
+            return list(series.to_arrow().dictionary.to_pylist())
+        return None
+
+
+def _omits_zeros(own_type: Any) -> bool:
+    fill = getattr(own_type, "fill_value", None)
+    return isinstance(fill, int | float | np.generic) and bool(fill == 0)

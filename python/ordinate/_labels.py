@@ -1,8 +1,11 @@
 """Labels of rows and columns, and matching by them."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeAlias
+
+from ._errors import all_such
 
 # A tuple, or a range where the labels are just the positions.
 Labels: TypeAlias = Sequence[Hashable]
@@ -22,23 +25,50 @@ def checked_labels(labels: Iterable[Hashable], count: int, what: str) -> Labels:
     if len(result) != count:
         raise ValueError(f"there are {len(result)} labels for {count} {what}")
     if not isinstance(result, range) and len(set(result)) < count:
-        repeated = next(label for label, copies in Counter(result).items() if copies > 1)
-        raise ValueError(f"duplicate label {repeated!r} among the {what}")
+        _refuse_repeats(result, result, what)
     return result
+
+
+def _refuse_repeats(wanted: Labels, available: Labels, what: str) -> None:
+    copies = Counter(available)
+    if repeated := [label for label in dict.fromkeys(wanted) if copies[label] > 1]:
+        more = all_such("labels", repeated)
+        raise ValueError(f"duplicate label {repeated[0]!r} among the {what}{more}")
 
 
 def positions(wanted: Labels, available: Labels, what: str) -> list[int]:
     """Where each wanted label is. One that is missing, or there twice, is an error."""
     found = {label: position for position, label in enumerate(available)}
     if len(found) < len(available):
-        copies = Counter(available)
-        for label in wanted:
-            if copies[label] > 1:
-                raise ValueError(f"duplicate label {label!r} among the {what}")
+        _refuse_repeats(wanted, available, what)
     try:
         return [found[label] for label in wanted]
-    except KeyError as error:
-        raise ValueError(f"label {error.args[0]!r} is missing from the {what}") from None
+    except KeyError:
+        missing = [label for label in wanted if label not in found]
+    raise ValueError(
+        f"label {missing[0]!r} is missing from the {what}"
+        + all_such("labels", missing)
+        + near_match(missing, available)
+    )
+
+
+def near_match(missing: Labels, available: Labels) -> str:
+    """The end of a message, if a missing label is there in another spelling. Else it is empty."""
+    spellings = {_plainly(label): label for label in available}
+    for label in missing:
+        if (key := _plainly(label)) in spellings:
+            return f"; is {spellings[key]!r} meant for {label!r}?"
+    return ""
+
+
+def _plainly(label: Hashable) -> str:
+    """Without case, accents, padding, a number's idle zeros or the choice of separator."""
+    from unicodedata import combining, normalize
+
+    text = "".join(c for c in normalize("NFKD", str(label)) if not combining(c)).casefold().strip()
+    if whole_number := re.fullmatch(r"0*(\d+)(\.0+)?", text):
+        return whole_number[1]
+    return re.sub(r"(?<=.)[ .\-]", "_", text)
 
 
 def matching(wanted: Labels | None, available: Labels | None, what: str) -> list[int] | None:

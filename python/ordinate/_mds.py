@@ -10,12 +10,13 @@ import numpy as np
 
 from . import _backend
 from ._arrays import Array, refuse_dask
+from ._distance_array import among
 from ._distances import Distances, as_distances, as_features
-from ._errors import ConvergenceWarning
+from ._errors import ConvergenceWarning, SeparateGroupsWarning, named_groups, some_of
 from ._features import Metric
 from ._files import source_of
 from ._labels import Labels, matching
-from ._options import Progress, execution, integer, real_number
+from ._options import Progress, Share, execution, integer, real_number
 from ._ordination import Ordination
 from ._pcoa_result import Similarity
 from ._summary import Summary
@@ -28,18 +29,32 @@ Kind: TypeAlias = Literal["metric", "ordinal"]
 class MDSResult(Ordination):
     """A centred map on its principal axes, in the input's units. `stress` is Kruskal's stress-1."""
 
+    _METHOD = "MDS", "Multidimensional Scaling"
+
     kind: Kind
     stress: float
     n_iter: int
     converged: bool
+    _separate_groups: tuple[int, ...] = ()
 
-    def _summary(self) -> Summary:
+    def _notes(self, proportion: Share | None) -> list[str]:
+        state = "converged" if self.converged else "not converged"
+        notes = [f"stress {self.stress:.4g}, {state} after {self.n_iter:,} iterations"]
+        if groups := named_groups(self._separate_groups, self.labels):
+            notes.append(
+                f"{len(groups):,} groups share too little for an ordinal map, which would shrink "
+                "each to a point, so the sizes of the distances were given some weight too; "
+                f"consider a map of each group: {some_of(groups)}"
+            )
+        return notes
+
+    def _summary(self, proportion: Share | None = None) -> Summary:
         n, k = self.coordinates.shape
         summary = Summary(
             f"{self.kind.title()} MDS of {n:,} objects on {k} {'axis' if k == 1 else 'axes'}"
         )
-        state = "converged" if self.converged else "not converged"
-        summary.add_note(f"stress {self.stress:.4g}, {state} after {self.n_iter:,} iterations")
+        for note in self._notes(proportion):
+            summary.add_note(note)
         summary.add_axes("coordinates", self.labels, self.coordinates)
         return summary
 
@@ -80,26 +95,31 @@ def mds(
     """
     running = execution(n_threads, progress)
     refuse_dask(data, "mds")
-    if metric is None:
-        distances = as_distances(data, labels)
-    else:
-        distances = Distances.between(as_features(data, metric, similarity, labels), running)
-    coordinates, stress, n_iter, converged = distances.apply(
-        _backend.core.mds,
+    features = None if metric is None else as_features(data, metric, similarity, labels)
+    distances = None if features else as_distances(data, labels)
+    names = features.checked_rows() if features else distances.labels  # type: ignore[union-attr]
+    options = (
         integer(n_components, "n_components"),
         kind,
         similarity,
-        None if weights is None else _pair_weights(weights, distances.labels),
-        None if init is None else _start(init, distances.labels),
+        None if weights is None else _pair_weights(weights, names),
+        None if init is None else _start(init, names),
         integer(n_starts, "n_starts"),
         index(seed) % 2**64,
         integer(max_iter, "max_iter"),
         real_number(tol, "tol"),
         running,
     )
+    if features:
+        _backend.core.mds(features.shape[0], *options)
+        distances = Distances.between(features, running)
+    assert distances
+    coordinates, stress, n_iter, converged, groups = distances.apply(_backend.core.mds, *options)
     result = MDSResult(
-        coordinates, distances.labels, kind, stress, n_iter, converged, _source=source_of(data)
+        coordinates, names, kind, stress, n_iter, converged, tuple(groups), _source=source_of(data)
     )
+    if groups:
+        warnings.warn(result._notes(None)[-1], SeparateGroupsWarning, stacklevel=2)
     if not result.converged:
         message = f"MDS stopped after {result.n_iter} iterations without converging: raise max_iter"
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -112,10 +132,10 @@ def _pair_weights(weights: object, labels: Labels | None) -> Array:
     order = matching(labels, given.labels, "weights")
     if order is None:
         return np.asarray(given.values)
-    return given.between_objects(np.array(order))
+    return among(given.values, np.array(order))
 
 
 def _start(init: object, labels: Labels | None) -> Array:
     table = as_table(init.coordinates if isinstance(init, Ordination) else init)
     rows = init.labels if isinstance(init, Ordination) else table.rows
-    return np.asarray(table.numbers(matching(labels, rows, "rows of init")))
+    return table.dense(matching(labels, rows, "rows of init"))

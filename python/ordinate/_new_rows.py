@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._arrays import Floats
+from ._distance_array import DistanceArray, carried_order
 from ._files import needs_extra
 from ._labels import Labels, matching
 from ._tables import Numbers, as_table, is_distance_matrix, is_series
@@ -36,12 +37,17 @@ def placed_by_blocks(fit: Any, data: Any) -> Floats:
     return by_blocks(partial(fit.transform, n_threads=1), data)
 
 
-def new_rows(data: Any, columns: Labels | None) -> NewRows:
+def new_rows(data: Any, columns: Labels | None, *, dense: bool = False) -> NewRows:
     """With their columns in the order of the fit's labels."""
+    if isinstance(data, DistanceArray) and data.ndim == 2:
+        order = carried_order(columns, data.other_labels, "columns of the new rows")
+        return NewRows(as_table(data).numbers(None, order), data.labels, False)
     if is_distance_matrix(data):
         order = matching(columns, data.ids, "new rows")
         return NewRows(as_table(data.redundant_form()).numbers(None, order), data.ids, False)
     data, is_vector = as_rows(data)
     table = as_table(data)
     order = matching(columns, table.columns, "columns of the new rows")
-    return NewRows(table.numbers(None, order), table.rows, is_vector)
+    is_dense = dense and not hasattr(data, "tocsr")
+    numbers = table.dense(None, order) if is_dense else table.numbers(None, order)
+    return NewRows(numbers, table.rows, is_vector)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from operator import index
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 Spectrum: TypeAlias = Literal["auto", "top", "ends", "all"]
 Solver: TypeAlias = Literal["auto", "dense", "krylov"]
@@ -11,6 +11,7 @@ Progress: TypeAlias = bool | ProgressCallback | None
 Execution: TypeAlias = tuple[int | None, ProgressCallback | None]
 
 Rule: TypeAlias = Literal["variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn"]
+Share: TypeAlias = Literal["trace", "cailliez-pages", "positive", "absolute"]
 
 DEFAULT_TOL = 1e-8
 DEFAULT_THRESHOLD = 0.8
@@ -58,3 +59,15 @@ def execution(n_threads: int | None, progress: Progress) -> Execution:
     if not callable(progress):
         raise TypeError(f"progress must be True, None or a callable, got {progress!r}")
     return threads, progress
+
+
+def is_plain_call(n_threads: int | None, progress: Progress) -> bool:
+    """Whether a single row may be placed without reading these."""
+    return progress is None and (n_threads is None or (type(n_threads) is int and n_threads > 0))
+
+
+def checked_share(share: Any, name: str = "proportion") -> Share | None:
+    if share is not None and share not in get_args(Share):
+        names = ", ".join(map(repr, get_args(Share)))
+        raise ValueError(f"{name} must be one of {names}, got {share!r}")
+    return cast("Share | None", share)

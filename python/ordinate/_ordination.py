@@ -1,19 +1,22 @@
 """What the results of the methods have in common."""
 
 import os
+import warnings
+from abc import abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _backend
 from ._arrays import Floats
 from ._eigen import SolverReport
-from ._errors import not_computed
+from ._errors import OrdinateWarning, not_computed
 from ._labels import Labels, matching, positions
-from ._options import Progress, execution
+from ._options import Progress, Share, checked_share, execution
 from ._points import Categories, Variables
-from ._summary import ROWS_SHOWN, Displayed, Summary, axis_names, label_text
+from ._shares import LEFT_OUT, Shares
+from ._summary import ROWS_SHOWN, Displayed, Summary, axis_names, label_text, number_text
 from ._supplementary import Axes, Cos2, place_categories, place_variables
 from ._tables import Part, labelled_table
 
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, repr=False)
 class Ordination(Displayed):
     """A map of n objects on k axes."""
+
+    _METHOD: ClassVar[tuple[str, str]]  # Its short and long name.
 
     coordinates: Floats
     labels: Labels | None
@@ -79,25 +84,52 @@ class Ordination(Displayed):
             self.coordinates, source, target, execution(n_threads, None)
         )
 
+    def summary(self, proportion: Share | None = None) -> Summary:
+        """What the result prints as, with the share that `proportion` names, as in `pcoa`."""
+        return self._summary(checked_share(proportion))
+
     def write(
-        self, path: str | os.PathLike[str], *, proportion: str = "trace", color: object = None
+        self, path: str | os.PathLike[str], *, proportion: Share | None = None, color: object = None
     ) -> None:
         """Writes the coordinates as .tsv or .csv, a report as .html, or .txt for scikit-bio.
 
-        `proportion` names the share that .txt carries, and `color` is as for `plot.individuals`.
-        The file appears whole or not at all, and never replaces the input.
+        `proportion` names the share that the last two carry, as in `pcoa`, and `color` is as for
+        `plot.individuals`. The file appears whole or not at all, and never replaces the input.
         """
         from .io._writers import write
 
-        write(self, path, proportion, color)
+        write(self, path, checked_share(proportion), color)
+
+    def to_skbio(self, proportion: Share | None = None) -> Any:
+        """As scikit-bio's `OrdinationResults`, with the share that `proportion` names."""
+        import pandas as pd
+        from skbio import OrdinationResults
+
+        names = axis_names(self.coordinates.shape[1])
+        eigenvalues, shares = self._variances(checked_share(proportion))
+        has_features = "loadings" in self._tables()
+        return OrdinationResults(
+            *self._METHOD,
+            pd.Series(eigenvalues, names, copy=True),
+            samples=self.to_pandas().set_axis(self._names()),
+            features=self.to_pandas("loadings").rename(index=str) if has_features else None,
+            proportion_explained=None if shares is None else pd.Series(shares, names, copy=True),
+        )
+
+    @abstractmethod
+    def _summary(self, proportion: Share | None = None) -> Summary: ...
 
     def _names(self) -> list[str]:
         return [label_text(label) for label in self.labels or range(len(self.coordinates))]
 
-    def _axis_titles(self) -> list[str]:
+    def _axis_titles(self, proportion: Share | None) -> list[str]:
         return [f"MDS{k + 1}" for k in range(self.coordinates.shape[1])]
 
-    def _variances(self, proportion: str) -> tuple[Floats, Floats]:
+    def _notes(self, proportion: Share | None) -> list[str]:
+        """What a reader of the map needs to be told."""
+        return []
+
+    def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
         """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""
         squares = (self.coordinates**2).sum(axis=0)
         return squares, squares / squares.sum()
@@ -156,57 +188,52 @@ class EigenOrdination(Ordination):
             return super().to_pandas(field)
         import pandas as pd
 
-        columns = {"eigenvalue": self.eigenvalues} | self._shares()
+        columns = {"eigenvalue": self.eigenvalues} | self._share_fields()
         return pd.DataFrame(columns, index=axis_names(len(self.eigenvalues)))
 
     def _tables(self) -> dict[str, Labels | None]:
         by_row = dict.fromkeys(("contributions", "cos2"), self.labels)
         return super()._tables() | by_row | {"eigenvalues": None}
 
-    def to_skbio(self, proportion: str = "trace") -> Any:
-        """As scikit-bio's `OrdinationResults`. `proportion` names the share that it carries."""
-        import pandas as pd
-        from skbio import OrdinationResults
+    def _shares(self, proportion: Share | None) -> Shares | None:
+        """None if they are left out."""
+        checked_share(proportion)
+        return Shares(self.proportion_explained)
 
+    def _share_columns(self, proportion: Share | None) -> list[tuple[str, Floats]]:
+        shares = self._shares(proportion)
+        return shares.columns() if shares else []
+
+    def _axis_titles(self, proportion: Share | None) -> list[str]:
         names = axis_names(len(self.eigenvalues))
-        eigenvalues, shares = (pd.Series(v, names, copy=True) for v in self._variances(proportion))
-        is_pca = "loadings" in self._tables()
-        return OrdinationResults(
-            "PCA" if is_pca else "PCoA",
-            f"Principal {'Component' if is_pca else 'Coordinate'} Analysis",
-            eigenvalues,
-            samples=self.to_pandas().set_axis(self._names()),
-            features=self.to_pandas("loadings").rename(index=str) if is_pca else None,
-            proportion_explained=shares,
-        )
+        if not (shares := self._shares(proportion)):
+            return names
+        return [f"{name} ({shares.values[k]:.1%}{shares.mark()})" for k, name in enumerate(names)]
 
-    def _axis_titles(self) -> list[str]:
-        shares = self._shares()
-        titles = [f"{share:.1%}" for share in self.proportion_explained]
-        for k, share in enumerate(shares.get("representativeness", ())):
-            titles[k] += f"; representativeness {share:.1%}"
-        return [f"PC{k + 1} ({title})" for k, title in enumerate(titles)]
+    def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
+        if shares := self._shares(proportion):
+            return self.eigenvalues, shares.values
+        warnings.warn(LEFT_OUT, OrdinateWarning, stacklevel=3)
+        return self.eigenvalues, None
 
-    def _variances(self, proportion: str) -> tuple[Floats, Floats]:
-        return self.eigenvalues, self.proportion_explained
+    @abstractmethod
+    def _scree(self) -> "Scree": ...
 
-    def _scree(self) -> "Scree":
-        return self.spectrum, None, len(self.coordinates)
-
-    def _shares(self) -> dict[str, Floats]:
+    def _share_fields(self) -> dict[str, Floats]:
         return {
             "proportion_explained": self.proportion_explained,
             "cumulative_proportion": self.cumulative_proportion,
         }
 
-    def _summary_of(self, subject: str) -> Summary:
+    def _summary_of(self, subject: str, proportion: Share | None) -> Summary:
         count = len(self.eigenvalues)
         summary = Summary(f"{subject} on {count:,} {'axis' if count == 1 else 'axes'}")
-        shares = self._shares()
-        header = [name.replace("proportion", "").strip("_") for name in shares]
+        columns = self._share_columns(proportion)
         rows = [
-            [str(k + 1), f"{value:.6g}", *(f"{share[k]:.2%}" for share in shares.values())]
+            [str(k + 1), number_text(value, 6), *(f"{shares[k]:.2%}" for _, shares in columns)]
             for k, value in enumerate(self.eigenvalues[:ROWS_SHOWN])
         ]
-        summary.add_grid(["axis", "eigenvalue", *header], rows, count)
+        summary.add_grid(["axis", "eigenvalue", *(name for name, _ in columns)], rows, count)
+        for note in self._notes(proportion):
+            summary.add_note(note)
         return summary

@@ -1,13 +1,16 @@
 """Distances between the rows of a table."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 
 from ._arrays import Array
+from ._distance_array import DistanceArray
 from ._features import Features, Metric
+from ._files import source_of
 from ._options import Progress, execution
-from ._tables import as_table
+from ._tables import labelled_table
 
 
 def pairwise_distances(
@@ -15,6 +18,7 @@ def pairwise_distances(
     metric: Metric,
     *,
     other: object = None,
+    labels: Iterable[Hashable] | None = None,
     dtype: Any = np.float64,
     out: "Array | None" = None,
     n_threads: int | None = None,
@@ -25,6 +29,9 @@ def pairwise_distances(
     With `other`, the result has a row for each row of `table` and a column for each row of
     `other`, and Gower's ranges are those of `table`. `dtype` is float64 or float32; the arithmetic
     is in float64 either way. `out`, such as a mapped file, takes the result and sets its type.
+
+    With a frame, or `labels` as for `pcoa`, the result is a `DistanceArray`: it carries `.labels`,
+    which whatever takes distances uses.
     """
     if out is not None:
         if not isinstance(out, np.ndarray):
@@ -35,8 +42,11 @@ def pairwise_distances(
     if np.dtype(dtype) not in (np.float64, np.float32):
         raise ValueError(f"dtype must be float64 or float32, got {np.dtype(dtype)}")
     running = execution(n_threads, progress)
-    features = Features.of(as_table(table), metric)
-    if other is None:
-        return features.distances(None, dtype, running, out)
-    features, second = features.beside(other)
-    return features.distances(second, dtype, running, out)
+    features, second = Features.of(labelled_table(table, labels), metric), None
+    if other is not None:
+        features, second = features.beside(other)
+    values = features.distances(second, dtype, running, out)
+    other_labels = second.rows if second else None
+    if features.rows is None and other_labels is None:
+        return values
+    return DistanceArray(values, features.rows, other_labels, source_of(table))

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -35,7 +35,7 @@ _NO_COS2 = "it needs the table in one place"
 
 def pca(
     data: object,
-    n_components: int | float | Rule | None = None,
+    n_components: int | float | Rule | Literal["all"] | None = None,
     *,
     scale: bool = True,
     ddof: int = 0,
@@ -59,7 +59,8 @@ def pca(
         An array, a SciPy sparse matrix or a data frame.
     n_components
         The number of axes. None gives every axis with a positive eigenvalue. A share between
-        0 and 1, or a rule's name, picks the number as `choose_components` does.
+        0 and 1, or a rule's name, picks the number as `choose_components` does. "all" gives
+        min(n, p) axes, those with no variance included.
     scale
         Whether to divide each column by its standard deviation.
     ddof
@@ -98,16 +99,19 @@ def pca(
 
     numbers = table.in_place(rows, columns)
     running = execution(n_threads, progress)
+    keeps_all = isinstance(n_components, str) and n_components == "all"
     fields, report, real_axes = naming_cells(
         row_labels,
         variable_labels,
         _backend.core.pca,
         numbers,
-        *count_or_rule(n_components),
+        *count_or_rule(None if keeps_all else n_components),
+        keeps_all,
         bool(scale),
         int(ddof),
         row_weights,
         as_weights(column_weights, "column_weights", variable_labels, p - len(extra_columns)),
+        table.epsilons(columns),
         missing,
         spectrum,
         solver,
@@ -133,7 +137,8 @@ def pca(
         result = _with_columns(result, cos2_of, Part(table, rows, extra_columns), running)
     if scale:
         _warn_of_constant_columns(result)
-    warn_of_empty_axes(real_axes, len(result.eigenvalues))
+    if not keeps_all:
+        warn_of_empty_axes(real_axes, len(result.eigenvalues))
     return result
 
 
@@ -158,7 +163,8 @@ def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:
         labels, part.column_labels(), core.pca_transform, numbers, fit._model, running
     )
     norms = core.pca_squared_norms(numbers, fit._model, None, None, running)
-    return Rows(labels, coordinates, core.cos2(coordinates, norms, fit.eigenvalues))
+    # These rows can lie along an axis that has no variance.
+    return Rows(labels, coordinates, core.cos2(coordinates, norms, np.ones_like(fit.eigenvalues)))
 
 
 def _with_columns(fit: PCAResult, cos2_of: Cos2, part: Part, running: Execution) -> PCAResult:

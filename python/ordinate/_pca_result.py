@@ -11,12 +11,12 @@ from ._arrays import Array, Floats, is_dask
 from ._errors import naming_cells
 from ._labels import Labels
 from ._new_rows import as_rows, new_rows, placed_by_blocks
-from ._options import Progress, execution
+from ._options import Progress, Share, execution, is_plain_call
 from ._ordination import EigenOrdination
 from ._points import ActiveVariables, Categories, Rows, Variables
 from ._summary import Summary, axis_names
 from ._supplementary import Axes, Cos2
-from ._tables import Numbers, is_frame
+from ._tables import Numbers, as_table, is_frame
 
 if TYPE_CHECKING:
     from ._core import PcaModel, Scree
@@ -27,6 +27,8 @@ Missing: TypeAlias = Literal["error", "mean"]
 @dataclass(frozen=True, eq=False, repr=False)
 class PCAResult(EigenOrdination):
     """n active rows and p active variables on k axes. Shares are fractions."""
+
+    _METHOD = "PCA", "Principal Component Analysis"
 
     loadings: Floats
     mean: Floats
@@ -47,9 +49,8 @@ class PCAResult(EigenOrdination):
         """The active variables on the axes."""
         core = _backend.core
         placed = core.pca_variables(self._model, self.eigenvalues, self._column_inertias)
-        return ActiveVariables(
-            self._variable_labels, *placed, core.contributions(self.loadings, None)
-        )
+        contributions = core.contributions(self.loadings * (self.eigenvalues > 0), None)
+        return ActiveVariables(self._variable_labels, *placed, contributions)
 
     def transform(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None
@@ -58,7 +59,7 @@ class PCAResult(EigenOrdination):
 
         A frame's columns are matched by label, and others ignored. A vector gives a vector.
         """
-        if progress is None:
+        if is_plain_call(n_threads, progress):
             one = _backend.core.pca_transform_one(new, self._model)
             if one is not None:
                 return one
@@ -85,9 +86,9 @@ class PCAResult(EigenOrdination):
         """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
         names = axis_names(len(self.eigenvalues))
         frame: Any = as_rows(coordinates)[0]
-        given = frame.columns if is_frame(frame) else ()
+        given = as_table(frame).columns or () if is_frame(frame) else ()
         is_named = len(given) > 0 and set(given) <= set(names)
-        rows = new_rows(coordinates, names[: len(given)] if is_named else None)
+        rows = new_rows(coordinates, names[: len(given)] if is_named else None, dense=True)
         if isinstance(rows.numbers, tuple):
             raise TypeError("the coordinates must be dense")
         running = execution(n_threads, progress)
@@ -114,15 +115,17 @@ class PCAResult(EigenOrdination):
         return core.cos2(centroids, norms, self.eigenvalues)
 
     def _scree(self) -> "Scree":
-        return self.spectrum, self._column_inertias, len(self.coordinates)
+        return self.spectrum, self._column_inertias, len(self.coordinates), 0.0
 
     def _tables(self) -> dict[str, Labels | None]:
         return super()._tables() | {"loadings": self._variable_labels}
 
-    def _summary(self) -> Summary:
+    def _summary(self, proportion: Share | None = None) -> Summary:
         n, p = len(self.coordinates), len(self.loadings)
         kind = "standardised" if self._is_scaled else "centred"
-        summary = self._summary_of(f"PCA of {n:,} rows and {p:,} {kind} variable{'s' * (p > 1)}")
+        summary = self._summary_of(
+            f"PCA of {n:,} rows and {p:,} {kind} variable{'s' * (p > 1)}", proportion
+        )
         summary.add_axes("correlations", self._variable_labels, self.variables.correlations)
         if extra := self.supplementary_variables:
             summary.add_axes("supplementary correlations", extra.labels, extra.correlations)

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Hashable, Iterable
 
 from . import _backend
+from ._arrays import is_dask
 from ._distances import Distances, as_distances, as_features
 from ._eigen import SolverReport
 from ._errors import NegativeEigenvalueWarning, naming_cells, warn_of_empty_axes
@@ -13,8 +14,10 @@ from ._options import (
     DEFAULT_TOL,
     Progress,
     Rule,
+    Share,
     Solver,
     Spectrum,
+    checked_share,
     count_or_rule,
     execution,
     real_number,
@@ -31,6 +34,7 @@ def pcoa(
     similarity: Similarity | None = None,
     metric: Metric | None = None,
     labels: Iterable[Hashable] | None = None,
+    proportion: Share | None = None,
     spectrum: Spectrum = "auto",
     solver: Solver = "auto",
     tol: float = DEFAULT_TOL,
@@ -58,6 +62,9 @@ def pcoa(
         `pairwise_distances`.
     labels
         One for each object, or the name of the frame's column that holds them.
+    proportion
+        The share that summaries, plots and files show, as `PCoAResult.proportion` names them. By
+        default it is "positive" if the whole spectrum is known, and else "trace".
     spectrum
         Which other eigenvalues to find: none ("top"), the smallest ("ends") or "all". "auto" is
         "all" without an integer `n_components` or for up to 500 objects, else "top".
@@ -71,7 +78,10 @@ def pcoa(
         True draws a bar. A callable gets the stage and the fraction of it that is done.
     """
     count, rule = count_or_rule(n_components)
+    checked_share(proportion)
     running = execution(n_threads, progress)
+    if not (metric in ("euclidean", "hellinger") or correction in ("lingoes", "cailliez")):
+        spectrum = _spectrum_for(proportion, spectrum)
     solving = spectrum, solver, real_number(tol, "tol"), running
     features = None if metric is None else as_features(data, metric, similarity, labels)
     placement: Placement | None = None
@@ -83,15 +93,19 @@ def pcoa(
         )
         placement = Projection(features.without_rows(), loadings, mean)
     else:
+        options = count, rule, correction, similarity, *solving
+        if features and not is_dask(data):  # Dask measures nothing until the core asks.
+            _backend.core.pcoa(features.shape[0], *options)
         distances = Distances.between(features, running) if features else as_distances(data, labels)
         names = distances.labels
-        found = distances.apply(_backend.core.pcoa, count, rule, correction, similarity, *solving)
+        found = distances.apply(_backend.core.pcoa, *options)
         placement = features.kept() if features else None
     fields, report, real_axes, spoiled = found
     result = PCoAResult(
         labels=names,
         metric=metric,
         _placement=placement,
+        _proportion=proportion,
         solver=SolverReport(*report),
         _source=source_of(data),
         correction=correction,
@@ -107,3 +121,13 @@ def pcoa(
             stacklevel=2,
         )
     return result
+
+
+def _spectrum_for(proportion: Share | None, spectrum: Spectrum) -> Spectrum:
+    """One that gives this share of distances that may not be Euclidean."""
+    if proportion in (None, "trace") or spectrum == "all":
+        return spectrum
+    needed: Spectrum = "ends" if proportion == "cailliez-pages" else "all"
+    if spectrum in ("top", "ends") and spectrum != needed:
+        raise ValueError(f'proportion="{proportion}" needs spectrum="{needed}", not "{spectrum}"')
+    return needed if spectrum == "auto" else spectrum

@@ -1,7 +1,7 @@
 """How results are shown: as text, as HTML in a notebook, and as pandas frames."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._arrays import Floats
@@ -24,6 +24,13 @@ def axis_names(count: int) -> list[str]:
     return [f"PC{k + 1}" for k in range(count)]
 
 
+def number_text(value: float, digits: int) -> str:
+    """To this many digits, or more where that avoids an exponent."""
+    return (
+        f"{value:.0f}" if 10 ** (digits - 1) - 0.5 <= abs(value) < 1e12 else f"{value:#.{digits}g}"
+    )
+
+
 def label_text(label: object) -> str:
     return ": ".join(map(str, label)) if isinstance(label, tuple) else str(label)
 
@@ -35,6 +42,8 @@ def shown(label: object) -> str:
 
 
 class Summary:
+    """A result in a few lines: text when printed, and HTML in a notebook."""
+
     def __init__(self, title: str) -> None:
         self.title = title
         self._parts: list[str | _Grid] = [title]
@@ -49,16 +58,20 @@ class Summary:
         """The first few rows of a table, on the first few axes."""
         corner = values[:ROWS_SHOWN, :_AXES_SHOWN]
         rows = [
-            [shown(labels[i] if labels else i), *(f"{value:#.4g}" for value in row)]
+            [shown(labels[i] if labels else i), *(number_text(value, 4) for value in row)]
             for i, row in enumerate(corner)
         ]
         self.add_grid([name, *axis_names(corner.shape[1])], rows, len(values))
 
-    def text(self) -> str:
+    def __repr__(self) -> str:
+        return self.text()
+
+    def text(self, reword: Callable[[str], str] = str) -> str:
+        """`reword` changes the lines of prose."""
         lines: list[str] = []
         for part in self._parts:
             if isinstance(part, str):
-                lines.append(part)
+                lines.append(reword(part))
                 continue
             if len(lines) > 1:
                 lines.append("")
@@ -69,7 +82,7 @@ class Summary:
                 lines.append(f"... and {part.left_out:,} more")
         return "\n".join(lines)
 
-    def html(self) -> str:
+    def _repr_html_(self) -> str:
         from html import escape
 
         def row(tag: str, cells: Sequence[str]) -> str:
@@ -102,7 +115,7 @@ class Displayed(ABC):
         return self._summary().text()
 
     def _repr_html_(self) -> str:
-        return self._summary().html()
+        return self._summary()._repr_html_()
 
     def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
         """A field as a labelled frame, with a column for each axis."""

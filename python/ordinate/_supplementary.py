@@ -28,9 +28,8 @@ class Axes(NamedTuple):
 def place_variables(axes: Axes, part: Part, running: Execution) -> Variables:
     labels = part.column_labels()
     project = _backend.core.project_variables
-    return Variables(
-        labels, *naming_cells(part.row_labels(), labels, project, part.numbers(), *axes, running)
-    )
+    arguments = part.numbers(), *axes, part.table.epsilons(part.columns), running
+    return Variables(labels, *naming_cells(part.row_labels(), labels, project, *arguments))
 
 
 def place_categories(axes: Axes, part: Part, cos2_of: Cos2) -> Categories:

@@ -1,20 +1,22 @@
 """Arrays, sparse matrices and data frames behind one interface."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from numbers import Number
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from ._arrays import Array, Floats, is_dask, matrix, numeric_array, vector
-from ._errors import TextColumnError
+from ._distance_array import DistanceArray
+from ._errors import TextColumnError, all_such
 from ._files import needs_extra
-from ._labels import Labels, checked_labels, matching, select
+from ._labels import Labels, checked_labels, matching, select, to_labels
 
 # What the core reads: an array, or (data, indices, indptr, rows, columns, is_csr).
 Numbers: TypeAlias = "Array | tuple[Array, Array, Array, int, int, bool]"
 Selection: TypeAlias = Sequence[int] | None
+T = TypeVar("T")
 
 
 class Table(ABC):
@@ -36,6 +38,61 @@ class Table(ABC):
     @abstractmethod
     def is_quantity(self, column: int) -> bool:
         """Whether the column holds numbers, as against text or truth values."""
+
+    def types(self) -> "list[np.dtype[Any]] | None":
+        """NumPy's nearest type to each column's own, unless `numbers` keeps the type of all."""
+        return None
+
+    def is_categorical(self, column: int) -> bool:
+        """Whether the column's type says that it holds categories."""
+        return False
+
+    def levels(self, column: int) -> list[Any] | None:
+        """The categories of an ordered column, from the lowest."""
+        return None
+
+    def epsilons(self, columns: Selection = None) -> "Floats | None":
+        """How finely each column was stored, where `numbers` does not show it."""
+        types = self.types()
+        if types is None:
+            return None
+        known = {
+            t: np.finfo(t if t.kind == "f" else float).eps * (t.kind in "fO") for t in set(types)
+        }
+        return np.array([known[types[j]] for j in self.all_or(columns)], float)
+
+    def with_labels(self, rows: Labels | None, columns: Labels | None) -> "Table":
+        self.rows, self.columns = rows, columns
+        return self
+
+    def all_or(self, columns: Selection) -> Sequence[int]:
+        return range(self.shape[1]) if columns is None else columns
+
+    def dense(self, rows: Selection = None, columns: Selection = None) -> Array:
+        values = self.numbers(rows, columns)
+        return as_scipy(values).toarray() if isinstance(values, tuple) else values
+
+    def for_columns(self, read: Callable[[int], T], columns: Iterable[int]) -> list[T]:
+        """If some of the columns hold text, the first error counts the others."""
+        results, faults = [], {}
+        for column in columns:
+            try:
+                results.append(read(column))
+            except TextColumnError as error:
+                faults[self.name(column)] = error
+        for first in faults.values():
+            first.args = (f"{first}{all_such('columns', list(faults))}",)
+            raise first
+        return results
+
+    def cell_error(self, row: int, column: int, kind: str, advice: str) -> TextColumnError:
+        label = self.rows[row] if self.rows else row
+        error = TextColumnError(
+            f"column {self.name(column)!r} is not {kind}: "
+            f"row {label!r} holds {self.cells(column)[row]!r}{advice}"
+        )
+        error.row = label
+        return error
 
     def in_place(self, rows: Selection = None, columns: Selection = None) -> Any:
         """As `numbers`, or what stands for them if they lie on other machines."""
@@ -74,14 +131,8 @@ class Table(ABC):
         others = [row for row, cell in enumerate(cells) if not _is_number_or_none(cell)]
         if not others:
             return cells
-        row = next((row for row in others if not _reads_as_number(cells[row])), others[0])
-        label = self.rows[row] if self.rows else row
-        error = TextColumnError(
-            f"column {self.name(column)!r} is not numeric: row {label!r} holds {cells[row]!r}"
-            + self.text_advice
-        )
-        error.row = label
-        raise error
+        row = next((row for row in others if not reads_as_number(cells[row])), others[0])
+        raise self.cell_error(row, column, "numeric", self.text_advice)
 
     def _holds_quantities(self, column: int) -> bool:
         cells = self.cells(column)
@@ -89,15 +140,15 @@ class Table(ABC):
 
 
 def _is_number_or_none(cell: object) -> bool:
-    return cell is None or isinstance(cell, Number | np.bool_)
+    is_number = isinstance(cell, Number | np.bool_) and not isinstance(cell, np.timedelta64)
+    return cell is None or is_number
 
 
-def _reads_as_number(cell: Any) -> bool:
+def reads_as_number(cell: Any) -> bool:
     try:
-        float(cell.replace(",", ".") if isinstance(cell, str) else cell)
+        return bool(np.isfinite(float(cell.replace(",", ".") if isinstance(cell, str) else cell)))
     except (TypeError, ValueError):
         return False
-    return True
 
 
 def _take(values: Any, rows: Selection, columns: Selection) -> Any:
@@ -107,27 +158,67 @@ def _take(values: Any, rows: Selection, columns: Selection) -> Any:
 
 
 def none_for_nan(cells: list[Any]) -> list[Any]:
-    return [None if isinstance(c, float | np.floating) and c != c else c for c in cells]
+    """NaN and NaT differ from themselves, and pandas's NA gives itself when compared."""
+    return [c if (unequal := c != c) is False or unequal is np.False_ else None for c in cells]
+
+
+def as_scipy(parts: Any) -> Any:
+    from scipy.sparse import csc_array, csr_array
+
+    *arrays, rows, columns, is_csr = parts
+    return (csr_array if is_csr else csc_array)(tuple(arrays), (rows, columns))
 
 
 class ArrayTable(Table):
     def __init__(self, values: Array) -> None:
         self._values = values
-        self._is_mixed = values.dtype.kind in "OUST"
+        self._is_mixed = values.dtype.kind in "OUSTMm"
         self.shape = values.shape
 
     def numbers(self, rows: Selection = None, columns: Selection = None) -> Array:
         if not self._is_mixed:
             return numeric_array(_take(self._values, rows, columns), "the table")
-        chosen = range(self.shape[1]) if columns is None else columns
-        converted = np.array([self._cells_as_numbers(j) for j in chosen], float)
+        converted = np.array(self.for_columns(self._cells_as_numbers, self.all_or(columns)), float)
         return matrix(_take(converted.reshape(-1, self.shape[0]).T, rows, None), "the table")
 
     def cells(self, column: int) -> list[Any]:
-        return none_for_nan(self._values[:, column].tolist())
+        values = self._values[:, column]
+        return none_for_nan(list(values) if values.dtype.kind in "Mm" else values.tolist())
+
+    def types(self) -> "list[np.dtype[Any]] | None":
+        return [self._values.dtype] * self.shape[1] if self._values.dtype.char in "eUST" else None
 
     def is_quantity(self, column: int) -> bool:
         return self._holds_quantities(column) if self._is_mixed else self._values.dtype != bool
+
+
+class ColumnsTable(ArrayTable):
+    """From a mapping of names to columns."""
+
+    def __init__(self, columns: Mapping[Hashable, Any]) -> None:
+        if any(is_series(values) and hasattr(values, "index") for values in columns.values()):
+            raise TypeError("to match several Series by label, put them in a DataFrame")
+        if len({len(values) for values in columns.values()}) != 1:
+            raise ValueError("a table needs columns that are all of one length")
+        super().__init__(np.array([list(values) for values in columns.values()], object).T)
+        self.columns = tuple(columns)
+        self._own_types = [getattr(values, "dtype", None) for values in columns.values()]
+
+    def types(self) -> "list[np.dtype[Any]]":
+        return [
+            t if isinstance(t, np.dtype) and t.kind in "fiu" else np.dtype(object)
+            for t in self._own_types
+        ]
+
+    def levels(self, column: int) -> list[Any] | None:
+        own: Any = self._own_types[column]
+        return list(own.categories) if getattr(own, "ordered", False) else None
+
+    def is_categorical(self, column: int) -> bool:
+        return hasattr(self._own_types[column], "categories")
+
+    def is_quantity(self, column: int) -> bool:
+        return super().is_quantity(column) and not self.is_categorical(column)
 
 
 class SparseTable(Table):
@@ -168,6 +259,10 @@ def is_distance_matrix(data: object) -> bool:
     return hasattr(type(data), "redundant_form")
 
 
+def is_biom(data: object) -> bool:
+    return hasattr(type(data), "matrix_data")
+
+
 def is_series(data: object) -> bool:
     return hasattr(type(data), "to_frame") and not is_frame(data)
 
@@ -183,12 +278,18 @@ def as_table(data: Any, *, vector_is_column: bool = False) -> Table:
             )
         if hasattr(type(data), "tocsr"):
             return SparseTable(data)
+        if is_biom(data):  # It has a column for each sample.
+            return SparseTable(data.matrix_data.T).with_labels(
+                to_labels(data.ids()), to_labels(data.ids("observation"))
+            )
+        if isinstance(data, DistanceArray) and data.ndim == 2:
+            return ArrayTable(np.asarray(data)).with_labels(data.labels, data.other_labels)
         if is_frame(data) or (vector_is_column and is_series(data)):
-            from ._frames import frame_table
+            from ._frames import FrameTable
 
-            return frame_table(data)
+            return FrameTable(data)
         if isinstance(data, Mapping):
-            return _from_columns(data)
+            return ColumnsTable(data)
         data = _as_array(data)
     if data.ndim == 1 and vector_is_column:
         data = data[:, None]
@@ -205,16 +306,6 @@ def _as_array(data: Any) -> Array:
         raise TypeError(f"a table must be an array or a data frame, got {type(data).__name__}")
     # NumPy would turn the numbers of a mixed list into text.
     return np.array(data, object) if array.dtype.kind == "U" else array
-
-
-def _from_columns(columns: Mapping[Hashable, Any]) -> Table:
-    if any(is_series(values) and hasattr(values, "index") for values in columns.values()):
-        raise TypeError("to match several Series by label, put them in a DataFrame")
-    if len({len(values) for values in columns.values()}) != 1:
-        raise ValueError("a table needs columns that are all of one length")
-    table = ArrayTable(np.array([list(values) for values in columns.values()], object).T)
-    table.columns = tuple(columns)
-    return table
 
 
 class Part(NamedTuple):
@@ -250,5 +341,5 @@ def as_weights(given: Any, name: str, labels: Labels | None, count: int) -> "Flo
         return None
     if is_series(given):
         series = as_table(given, vector_is_column=True)
-        given = np.asarray(series.numbers(matching(labels, series.rows, f"index of {name}")))[:, 0]
+        given = series.dense(matching(labels, series.rows, f"index of {name}"))[:, 0]
     return vector(given, name, count)

@@ -3,6 +3,7 @@
 from numbers import Integral
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 
 from ._arrays import Floats
@@ -10,6 +11,7 @@ from ._files import needs_extra
 from ._mds import mds
 from ._pca import pca
 from ._pcoa import pcoa
+from ._tables import as_table, is_biom, is_frame
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
@@ -20,6 +22,10 @@ __all__ = ["MDS", "PCA", "PCoA"]
 
 
 class _Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    _reads_column_types = (
+        False  # A pickle of format 1 was fitted to an array of the frame's values.
+    )
+
     def fit(self, X: Any, y: object = None) -> Any:
         self._fit(X)
         return self
@@ -35,13 +41,43 @@ class _Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         is_unnamed = not reset and not hasattr(self, "feature_names_in_")
         if is_plain and is_unnamed and X.shape[1] == self.n_features_in_:
             return X  # Validation would take many times as long as placing a row.
+        if is_biom(X):
+            X = X.matrix_data.T
+        if reset:
+            self._reads_column_types = True
+        if is_frame(X) and self._reads_column_types and self._needs_column_types(X):
+            return self._frame_by_position(X, reset)
+        takes_text = getattr(self, "metric", None) == "gower"
         # The core checks the values in its own first pass, and scikit-learn's would be a second.
-        accepted = {
-            "accept_sparse": ("csr", "csc") if self.__sklearn_tags__().input_tags.sparse else False
-        }
         return validate_data(
-            self, X, reset=reset, ensure_all_finite=False, ensure_min_samples=1 + reset, **accepted
+            self,
+            np.array(X, object) if takes_text and isinstance(X, list) else X,
+            reset=reset,
+            accept_sparse=("csr", "csc") if self.__sklearn_tags__().input_tags.sparse else False,
+            dtype=None if takes_text else "numeric",
+            ensure_all_finite=False,
+            ensure_min_samples=1 + reset,
         )
+
+    def _needs_column_types(self, X: Any) -> bool:
+        """scikit-learn would make one array of them, and numbers of categories."""
+        frame = nw.from_native(X)
+        is_pandas = frame.implementation.is_pandas()
+        types = {str(t).lower() for t in set(X.dtypes if is_pandas else frame.schema.dtypes())}
+        is_plain = all(name in ("float64", "float32", "int64", "int32") for name in types)
+        return (
+            not is_plain
+            or ("float32" in types and len(types) > 1)
+            or frame.implementation.is_pyarrow()
+        )
+
+    def _frame_by_position(self, X: Any, reset: bool) -> Any:
+        """Without the labels that scikit-learn ignores, and which may be repeated."""
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        if not hasattr(X, "set_axis"):
+            return X
+        names = getattr(self, "feature_names_in_", range(X.shape[1]))
+        return X.reset_index(drop=True).set_axis(names, axis=1)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -78,18 +114,18 @@ class PCA(_Ordination):
         every = asked is None or (isinstance(asked, Integral) and asked == n <= p)
         fit = self.result_ = pca(
             X,
-            None if every else asked,
+            "all" if every else asked,
             scale=self.scale,
             ddof=1,
             solver=self.solver,
             n_threads=self.n_threads,
         )
-        k = self.n_components_ = self._n_features_out = min(n, p) if every else len(fit.eigenvalues)
+        k = self.n_components_ = self._n_features_out = len(fit.eigenvalues)
         self.n_samples_ = n
         self.mean_ = fit.mean
-        self.components_ = self._padded(fit.loadings).T
-        self.explained_variance_ = self._padded(fit.eigenvalues)
-        self.explained_variance_ratio_ = self._padded(fit.proportion_explained)
+        self.components_ = fit.loadings.T
+        self.explained_variance_ = fit.eigenvalues
+        self.explained_variance_ratio_ = fit.proportion_explained
         self.singular_values_ = np.sqrt((n - 1) * self.explained_variance_)
         left = max(0.0, fit.total_inertia - fit.eigenvalues.sum())
         self.noise_variance_ = left / (min(n, p) - k) if k < min(n, p) else 0.0
@@ -107,6 +143,7 @@ class PCA(_Ordination):
         return self.result_.inverse_transform(coordinates[..., : len(self.result_.eigenvalues)])
 
     def _padded(self, values: Floats) -> Floats:
+        """The `result_` of a pickle of format 1 lacks the axes with no variance."""
         missing = self.n_components_ - values.shape[-1]
         return np.pad(values, [(0, 0)] * (values.ndim - 1) + [(0, missing)]) if missing else values
 
@@ -126,7 +163,9 @@ class _OfDistances(_Ordination):
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
         X = super()._checked(X, reset=reset)
-        if self.metric in ("braycurtis", "jaccard", "hellinger"):
+        if self.metric == "precomputed" and is_frame(X):
+            return as_table(X).dense()
+        if self.metric in ("braycurtis", "jaccard", "hellinger") and not is_frame(X):
             check_non_negative(X, type(self).__name__)
         return X
 

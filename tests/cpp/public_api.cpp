@@ -78,10 +78,39 @@ void a_new_object_is_a_row_a_column_or_a_vector() {
   check(throws<std::invalid_argument>([&] { ordinate::transform(fit, d.topRows(2), placed); }));
 }
 
+// A view of a temporary result would dangle.
+static_assert(!std::is_constructible_v<ordinate::PcaModel, ordinate::PcaResult>);
+static_assert(!std::is_convertible_v<ordinate::PcoaResult, ordinate::PcoaModel>);
+static_assert(!std::is_convertible_v<ordinate::LinearPcoaResult, ordinate::PcoaModel>);
+static_assert(!std::is_constructible_v<ordinate::Scree, ordinate::PcaResult>);
+static_assert(std::is_convertible_v<const ordinate::PcaResult&, ordinate::PcaModel>);
+
+void a_temporary_result_serves_within_one_call() {
+  const Eigen::MatrixXd d = five_as_square();
+  std::array<double, 1> placed{};
+  ordinate::transform(ordinate::pcoa(DistanceView::square(d), {.n_components = 1}), d.row(2), placed);
+  check(near(placed[0], 2.9660626682));
+  const Eigen::Vector3d line(1, 2, 6);
+  ordinate::transform(ordinate::pca(line, {.scale = false}), line.row(2), placed);
+  check(near(placed[0], 3));
+  check(ordinate::choose_components(ordinate::pca(line), {}) == 1);
+}
+
+void an_error_names_every_empty_row() {
+  Eigen::MatrixXd counts = Eigen::MatrixXd::Zero(13, 2);
+  counts(1, 0) = 1;
+  std::vector<double> out(78);
+  check(throws<ordinate::CellError>(
+      [&] { ordinate::pairwise_distances(counts, ordinate::Metric::jaccard, out); },
+      "12 such rows: 0, 2, 3, 4, 5, 6, 7, 8, 9, 10 and 2 more"));
+}
+
 }  // namespace
 
 int main() {
   every_kind_of_view_gives_the_same_fit();
   errors_carry_the_cell();
+  a_temporary_result_serves_within_one_call();
+  an_error_names_every_empty_row();
   a_new_object_is_a_row_a_column_or_a_vector();
 }

@@ -14,10 +14,18 @@ import pandas as pd
 import pytest
 import scipy.sparse
 from distributed import Client, LocalCluster, futures_of, wait
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 import ordinate
-from support import assert_close, assert_is_pcoa_of, bray_curtis, community, oriented, quiet_pcoa
+from support import (
+    assert_close,
+    assert_is_pcoa_of,
+    bray_curtis,
+    community,
+    oriented,
+    quiet_pcoa,
+    run_python,
+)
 
 pytestmark = pytest.mark.best_build_only
 
@@ -345,3 +353,65 @@ def test_a_worker_may_be_lost(tmp_path, monkeypatch, lost_at):
         monkeypatch.setattr(client, "gather", gather_after_the_loss)
         assert_is_pcoa_of(ordinate.pcoa(tiles, 5), SQUARE)
     assert len((tmp_path / "log").read_text().splitlines()) > 16
+
+
+def test_a_float32_frame_keeps_its_precision():
+    points = np.random.default_rng(0).normal(size=(60, 3))
+    frame = pd.DataFrame(squareform(pdist(points)), dtype=np.float32)
+    with pytest.warns(ordinate.EmptyAxesWarning, match="only 3 of"):
+        ordinate.pcoa(dd.from_pandas(frame, 3), 6)
+    total = np.float32(1) + np.arange(60, dtype=np.float32) % 2 * np.spacing(np.float32(1))
+    table = dd.from_pandas(pd.DataFrame(points, columns=list("abc")).assign(total=total), 3)
+    with pytest.warns(ordinate.OrdinateWarning, match="constant columns"):
+        assert ordinate.pca(table).total_inertia == pytest.approx(3)
+    expected = pdist(points / np.ptp(points, axis=0), "cityblock") / 4
+    assert_is_pcoa_of(ordinate.pcoa(table, 2, metric="gower"), squareform(expected))
+
+
+def test_gower_with_a_constant_boolean_column():
+    frame = pd.DataFrame(community(30)[:, :3], columns=list("abc")).assign(wet=True)
+    new = frame[:4].assign(wet=[True, False, False, True])
+    fit = quiet_pcoa(dd.from_pandas(frame, 3), 2, metric="gower")
+    scaled = frame[list("abc")] / np.ptp(frame[list("abc")].to_numpy(), axis=0)
+    to_fitted = (cdist(scaled[:4], scaled, "cityblock") + ~new[["wet"]].to_numpy()) / 4
+    expected = quiet_pcoa(pdist(scaled, "cityblock") / 4, 2).transform(to_fitted)
+    assert_close(fit.transform(new), expected, 1e-7)
+
+
+def test_repeated_whole_numbers_are_duplicate_labels():
+    frame = pd.DataFrame(community(8)[:, :3], [1, 1, 2, 3, 5, 8, 8, 9], list("abc"))
+    with pytest.raises(ValueError, match=r"duplicate label 1 .* 2 such labels"):
+        ordinate.pca(dd.from_pandas(frame, 2))
+    with pytest.raises(ValueError, match="duplicate label 10"):
+        ordinate.pca(dd.from_pandas(frame.set_axis([10, 20, 30, 40] * 2), 2, sort=False))
+
+
+@pytest.mark.parametrize("metric", ["braycurtis", "hellinger"])
+def test_empty_rows_are_counted_over_all_blocks(metric, anywhere):
+    table = community(N)
+    table[[3, 5, 400, 700]] = 0
+    with pytest.raises(ValueError, match="4 such rows: 3, 5, 400, 700"):
+        ordinate.pcoa(da.from_array(table, (UNEVEN, -1)), 2, metric=metric)
+
+
+def test_with_dasks_query_planner():
+    code = """
+        import dask.array as da, dask.dataframe as dd, numpy as np, pandas as pd, ordinate, pytest
+        from scipy.spatial.distance import pdist, squareform
+        x = np.random.default_rng(0).random((40, 5))
+        for function, data, options in [
+            (ordinate.pcoa, squareform(pdist(x)), {}),
+            (ordinate.pcoa, pdist(x), {}),
+            (ordinate.pcoa, x, {"metric": "gower"}),
+            (ordinate.pca, x, {"supplementary": [1], "supplementary_rows": [30, 2]}),
+        ]:
+            lazy, plain = (function(d, 2, **options) for d in (1 * da.from_array(data, 17), data))
+            assert np.allclose(lazy.coordinates, plain.coordinates)
+        assert np.allclose(lazy.supplementary_rows.cos2, plain.supplementary_rows.cos2)
+        fit = ordinate.pca(x, 2)
+        assert np.allclose(fit.transform(da.from_array(x, 17)), fit.coordinates)
+        with pytest.raises(ValueError, match="query-planning"):
+            ordinate.pca(dd.from_pandas(pd.DataFrame(x), 2))
+    """
+    done = run_python(code, DASK_ARRAY__QUERY_PLANNING="True")
+    assert done.returncode == 0, done.stderr

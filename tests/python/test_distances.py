@@ -86,8 +86,7 @@ def test_units(metric, unit):
 
 def test_gower_is_daisy():
     columns = R["mixed"] | {"smoker": [v and v == "TRUE" for v in R["mixed"]["smoker"]]}
-    ordered = pd.CategoricalDtype(["red", "green", "blue"], ordered=True)
-    frame = pd.DataFrame(columns).astype({"colour": ordered, "smoker": "boolean"})
+    frame = pd.DataFrame(columns).astype({"colour": "category", "smoker": "boolean"})
     for table in frame, pl.DataFrame(columns, strict=False), columns:
         assert_allclose(pairwise_distances(table, "gower"), R["daisy"], rtol=1e-12)
 

@@ -1,13 +1,14 @@
 """Layouts and types that are read in place, and input that is refused."""
 
+import sys
 import tracemalloc
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 import ordinate
-from support import assert_close, assert_is_pcoa_of, bray_curtis, gower, quiet_pcoa
+from support import assert_close, assert_is_pcoa_of, bray_curtis, from_r, gower, quiet_pcoa
 
 
 def mapped(values, folder):
@@ -82,8 +83,38 @@ def test_rounding_noise_is_accepted_and_the_upper_triangle_used(order, dtype, no
 
 
 def test_a_slightly_negative_distance_is_accepted():
-    fit = ordinate.pcoa([-1e-9, 1, 1], correction="sqrt")
-    assert_close(fit.eigenvalues, [2 / 3])
+    for dtype in np.float64, np.float32:
+        distances = np.array([-4 * np.finfo(dtype).eps, 1, 1], dtype)
+        assert_close(ordinate.pcoa(distances, correction="sqrt").eigenvalues, [2 / 3])
+
+
+@pytest.mark.parametrize(("dtype", "unit"), [(np.float32, 1), (np.float64, 1e6), (np.int64, 10**6)])
+def test_a_code_for_missing_is_not_rounding(dtype, unit):
+    roads = (unit * np.array(from_r("pcoa")["cases"]["eurodist"]["distances"])).astype(dtype)
+    fit, row = ordinate.pcoa(roads, 2), squareform(roads)[0]
+    roads[2] = row[3] = -1
+    for call, data in (ordinate.pcoa, roads), (ordinate.mds, roads), (fit.transform, row):
+        with pytest.raises(ValueError, match=r"cell \(0, 3\) is -1"):
+            call(data)
+
+
+@pytest.mark.parametrize("code", ["f8", "f4", "i4"])
+def test_a_byte_order_that_is_spelled_out_is_read_in_place(code):
+    spelled = np.dtype(code).newbyteorder("<" if sys.byteorder == "little" else ">")
+    assert spelled.byteorder != "="
+    plain = (1000 * bray_curtis(300)).astype(code)
+    distances = plain.view(spelled)
+    tracemalloc.start()
+    fit = ordinate.pcoa(distances, 2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < plain.nbytes / 2
+    assert_is_pcoa_of(fit, plain)
+    assert_close(fit.transform(distances[5]), fit.coordinates[5])
+    assert_close(
+        ordinate.pca(distances, 2).transform(distances), ordinate.pca(plain, 2).coordinates
+    )
+    assert_close(ordinate.pairwise_distances(distances, "cityblock"), pdist(plain, "cityblock"))
 
 
 @pytest.mark.parametrize("order", "CF")

@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy.linalg import orthogonal_procrustes
+from scipy.linalg import block_diag, orthogonal_procrustes
 from scipy.optimize import isotonic_regression, minimize
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import spearmanr
 
 import ordinate
 from support import assert_close, bray_curtis, community, from_r, oriented, quiet_pcoa
@@ -191,3 +192,30 @@ def test_labels_similarities_and_tables():
 def test_bad_input(data, options, message):
     with pytest.raises(ValueError, match=message):
         ordinate.mds(data, **options)
+
+
+@pytest.mark.parametrize("sizes", [(39, 1), (20, 20), (25, 10, 1), (150, 3)])
+@pytest.mark.parametrize("options", [{}, {"n_starts": 3}, {"n_components": 3}])
+def test_groups_that_share_nothing_do_not_collapse(sizes, options):
+    counts = block_diag(*(community(size, seed) for seed, size in enumerate(sizes)))
+    distances, labels = pdist(counts, "braycurtis"), [f"s{i}" for i in range(len(counts))]
+    with pytest.warns(ordinate.SeparateGroupsWarning, match=f"{len(sizes)} groups") as caught:
+        fit = ordinate.mds(distances, kind="ordinal", labels=labels, **options)
+    assert f"['{labels[-sizes[-1]]}'" in str(caught[0].message)
+    inputs = pdist(counts[: sizes[0]], "braycurtis")
+    ours, metric = (
+        pdist(f.coordinates[: sizes[0]]) for f in (fit, ordinate.mds(distances, **options))
+    )
+    assert ours.max() > 0.1 * np.ptp(fit.coordinates)
+    assert spearmanr(ours, inputs)[0] > spearmanr(metric, inputs)[0] - 0.02
+    lengths = pdist(fit.coordinates)
+    lengths = lengths[np.lexsort((lengths, distances.round(12)))]
+    stress = np.linalg.norm(isotonic_regression(lengths).x - lengths) / np.linalg.norm(lengths)
+    assert fit.stress == pytest.approx(stress)
+    assert fit.converged
+
+
+def test_tight_clusters_are_no_collapse():
+    rng = np.random.default_rng(0)
+    distances = pdist(rng.normal(size=(4, 2)).repeat(10, 0) + 1e-6 * rng.normal(size=(40, 2)))
+    assert_close(pdist(ordinate.mds(distances, kind="ordinal").coordinates), distances, 1e-6)

@@ -182,8 +182,9 @@ def test_low_rank_gives_exact_zeros(shape, solver):
     assert len(ordinate.pca(x).eigenvalues) == 3
     with pytest.warns(ordinate.OrdinateWarning, match="only 3 of the 10 axes"):
         fit = ordinate.pca(x, 10, solver=solver, spectrum="top")
-    for values in (fit.eigenvalues, fit.loadings, fit.cos2, *vars(fit.variables).values()):
+    for values in (fit.eigenvalues, fit.coordinates, fit.cos2, *vars(fit.variables).values()):
         assert values is None or not values[..., 3:].any()
+    assert_close(fit.loadings.T @ fit.loadings, np.eye(10))
     assert_close(fit.inverse_transform(fit.coordinates), x)
 
 
@@ -313,3 +314,27 @@ def test_a_corrupt_sparse_matrix_is_refused():
     given.indices[1] = 7
     with pytest.raises(ValueError, match="row 1 are out of range"):
         ordinate.pca(given)
+
+
+def test_the_last_axis_of_a_plane_is_its_normal(solver):
+    normal = np.array([2, -3, 6]) / 7
+    points = table(50, 3)
+    points -= np.outer(points @ normal, normal)
+    with pytest.warns(ordinate.EmptyAxesWarning):
+        fit = ordinate.pca(
+            np.r_[points, [5 * normal]], 3, scale=False, supplementary_rows=[50], solver=solver
+        )
+    assert_close(fit.loadings[:, 2], normal)
+    assert fit.supplementary_rows.coordinates[0, 2] == pytest.approx(5)
+    assert fit.supplementary_rows.cos2.sum() == pytest.approx(1)
+    assert not fit.coordinates[:, 2].any()
+
+
+@pytest.mark.parametrize("shape", [(40, 12), (12, 12), (5, 30)])
+def test_all_axes_are_orthonormal(shape):
+    x = table(*shape)
+    x[:, 2], x[:, 7] = 3, x[:, 0] - x[:, 1]
+    fit = ordinate.pca(x, "all", scale=False)
+    assert_close(fit.loadings.T @ fit.loadings, np.eye(min(shape)))
+    assert np.array_equal(fit.loadings, oriented(fit.loadings))
+    assert_close(fit.transform(x), fit.coordinates)

@@ -57,10 +57,10 @@ def test_labels_are_not_formulas(ax):
     assert len(ax.get_legend().texts) == 2
 
 
-def test_negative_eigenvalues_show_on_the_axes(ax):
+def test_a_biplot_of_a_pcoa(ax):
     fit = ordinate.pcoa(bray_curtis(40), 2)
     plot.biplot(fit, variables=fit.project_variables(fit.coordinates), ax=ax)
-    assert f"representativeness {fit.representativeness[0]:.1%}" in ax.get_xlabel()
+    assert ax.get_xlabel() == f"PC1 ({fit.spectrum[0] / fit.spectrum.clip(0).sum():.1%})"
 
 
 def test_scree_marks_the_rules(ax):

@@ -317,3 +317,12 @@ def test_qiime_2_from_its_table_to_its_own_map():
     distances = ordinate.read_distances(shared_file("qiime2/bray_curtis_distance_matrix.qza"))
     for fit in ordinate.pcoa(table, 3, metric="braycurtis"), ordinate.pcoa(distances, 3):
         assert_close(fit.coordinates, oriented(expected.samples.loc[list(fit.labels)].iloc[:, :3]))
+
+
+def test_the_zeros_of_a_sparse_file_are_zeros(tmp_path):
+    """pandas 3.0 would make them missing."""
+    values = np.array([[1, 0, np.nan], [0, 2, 0]])
+    scipy.sparse.save_npz(tmp_path / "t.npz", scipy.sparse.csr_array(values))
+    frame = ordinate.read_table(tmp_path / "t.npz")
+    np.testing.assert_equal(frame.to_numpy(), values)
+    assert frame.sparse.density == 0.5

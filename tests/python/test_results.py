@@ -33,7 +33,7 @@ def test_a_field_that_was_not_computed_names_the_option(field, spectrum, solver)
 def test_the_spectrum_comes_free_up_to_500_objects():
     assert len(ordinate.pcoa(bray_curtis(500), 2).spectrum) == 500
     fit = ordinate.pcoa(bray_curtis(501), 2)
-    assert "representativeness" not in repr(fit)
+    assert "Cailliez" not in repr(fit)
     with pytest.raises(ValueError, match="spectrum"):
         _ = fit.spectrum
 
@@ -42,9 +42,11 @@ def test_summary():
     fit = ordinate.pcoa(from_r("pcoa")["cases"]["five"]["distances"], 1)
     assert repr(fit).splitlines() == [
         "PCoA of 5 objects on 1 axis",
-        "axis  eigenvalue  explained  cumulative  representativeness",
-        "1        22.2251     81.71%      81.71%              43.46%",
-        "most negative eigenvalue: -14.0946",
+        "axis  eigenvalue  explained  cumulative  Cailliez-Pagès  cumulative",
+        "1        22.2251     53.82%      53.82%          43.46%      43.46%",
+        "Shares are of the positive eigenvalues.",
+        "Not Euclidean: negative eigenvalues reach 63.4% of the first; "
+        'correction="lingoes" or "cailliez" removes them.',
     ]
     assert len(repr(ordinate.pcoa(bray_curtis(200))).splitlines()) < 16
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import decomposition
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -55,3 +56,20 @@ def test_set_output(estimator):
     found = make_pipeline(estimator).set_output(transform="pandas").fit_transform(frame)
     assert list(found.columns) == [f"{type(estimator).__name__.lower()}{k}" for k in (0, 1)]
     assert found.index.equals(frame.index)
+
+
+@pytest.mark.parametrize("whiten", [False, True])
+def test_components_are_orthonormal_so_that_any_row_inverts(whiten):
+    digits = load_digits().data
+    estimator = PCA(whiten=whiten).fit(digits)
+    assert_close(estimator.inverse_transform(estimator.transform(digits + 1)), digits + 1)
+    for rows in len(digits), 64, 10:
+        components = PCA().fit(digits[:rows]).components_
+        assert_close(components @ components.T, np.eye(min(rows, 64)))
+
+
+def test_each_column_keeps_its_own_precision():
+    total = np.float32(1) + np.arange(60, dtype=np.float32) % 2 * np.spacing(np.float32(1))
+    frame = pd.DataFrame(TABLE).add_prefix("x").assign(total=total)
+    with pytest.warns(UserWarning, match="constant columns"):
+        assert PCA(scale=True).fit(frame).explained_variance_.sum() == pytest.approx(40)

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 import ordinate
-from support import assert_close, bray_curtis, from_r, oriented, quiet_pcoa
+from support import assert_close, bray_curtis, community, from_r, oriented, quiet_pcoa
 
 CORRECTIONS = [None, "sqrt", "lingoes", "cailliez"]
 
@@ -25,7 +25,7 @@ def test_new_points_land_where_prcomp_puts_them():
 def test_the_fitted_matrix_returns_the_fitted_coordinates(correction, similarity):
     data = bray_curtis(301) ** 2
     data = data if similarity is None else 1 - data
-    fit = quiet_pcoa(data + 1e-9 * np.eye(301), 5, correction=correction, similarity=similarity)
+    fit = quiet_pcoa(data + 1e-15 * np.eye(301), 5, correction=correction, similarity=similarity)
     fit = pickle.loads(pickle.dumps(fit))
     assert_close(fit.transform(data), fit.coordinates, 1e-7)
     assert_close(fit.transform(np.asfortranarray(data[:2])), fit.coordinates[:2], 1e-7)
@@ -37,18 +37,30 @@ def test_the_fitted_matrix_returns_the_fitted_coordinates(correction, similarity
 def test_gowers_formula(correction):
     distances = bray_curtis(1100)
     fit = ordinate.pcoa(distances[:1050, :1050], 3, correction=correction)
-    d, c = distances[1050:, :1050], fit.correction_constant
-    squares = {None: d**2, "sqrt": d, "lingoes": d**2 + 2 * c, "cailliez": (d + c) ** 2}[correction]
-    expected = (fit.squared_norms - squares) @ fit.coordinates / (2 * fit.eigenvalues)
-    assert_close(fit.transform(d), expected)
-    assert_close(fit.transform(d[0]), expected[0])
+    d, c = distances[:, :1050], fit.correction_constant
+    g = {"sqrt": d, "cailliez": d**2 + 2 * c * d}.get(correction, d**2)
+    s = c**2 / 2 if correction == "cailliez" else c
+    expected = (g[:1050].mean(axis=1) - g[1050:]) @ fit.coordinates / (2 * (fit.eigenvalues - s))
+    assert_close(fit.transform(d[1050:]), expected)
+    assert_close(fit.transform(d[1050]), expected[0])
 
 
-def test_a_duplicate_goes_to_its_first_copy():
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_rows_beside_the_fitted_ones_land_beside_them(correction):
+    table = community(40)
+    fit = quiet_pcoa(table, 3, metric="braycurtis", correction=correction)
+    assert_close(fit.transform(table + 1e-6), fit.coordinates, 1e-4)
+
+
+@pytest.mark.parametrize("correction", ["lingoes", "cailliez"])
+@pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
+def test_an_axis_that_only_parts_duplicates_gives_new_objects_0(correction, unit):
     copies = [*range(12), 3]
-    distances = bray_curtis(12)[np.ix_(copies, copies)] ** 2
-    fit = ordinate.pcoa(distances, correction="cailliez")
-    assert_close(fit.transform(distances), fit.coordinates[copies])
+    distances = unit * bray_curtis(12)[np.ix_(copies, copies)] ** 2
+    fit = ordinate.pcoa(distances, correction=correction)
+    parts_them = np.abs(fit.coordinates[3] - fit.coordinates[12]) > 1e-6 * unit
+    assert parts_them.sum() == 1
+    assert_close(fit.transform(distances), fit.coordinates * ~parts_them)
 
 
 def test_a_near_neighbour_is_not_taken_for_the_object_in_float32():
@@ -59,10 +71,12 @@ def test_a_near_neighbour_is_not_taken_for_the_object_in_float32():
     assert_close(fit.transform(single), fit.coordinates)
 
 
-def test_a_corrected_kernel_needs_a_constant_diagonal():
+def test_a_kernel_needs_a_constant_diagonal_if_its_root_is_taken():
     own = np.linspace(1, 2, 20)
     kernel = (own[:, None] + own - bray_curtis(20) ** 4) / 2
     fit = ordinate.pcoa(kernel, 2, similarity="kernel", correction="lingoes")
+    assert_close(fit.transform(kernel), fit.coordinates)
+    fit = ordinate.pcoa(kernel, 2, similarity="kernel", correction="cailliez")
     with pytest.raises(ValueError, match="diagonal is constant"):
         fit.transform(kernel)
 

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -67,6 +68,7 @@ def test_the_input_is_never_replaced(tmp_path):
     for fit in (
         ordinate.pcoa(ordinate.read_distances(path)),
         ordinate.pca(ordinate.read_table(path)),
+        ordinate.pcoa(ordinate.pairwise_distances(ordinate.read_table(path), "cosine")),
     ):
         with pytest.raises(ValueError, match="is the input"):
             fit.write(link)
@@ -111,3 +113,40 @@ def test_the_report_in_a_browser(fit, tmp_path):
         "sorted": [LABELS[i] for i in (-fit.coordinates[:, 0]).argsort()],
         "images": 0,
     }
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o666])
+def test_a_file_keeps_its_mode(fit, mode, tmp_path):
+    path = tmp_path / "map.csv"
+    path.touch()
+    path.chmod(mode)
+    fit.write(path)
+    assert path.stat().st_mode & 0o777 == mode
+    assert path.read_text().startswith("id,PC1")
+
+
+def test_a_read_only_file_is_not_replaced(fit, tmp_path):
+    path = tmp_path / "map.csv"
+    path.write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        fit.write(path)
+    assert path.read_text() == "old"
+
+
+def test_an_mds_goes_to_scikit_bio():
+    fit = ordinate.mds(bray_curtis(6), labels=LABELS)
+    found = fit.to_skbio()
+    assert list(found.samples.index) == LABELS
+    assert_close(found.eigvals, np.linalg.svd(fit.coordinates)[1] ** 2)
+
+
+def test_the_report_rounds_each_number_by_itself(tmp_path):
+    table = np.random.default_rng(0).normal(size=(5, 3)) * [1e4, 1, 1e-4]
+    fit, colours = ordinate.pca(table, scale=False), [20240101, np.inf, 20240103, 0.5, np.nan]
+    fit.write(tmp_path / "a.html", color=colours)
+    data = json.loads(re.search("const data = (.*);", (tmp_path / "a.html").read_text())[1])
+    np.testing.assert_equal(data["colour"]["values"], colours)
+    shown = {table["title"]: np.array(table["rows"]) for table in data["tables"]}
+    np.testing.assert_allclose(shown["Eigenvalues"][:, 0], fit.eigenvalues, rtol=1e-5)
+    np.testing.assert_allclose(shown["cos²"], fit.cos2, rtol=1e-5)

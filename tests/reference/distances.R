@@ -19,6 +19,13 @@ community <- vegdist(matrix(rpois(25 * 12, exp(rnorm(25 * 12))), 25))
 ordinal <- monoMDS(community, cmdscale(community), maxit = 5000, smin = 1e-12, sfgrmin = 1e-12,
                    sratmax = 1 - 1e-12)
 
+# Levels that no row has still count between those that some do.
+grades <- c("none", "low", "fair", "good", "high", "top")
+graded <- data.frame(
+  grade = factor(c("low", "fair", "top", "fair", NA, "good"), grades, ordered = TRUE),
+  day = as.numeric(as.Date(c("2020-01-01", "2020-03-01", NA, "2021-01-01", "2019-06-30", "2020-01-02")))
+)
+
 jsonlite::write_json(
   list(
     made_with = c(R.version.string, paste("vegan", packageVersion("vegan")),
@@ -30,6 +37,7 @@ jsonlite::write_json(
       jaccard = vegdist(counts, "jaccard", binary = TRUE), hellinger = vegdist(counts, "hellinger")
     ), as.vector),
     mixed = as.list(mixed), daisy = as.vector(daisy(mixed, "gower")),
+    grades = grades, graded = as.list(graded), daisy_graded = as.vector(daisy(graded, "gower")),
     community = as.vector(community), ordinal_stress = ordinal$stress
   ),
   "distances.json", digits = I(16), auto_unbox = TRUE, na = "null"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -25,6 +26,10 @@ enum class Metric : std::uint8_t {
 struct DistanceOptions {
   /// For Metric::gower: the columns whose numbers are codes, which match or do not.
   std::span<const Index> categorical{};
+  /// For Metric::gower: rows that set the ranges in place of the table's. For a part of a larger
+  /// table, pass the `column_extremes` of all its parts.
+  std::optional<TableView> ranges_of{};
+  ColumnEpsilons column_epsilons{};  ///< For Metric::gower.
   Execution execution{};
 };
 
@@ -39,6 +44,9 @@ ORDINATE_API void pairwise_distances(const TableView& table, Metric metric, Dist
 /// those of `table`. In a CellError, the rows of `other` are numbered on from those of `table`.
 ORDINATE_API void pairwise_distances(const TableView& table, const TableView& other, Metric metric,
                                      DistanceBuffer out, const DistanceOptions& options = {});
+
+/// Two rows: each column's lowest and highest value, or NaN if it has none.
+ORDINATE_API Matrix column_extremes(const TableView& table, const Execution& execution = {});
 
 /// A PCoA whose coordinates are a projection of the table's rows.
 struct LinearPcoaResult : PcoaResult {

@@ -19,16 +19,21 @@ class ORDINATE_API CellError : public std::invalid_argument {
   static constexpr Index whole_row = -1;
 
   CellError(Index row, Index column, const std::string& problem);
+  /// A fault that each of these whole rows has.
+  CellError(std::vector<Index> rows, const std::string& problem);
 
-  [[nodiscard]] Index row() const noexcept { return row_; }
+  [[nodiscard]] Index row() const noexcept { return rows_->front(); }
+  /// That row, and any others with the same fault.
+  [[nodiscard]] const std::vector<Index>& rows() const noexcept { return *rows_; }
   [[nodiscard]] Index column() const noexcept { return column_; }
-  /// The end of `what()`, after the position, for callers who would rather show labels.
-  [[nodiscard]] const char* problem() const noexcept { return what() + problem_offset_; }
+  /// `what()` without the positions, for callers who would rather show labels.
+  [[nodiscard]] const char* problem() const noexcept { return problem_.what(); }
 
  private:
-  Index row_;
+  // Unlike a vector and a string, these are copied without throwing.
+  std::shared_ptr<const std::vector<Index>> rows_;
   Index column_;
-  std::size_t problem_offset_;
+  std::runtime_error problem_;
 };
 
 /// The observed pairs of an MDS leave groups of objects with no distance between them.

@@ -34,6 +34,7 @@ struct VariableOptions {
   /// A variable's coordinate is its correlation, times its standard deviation if this is false.
   bool scale = true;
   int ddof = 0;
+  ColumnEpsilons column_epsilons{};
   Execution execution{};
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "ordinate/pcoa.hpp"
 
@@ -35,9 +36,16 @@ struct MdsResult {
   double stress = 0;
   Index n_iter = 0;
   bool converged = false;
+  /// Empty, unless the ordinal map shrank groups of objects to points. Then it has each object's
+  /// group, and the map was fitted again with some weight on the metric stress.
+  std::vector<Index> separate_groups;
 };
 
 /// NaN marks a missing pair. Throws DisconnectedError if the others do not link all objects.
 ORDINATE_API MdsResult mds(const DistanceView& distances, const MdsOptions& options = {});
+
+/// Throws what `mds` would for these options and n objects, before their distances are measured.
+/// `extra_bytes` is the memory that the distances will take.
+ORDINATE_API void check(const MdsOptions& options, Index n, double extra_bytes = 0);
 
 }  // namespace ordinate

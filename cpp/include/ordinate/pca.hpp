@@ -27,12 +27,15 @@ struct PcaOptions {
   std::optional<Index> n_components{};
   /// Picks the number instead, and keeps at least 1. It needs the whole spectrum.
   std::optional<AxisRule> rule{};
+  /// With neither of those: min(n, p) axes, the ones with no variance included.
+  bool keep_empty_axes = false;
   /// Whether to divide each column by its standard deviation.
   bool scale = true;
   /// Variances divide by n - ddof: 0, or 1 if there are no row weights.
   int ddof = 0;
   std::span<const double> weights{};         ///< One for each row. Default: equal.
   std::span<const double> column_weights{};  ///< Positive, one for each column. Default: 1.
+  ColumnEpsilons column_epsilons{};
   Missing missing = Missing::error;
   Spectrum spectrum = Spectrum::automatic;
   Solver solver = Solver::automatic;
@@ -49,10 +52,10 @@ struct PcaModel {
   Missing missing = Missing::error;
 };
 
-/// Axes beyond `real_axes` are 0 throughout.
+/// Axes beyond `real_axes` have unit loadings, orthogonal to the others, and are 0 in other fields.
 struct PcaResult {
   Matrix coordinates;               ///< n x k.
-  Matrix loadings;                  ///< p x k, with unit columns.
+  Matrix loadings;                  ///< p x k, with orthonormal columns.
   std::vector<double> eigenvalues;  ///< Descending.
   Index real_axes = 0;              ///< How many of the k axes have a positive eigenvalue.
   double total_inertia = 0;         ///< The total variance.
@@ -68,7 +71,8 @@ struct PcaResult {
   Missing missing = Missing::error;
   SolverReport solver;
 
-  operator PcaModel() const {
+  operator PcaModel() const&& = delete;  ///< The model would outlive its arrays.
+  operator PcaModel() const& {
     return {.loadings = loadings.values(),
             .mean = mean,
             .scale = scale,
@@ -96,9 +100,31 @@ ORDINATE_API std::vector<double> squared_norms(const PcaModel& model, const Tabl
                                                std::span<const double> weights = {},
                                                const Execution& execution = {});
 
-/// The fit's own variables on its axes. Their contributions are `contributions(loadings)`.
+/// The fit's own variables on its axes. `contributions(coordinates, column_weights)` gives theirs.
 ORDINATE_API Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
                                  std::span<const double> column_inertias);
+
+// A result serves for its model, even as a temporary, which lasts until the call returns.
+
+template <std::derived_from<PcaResult> Result>
+void transform(const Result& result, const TableView& rows, std::span<double> out,
+               const Execution& execution = {}) {
+  transform(static_cast<PcaModel>(result), rows, out, execution);
+}
+
+template <std::derived_from<PcaResult> Result>
+Matrix inverse_transform(const Result& result, const MatrixView& coordinates,
+                         const Execution& execution = {}) {
+  return inverse_transform(static_cast<PcaModel>(result), coordinates, execution);
+}
+
+template <std::derived_from<PcaResult> Result>
+std::vector<double> squared_norms(const Result& result, const TableView& rows,
+                                  std::span<const Index> groups = {},
+                                  std::span<const double> weights = {},
+                                  const Execution& execution = {}) {
+  return squared_norms(static_cast<PcaModel>(result), rows, groups, weights, execution);
+}
 
 inline Variables variables(const PcaResult& result) {
   return variables(result, result.eigenvalues, result.column_inertias);

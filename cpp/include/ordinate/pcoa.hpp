@@ -79,12 +79,14 @@ struct PcoaResult {
   bool first_plane_spoiled = false;
   Correction correction = Correction::none;
   double correction_constant = 0;
+  double added_inertia = 0;  ///< What the constant added to the total.
   Similarity similarity = Similarity::none;
   std::vector<double> kernel_diagonal;  ///< s_ii, with Similarity::kernel.
   double largest_entry = 0;             ///< Of the input; tolerances are relative to it.
   SolverReport solver;
 
-  operator PcoaModel() const {
+  operator PcoaModel() const&& = delete;  ///< The model would outlive its arrays.
+  operator PcoaModel() const& {
     return {.coordinates = coordinates.values(),
             .eigenvalues = eigenvalues,
             .squared_norms = squared_norms,
@@ -98,11 +100,22 @@ struct PcoaResult {
 
 ORDINATE_API PcoaResult pcoa(const DistanceView& distances, const PcoaOptions& options = {});
 
+/// Throws what `pcoa` would for these options and n objects, before their distances are measured.
+/// `extra_bytes` is the memory that the distances will take.
+ORDINATE_API void check(const PcoaOptions& options, Index n, double extra_bytes = 0);
+
 /// Places m new objects (Gower 1968), given their m x n distances or similarities to the fitted
 /// ones. `out` takes the m x k coordinates, row by row. One object, which may be a column,
 /// allocates nothing.
 ORDINATE_API void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
                             const Execution& execution = {});
+
+/// A result serves for its model, even as a temporary, which lasts until the call returns.
+template <std::derived_from<PcoaResult> Result>
+void transform(const Result& result, const MatrixView& rows, std::span<double> out,
+               const Execution& execution = {}) {
+  transform(static_cast<PcoaModel>(result), rows, out, execution);
+}
 
 /// Writes the n x n matrix B to `out`, which may be the memory of a square input of doubles but
 /// must not otherwise overlap the input.

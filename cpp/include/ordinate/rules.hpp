@@ -35,11 +35,17 @@ struct ORDINATE_API Scree {
   /// In PCA, what each column adds to the total variance. Empty in PCoA.
   std::span<const double> column_inertias;
   Index rows = 0;
+  /// In PCoA, what a correction by a constant added to the total inertia.
+  double added_inertia = 0;
 
-  Scree(std::span<const double> all_eigenvalues, std::span<const double> inertias, Index n_rows)
-      : spectrum(all_eigenvalues), column_inertias(inertias), rows(n_rows) {}
+  Scree(std::span<const double> all_eigenvalues, std::span<const double> inertias, Index n_rows,
+        double added = 0)
+      : spectrum(all_eigenvalues), column_inertias(inertias), rows(n_rows), added_inertia(added) {}
   Scree(const PcaResult& result);
   Scree(const PcoaResult& result);
+  // It would outlive their arrays.
+  Scree(const PcaResult&&) = delete;
+  Scree(const PcoaResult&&) = delete;
 };
 
 struct HornOptions {
@@ -60,5 +66,18 @@ ORDINATE_API Index choose_components(const Scree& scree, AxisRule rule,
 
 /// Horn's (1965) parallel analysis of a PCA.
 ORDINATE_API HornResult parallel_analysis(const Scree& scree, const HornOptions& options = {});
+
+// A result serves for its scree, even as a temporary, which lasts until the call returns.
+
+template <class Result>
+  requires std::derived_from<Result, PcaResult> || std::derived_from<Result, PcoaResult>
+Index choose_components(const Result& result, AxisRule rule, const Execution& execution = {}) {
+  return choose_components(Scree(result), rule, execution);
+}
+
+template <std::derived_from<PcaResult> Result>
+HornResult parallel_analysis(const Result& result, const HornOptions& options = {}) {
+  return parallel_analysis(Scree(result), options);
+}
 
 }  // namespace ordinate

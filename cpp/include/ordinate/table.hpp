@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <stdexcept>
 #include <variant>
 
@@ -37,6 +38,11 @@ struct SparseView {
   }
 };
 
+/// A column whose range is within 8 units in the last place of its type is constant. Where a
+/// table's columns were converted from several types, this gives the epsilon of each, or 0 for
+/// integers. Default: that of the table's type.
+using ColumnEpsilons = std::span<const double>;
+
 /// A table with a row for each observation: a MatrixView, a SparseView, or an Eigen matrix of
 /// either kind.
 struct TableView {
@@ -57,6 +63,9 @@ struct TableView {
     storage = view;
   }
 
+  [[nodiscard]] ElementType type() const {
+    return std::visit([](const auto& view) { return view.type; }, storage);
+  }
   [[nodiscard]] Index rows() const {
     return std::visit([](const auto& view) { return view.rows; }, storage);
   }

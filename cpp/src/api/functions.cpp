@@ -49,6 +49,11 @@ EigenResult symmetric_eigen(const MatrixView& matrix, const EigenOptions& option
   return detail::symmetric_eigen(matrix, options, context);
 }
 
+void check(const PcoaOptions& options, Index n, double extra_bytes) {
+  auto context = enter(options.execution);
+  detail::check(options, n, extra_bytes, context);
+}
+
 PcoaResult pcoa(const DistanceView& distances, const PcoaOptions& options) {
   auto context = enter(options.execution);
   return detail::pcoa(distances, options, context);
@@ -79,13 +84,13 @@ double cailliez_constant(const DistanceView& distances, const Execution& executi
 void pairwise_distances(const TableView& table, Metric metric, DistanceBuffer out,
                         const DistanceOptions& options) {
   auto context = enter(options.execution);
-  detail::pairwise_distances(table, nullptr, metric, out, options.categorical, context);
+  detail::pairwise_distances(table, nullptr, metric, out, options, context);
 }
 
 void pairwise_distances(const TableView& table, const TableView& other, Metric metric,
                         DistanceBuffer out, const DistanceOptions& options) {
   auto context = enter(options.execution);
-  detail::pairwise_distances(table, &other, metric, out, options.categorical, context);
+  detail::pairwise_distances(table, &other, metric, out, options, context);
 }
 
 LinearPcoaResult linear_pcoa(const TableView& table, Metric metric, const PcoaOptions& options) {
@@ -97,6 +102,16 @@ void linear_transform(std::span<const double> loadings, std::span<const double> 
                       const TableView& rows, std::span<double> out, const Execution& execution) {
   auto context = enter(execution);
   detail::linear_transform(loadings, mean, metric, rows, out, context);
+}
+
+Matrix column_extremes(const TableView& table, const Execution& execution) {
+  auto context = enter(execution);
+  return detail::column_extremes(table, context);
+}
+
+void check(const MdsOptions& options, Index n, double extra_bytes) {
+  auto context = enter(options.execution);
+  detail::check(options, n, extra_bytes, context);
 }
 
 MdsResult mds(const DistanceView& distances, const MdsOptions& options) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <new>
 
 #include "ordinate/ordinate.hpp"
@@ -16,13 +15,33 @@ using detail::refuse;
 // The order of Eigen's sums follows the address, so only a fixed alignment makes them repeatable.
 constexpr std::align_val_t alignment{64};
 
+namespace {
+
+std::string describe_rows(const std::vector<Index>& rows, const std::string& problem) {
+  constexpr std::size_t most = 10;
+  std::string text = detail::message("row ", rows.at(0), " ", problem);
+  if (rows.size() == 1) return text;
+  text += detail::message("; there are ", rows.size(), " such rows: ", rows[0]);
+  for (std::size_t i = 1; i < std::min(most, rows.size()); ++i)
+    text += detail::message(", ", rows[i]);
+  return rows.size() > most ? detail::message(text, " and ", rows.size() - most, " more") : text;
+}
+
+}  // namespace
+
 CellError::CellError(Index row, Index column, const std::string& problem)
     : std::invalid_argument(column == whole_row
-                                ? detail::message("row ", row, " ", problem)
+                                ? describe_rows({row}, problem)
                                 : detail::message("cell (", row, ", ", column, ") ", problem)),
-      row_(row),
+      rows_(std::make_shared<const std::vector<Index>>(1, row)),
       column_(column),
-      problem_offset_(std::strlen(what()) - problem.size()) {}
+      problem_(problem) {}
+
+CellError::CellError(std::vector<Index> rows, const std::string& problem)
+    : std::invalid_argument(describe_rows(rows, problem)),
+      rows_(std::make_shared<const std::vector<Index>>(std::move(rows))),
+      column_(whole_row),
+      problem_(problem) {}
 
 DisconnectedError::DisconnectedError(std::vector<Index> groups)
     : std::invalid_argument(detail::message("the observed pairs fall into ",
@@ -58,7 +77,7 @@ Scree::Scree(const PcaResult& result)
     : Scree(whole(result.spectrum), result.column_inertias, result.coordinates.rows()) {}
 
 Scree::Scree(const PcoaResult& result)
-    : Scree(whole(result.spectrum), {}, result.coordinates.rows()) {}
+    : Scree(whole(result.spectrum), {}, result.coordinates.rows(), result.added_inertia) {}
 
 DistanceView DistanceView::square(const MatrixView& matrix) {
   if (matrix.rows != matrix.cols || matrix.rows < 0) {

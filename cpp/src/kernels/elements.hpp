@@ -26,7 +26,14 @@ struct ElementReader {
   static ElementReader of(ElementType type);
 };
 
-/// Asymmetry, a diagonal or a negative value up to this share of the largest entry is rounding.
+/// The relative spacing of the type's values, or 0 for integers, which are exact.
+constexpr double epsilon_of(ElementType type) {
+  if (type == ElementType::float32) return std::numeric_limits<float>::epsilon();
+  return type == ElementType::float64 ? epsilon : 0;
+}
+
+/// Asymmetry or a diagonal up to this share of the largest entry is rounding. It is near the root
+/// of epsilon, which is what the root of a rounded square is off by.
 constexpr double input_tolerance(ElementType type) {
   return type == ElementType::float32 ? 1e-3 : 1e-7;
 }

@@ -6,10 +6,10 @@
 namespace ordinate::detail {
 
 // Block Gram-Schmidt, repeated until a round leaves most of every column.
-void orthonormalise(Rows& columns, Index count, Context& context) {
+void orthonormalise(Rows& columns, Index count, Context& context, Index done) {
   Random random;
   Rows vectors(line, columns.rows());
-  for (Index first = 0; first < count; first += line) {
+  for (Index first = round_down(done, line); first < count; first += line) {
     auto block = columns.middleCols(first, line);
     const auto before = columns.leftCols(first);
     for (bool settled = false; !settled; context.checkpoint()) {

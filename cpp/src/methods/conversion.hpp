@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/arrays.hpp"
+#include "kernels/elements.hpp"
 #include "ordinate/pcoa.hpp"
 
 namespace ordinate::detail {
@@ -27,6 +27,12 @@ struct Conversion {
   [[nodiscard]] bool only_squares() const {
     const bool adds_to_squares = correction == Correction::lingoes && constant > 0;
     return similarity == Similarity::none && roots() == 0 && !adds_to_squares && scale == 1;
+  }
+
+  /// A dissimilarity this far below 0, as a share of the largest entry, is rounding. No root makes
+  /// a distance negative, so one that is more than a few epsilon below may be a code for "missing".
+  [[nodiscard]] double negative_tolerance(ElementType type) const {
+    return similarity == Similarity::none ? 16 * epsilon_of(type) : input_tolerance(type);
   }
 
   /// For a kernel, `own` is the row's s_ii and `others` holds the s_jj of the run.

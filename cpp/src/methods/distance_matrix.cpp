@@ -1,5 +1,6 @@
 #include "methods/distance_matrix.hpp"
 
+#include <array>
 #include <utility>
 
 #include "methods/axes.hpp"
@@ -26,6 +27,7 @@ DistanceMatrix::DistanceMatrix(PairSource& pairs, Similarity similarity, Correct
   conversion.scale = scale_into_range(found.extremes.highest);
   if (conversion.scale != 1) set_constant(0, context);
   if (gaps == Gaps::allowed) return;
+  similarity_size_ = size_of_similarities();
   const double total = inertia() * in_input_units(2);
   check_range(total, total, "distances");
 }
@@ -48,7 +50,22 @@ double DistanceMatrix::zero(double added) const {
   constexpr double single = std::numeric_limits<float>::epsilon();
   const double relative = 16 * epsilon + (pairs_.type == ElementType::float32 ? single / 2 : 0);
   const auto cells = static_cast<double>(size()) * static_cast<double>(size() - 1);
-  return relative * std::sqrt(sums_.of_squares + added * (2 * sums_.total + added * cells));
+  return relative * (std::sqrt(sums_.of_squares + added * (2 * sums_.total + added * cells)) +
+                     similarity_size_);
+}
+
+// A similarity is rounded in proportion to itself, however small the distance that it stands for.
+double DistanceMatrix::size_of_similarities() const {
+  const Conversion& conversion = reading_.conversion;
+  if (conversion.similarity == Similarity::none) return 0;
+  const auto n = static_cast<double>(size());
+  // The trace bounds a kernel's norm. Other similarities have a diagonal of 1.
+  const double trace =
+      conversion.similarity == Similarity::kernel ? reading_.diagonal.abs().sum() : n;
+  // How fast a squared distance of the mean size grows with its dissimilarity.
+  const double mean_square = sums_.total / (n * (n - 1));
+  const std::array slopes{2 * std::sqrt(mean_square), 1.0, 0.5 / mean_square};
+  return trace * conversion.scale * slopes.at(conversion.roots());
 }
 
 }  // namespace ordinate::detail

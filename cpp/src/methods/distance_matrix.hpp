@@ -35,10 +35,14 @@ class DistanceMatrix {
   [[nodiscard]] double zero(double added = 0) const;
 
  private:
+  /// The counterpart of |D o D| for the rounding of the similarities, or 0 if there are none.
+  [[nodiscard]] double size_of_similarities() const;
+
   PairSource& pairs_;
   Reading reading_;
   Sums sums_;
   double largest_entry_ = 0;
+  double similarity_size_ = 0;
 };
 
 }  // namespace ordinate::detail

@@ -17,6 +17,7 @@ extern const char* const eigen_version;
 EigenResult symmetric_eigen(const MatrixView& matrix, const EigenOptions& options,
                             Context& context);
 
+void check(const PcoaOptions& options, Index n, double extra_bytes, Context& context);
 PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& context);
 PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context);
 void transform(const PcoaModel& model, const MatrixView& objects, std::span<double> out,
@@ -28,11 +29,13 @@ double cailliez_constant(const DistanceView& view, Context& context);
 double cailliez_constant(PairSource& pairs, Context& context);
 
 void pairwise_distances(const TableView& view, const TableView* other_view, Metric metric,
-                        DistanceBuffer out, std::span<const Index> categorical, Context& context);
+                        DistanceBuffer out, const DistanceOptions& options, Context& context);
+Matrix column_extremes(const TableView& view, Context& context);
 LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOptions& options,
                              Context& context);
 void linear_transform(std::span<const double> loadings, std::span<const double> mean, Metric metric,
                       const TableView& rows, std::span<double> out, Context& context);
+void check(const MdsOptions& options, Index n, double extra_bytes, Context& context);
 MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& context);
 
 PcaResult pca(const TableView& view, const PcaOptions& options, Context& context);

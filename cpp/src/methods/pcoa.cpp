@@ -7,6 +7,7 @@
 #include "methods/methods.hpp"
 #include "methods/stored_pairs.hpp"
 #include "solver/eigensolver.hpp"
+#include "system/message.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -102,23 +103,38 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
   return pcoa(pairs, options, context);
 }
 
-PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context) {
-  const Index n = pairs.size;
+void check(const PcoaOptions& options, Index n, double extra_bytes, Context& /*context*/) {
   if (n >= 2) check_n_components(options.n_components, 1, n - 1, n, "objects");
   check_rule(options.rule, options.n_components.has_value(), false);
   check_tol(options.tol);
+  if (!options.n_components || options.spectrum == Spectrum::all ||
+      options.solver == Solver::dense) {
+    require_dense_memory(n, options.n_components.value_or(1), extra_bytes);
+  }
+}
+
+PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context) {
+  const Index n = pairs.size;
+  check(options, n, 0, context);
   const Spectrum spectrum = resolve(options.spectrum, options.n_components.has_value(), n);
   const bool lingoes = options.correction == Correction::lingoes;
   const bool cailliez = options.correction == Correction::cailliez;
-  if (!options.n_components || spectrum == Spectrum::all || options.solver == Solver::dense) {
-    require_dense_memory(n, options.n_components.value_or(1));
-  }
 
   DistanceMatrix distances(pairs, options.similarity, options.correction, context);
+  const double uncorrected_inertia = distances.inertia();
   Index passes = 0;
   const double added = cailliez ? apply_cailliez(distances, options.solver, passes, context) : 0;
   const auto settle = [&](const Vector& values, double smallest) {
-    return Eigenvalues(values, smallest, distances, lingoes, added > 0);
+    Eigenvalues found(values, smallest, distances, lingoes, added > 0);
+    if (found.positive() == 0) {
+      refuse(
+          "the similarities differ by no more than their rounding, which leaves no axis: "
+          "compute them in float64, from centred data");
+    }
+    return found;
+  };
+  const auto added_inertia = [&](const Eigenvalues& found) {
+    return distances.inertia() - uncorrected_inertia + static_cast<double>(n - 1) * found.shift;
   };
 
   GowerOperator op(distances);
@@ -135,7 +151,7 @@ PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context)
     request.choose_count = [&](const Vector& all) {
       const Eigenvalues found = settle(all, all[n - 2]);
       if (!options.rule) return found.positive();
-      const Scree scree(to_span(found.values), {}, n);
+      const Scree scree(to_span(found.values), {}, n, added_inertia(found));
       return std::max<Index>(1, choose_components(scree, *options.rule, context));
     };
   }
@@ -165,6 +181,7 @@ PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context)
   result.first_plane_spoiled = -found.lowest >= spoiling_level(to_span(found.values));
   result.correction = options.correction;
   result.correction_constant = lingoes ? unit * found.shift : distances.in_input_units(1) * added;
+  result.added_inertia = unit * added_inertia(found);
   result.similarity = options.similarity;
   if (options.similarity == Similarity::kernel) {
     result.kernel_diagonal = to_vector(distances.reading().diagonal);

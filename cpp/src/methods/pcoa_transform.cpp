@@ -1,4 +1,9 @@
 // A new object's coordinate on axis k is sum_i F_ik (B_ii - d_i^2) / (2 lambda_k) (Gower 1968).
+//
+// A constant adds 2s to the square of every distance but an object's own, with s = c (Lingoes) or
+// c^2 / 2 (Cailliez). That adds s to each eigenvalue and turns no axis. So dividing by lambda_k - s
+// projects on the matrix without it, which is continuous at d = 0 and returns the fitted
+// coordinates. What is the same for all i drops out of the sum, since each axis is centred.
 
 #include <atomic>
 
@@ -24,15 +29,20 @@ class Projection {
                     .constant = model.correction_constant},
         n_(rows.cols),
         axes_(model.coordinates.data(), std::ssize(model.eigenvalues), n_, n_),
-        tolerance_(input_tolerance(rows.type) * model.largest_entry) {
+        tolerance_(conversion_.negative_tolerance(rows.type) * model.largest_entry) {
+    if (const double c = model.correction_constant; c > 0) {
+      shift_ = model.correction == Correction::lingoes ? c : c * c / 2;
+      unresolved_ = default_tol * shift_ + 64 * epsilon * array(model.squared_norms).sum();
+    }
     if (model.similarity != Similarity::kernel) return;
-    // A new object's own similarity is not given. Uncorrected, it cancels out, and any will do.
+    // A new object's own similarity is not given. Unless a root is taken it cancels out.
     const auto diagonal = array(model.kernel_diagonal);
     own_ = diagonal[0];
-    own_cancels_ = !conversion_.is_corrected();
+    own_cancels_ = !conversion_.is_corrected() || model.correction == Correction::lingoes;
     if (!own_cancels_ && (diagonal - own_).abs().maxCoeff() > tolerance_) {
       refuse(
-          "a corrected kernel can place new objects only if its diagonal is constant, since "
+          "under this correction a kernel can place new objects only if its diagonal is constant, "
+          "since "
           "their similarity to themselves is not known");
     }
   }
@@ -49,12 +59,9 @@ class Projection {
     }
     for (Index i = 0; i < count; ++i) {
       if (lowest[i] < -tolerance_ && !own_cancels_) return false;
-      if (lowest[i] <= tolerance_ && conversion_.is_corrected()) {
-        undo_correction_of_self(first + i, lowest[i], &placed(i, 0));
-      }
       for (Index k = 0; k < axes_.rows; ++k) {
-        const double value = model_.eigenvalues[k];
-        placed(i, k) *= value > 0 ? model_.eigenvalues[0] / value / 2 : 0;
+        const double value = model_.eigenvalues[k] - shift_;
+        placed(i, k) *= std::abs(value) > unresolved_ ? model_.eigenvalues[0] / value / 2 : 0;
         if (!std::isfinite(placed(i, k))) return false;
       }
     }
@@ -123,27 +130,14 @@ class Projection {
     transpose(placed, sums.leftCols(placed.rows));
   }
 
-  // A row's first zero marks the same object, and stays zero. float32's tolerance is wide enough
-  // to take in a near neighbour, so a zero by float64's tolerance comes before it.
-  void undo_correction_of_self(Index row, double lowest, double* sums) const {
-    const double strict = input_tolerance(ElementType::float64) * model_.largest_entry;
-    const double zero = lowest <= strict ? strict : tolerance_;
-    for (Index col = 0; col < n_; ++col) {
-      double square = dissimilarity(row, col);
-      if (square > zero) continue;
-      conversion_.to_squares(&square, 1);
-      for (Index k = 0; k < axes_.rows; ++k)
-        sums[k] += axes_(k, col) * (square / model_.eigenvalues[0]);
-      return;
-    }
-  }
-
   const PcoaModel& model_;
   RowReader rows_;
   Conversion conversion_;
   Index n_;
   Input axes_;
   double tolerance_;
+  double shift_ = 0;
+  double unresolved_ = 0;  // An eigenvalue this near the shift is made by the constant alone.
   double own_ = 0;
   bool own_cancels_ = false;
 };

@@ -15,7 +15,7 @@ namespace {
 // Centres a map's columns, and brings them near unit size by one factor.
 void normalise(Standardised& map, Context& context) {
   map.treat_as_tall();
-  const Vector spread = centre_columns(map, false, context).spread;
+  const Vector spread = centre_columns(map, {}, false, context).spread;
   map.factor.head(map.cols()) = 1 / power_of_two_above(spread.maxCoeff());
 }
 

@@ -67,7 +67,7 @@ Variables project_variables(const MatrixView& coordinates, const TableView& view
   // A missing value counts as its column's mean, and so adds nothing to the products.
   Standardised table(view, Missing::mean, context);
   table.set_weights(options.weights);
-  const ColumnStatistics columns = centre_columns(table, false, context);
+  const ColumnStatistics columns = centre_columns(table, options.column_epsilons, false, context);
   const AxisMoments complete(axes, Vector::Ones(n));
   Rows weighted;
   if (!options.weights.empty()) {

@@ -47,10 +47,12 @@ void check_diagonal(const Vector& diagonal, const Conversion& conversion, double
     const double dissimilarity = conversion.dissimilarity(entry, entry, entry);
     if (std::abs(dissimilarity) <= tolerance) continue;
     if (conversion.similarity == Similarity::none) {
-      throw CellError(i, i,
-                      message("is ", entry,
-                              ", but the diagonal of a distance matrix is zero; "
-                              "if these are similarities, pass similarity="));
+      throw CellError(
+          i, i,
+          message("is ", entry,
+                  ", but the diagonal of a distance matrix is zero; "
+                  "if these are similarities, pass similarity=, and if this is a table of "
+                  "observations, metric="));
     }
     if (dissimilarity < 0)
       throw CellError(i, i, negative_dissimilarity(entry, conversion.similarity));
@@ -122,8 +124,9 @@ double check_distances(PairSource& pairs, const Reading& reading, const Extremes
   if (pairs.is_condensed && similarity != Similarity::none) largest = std::max(largest, 1.0);
   const double tolerance = input_tolerance(pairs.type) * largest;
   if (!pairs.is_condensed) check_diagonal(reading.diagonal, reading.conversion, tolerance);
-  if (extremes.lowest < -tolerance) {
-    if (const auto cell = pairs.find(Fault::negative, tolerance, reading, context)) {
+  const double below_zero = reading.conversion.negative_tolerance(pairs.type) * largest;
+  if (extremes.lowest < -below_zero) {
+    if (const auto cell = pairs.find(Fault::negative, below_zero, reading, context)) {
       throw CellError(cell->row, cell->col, negative_dissimilarity(cell->entry, similarity));
     }
   }

@@ -65,8 +65,9 @@ EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context&
   return solution;
 }
 
-void require_dense_memory(Index size, Index vectors) {
-  require_memory(DenseEigen::bytes(size, vectors), "the dense solver", dense_solver_remedy);
+void require_dense_memory(Index size, Index vectors, double extra_bytes) {
+  require_memory(DenseEigen::bytes(size, vectors) + extra_bytes, "the dense solver",
+                 dense_solver_remedy);
 }
 
 Spectrum resolve(Spectrum spectrum, bool has_count, Index rows) {

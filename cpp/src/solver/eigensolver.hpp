@@ -11,7 +11,7 @@ EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context&
 
 /// Throws MemoryError if the dense solver cannot fit. Call it before reading the input if only that
 /// solver will do.
-void require_dense_memory(Index size, Index vectors);
+void require_dense_memory(Index size, Index vectors, double extra_bytes = 0);
 
 /// Resolves Spectrum::automatic for a problem with this many rows.
 Spectrum resolve(Spectrum spectrum, bool has_count, Index rows);

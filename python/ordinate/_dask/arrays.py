@@ -1,5 +1,6 @@
 """Cuts Dask arrays into the pieces that the core takes."""
 
+from functools import partial
 from itertools import accumulate, combinations_with_replacement, pairwise
 from typing import Any
 
@@ -7,15 +8,24 @@ import numpy as np
 
 from .. import _backend
 from .._arrays import numeric_array
+from .._tables import Selection
+from .blocks import Blocks
 from .remote import Piece, Remote
 
 # A pass makes a task, or a call, for each tile, so finer chunks than this are merged.
 _MOST_SMALL_CHUNKS = 32
 _SMALL_CHUNK = 1000
+NO_PLANNING = "while array.query-planning is on: turn it off"
 
 
 def with_known_chunks(array: Any) -> Any:
-    return array.copy().compute_chunk_sizes() if np.isnan(array.shape).any() else array
+    if not np.isnan(array.shape).any():
+        return array
+    if not hasattr(array, "compute_chunk_sizes"):
+        raise ValueError(
+            f"the array's chunk sizes are unknown, and Dask cannot find them {NO_PLANNING}"
+        )
+    return array.copy().compute_chunk_sizes()
 
 
 def readable(array: Any, name: str) -> Any:
@@ -55,7 +65,7 @@ def _square(array: Any, n: int) -> Remote:
     step = -(-(len(bounds) - 1) // max(_MOST_SMALL_CHUNKS, n // _SMALL_CHUNK))
     bounds = [*bounds[:-1:step], n]
     tiles = array.rechunk((_sizes(bounds),) * 2)
-    return Remote(tiles, upper_tiles(bounds, mirrored=True), (n, n), is_square=True)
+    return Remote(Blocks.of(tiles), upper_tiles(bounds, mirrored=True), (n, n), is_square=True)
 
 
 def _condensed(array: Any, n: int) -> Remote:
@@ -66,7 +76,7 @@ def _condensed(array: Any, n: int) -> Remote:
         Piece(top, top, bottom - top, n - top, (number,))
         for number, (top, bottom) in enumerate(pairwise(rows))
     ]
-    return Remote(array.rechunk((_sizes(starts[rows].tolist()),)), bands, (n, n))
+    return Remote(Blocks.of(array.rechunk((_sizes(starts[rows].tolist()),))), bands, (n, n))
 
 
 def whole_rows(table: Any) -> Any:
@@ -77,10 +87,30 @@ def whole_rows(table: Any) -> Any:
     return table.rechunk(("auto" if is_too_large else rows, -1))
 
 
+def taken(table: Any, rows: Selection, columns: Selection) -> Any:
+    """These rows, which rise, or these columns. Dask's query planner cannot index by a list."""
+    table = whole_rows(table)
+    bounds = _bounds(table.chunks[0])
+    cuts = bounds if rows is None else np.searchsorted(rows, bounds).tolist()
+    width = table.shape[1] if columns is None else len(columns)
+    take = partial(_take_from_block, None if rows is None else np.array(rows, int), columns, bounds)
+    return table.map_blocks(take, chunks=(_sizes(cuts), (width,)), meta=table._meta)
+
+
+def _take_from_block(
+    rows: Any, columns: Selection, bounds: list[int], block: Any, block_id: Any = None
+) -> Any:
+    block = block.tocsr() if hasattr(block, "tocsr") else block
+    if rows is None:
+        return block[:, columns]
+    top, bottom = bounds[block_id[0] : block_id[0] + 2]
+    return block[rows[slice(*rows.searchsorted([top, bottom]))] - top]
+
+
 def remote_table(table: Any) -> Remote:
     array, columns = whole_rows(table), table.shape[1]
     pieces = [
         Piece(top, 0, bottom - top, columns, (number, 0))
         for number, (top, bottom) in enumerate(pairwise(_bounds(array.chunks[0])))
     ]
-    return Remote(array, pieces, array.shape)
+    return Remote(Blocks.of(array), pieces, array.shape)

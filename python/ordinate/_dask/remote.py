@@ -1,23 +1,22 @@
 """Carries the core's requests to the blocks of a Dask array, and their replies back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-import dask.multiprocessing
-import dask.threaded
+import dask
 import numpy as np
-from dask.base import get_scheduler
-from distributed import Client, futures_of, get_worker, wait, worker_client
+from distributed import Client, get_worker, wait, worker_client
 from distributed.system import MEMORY_LIMIT
 
 from .. import __version__, _backend
 from .._arrays import Floats, numeric_array
 from .._errors import CellError
 from .._tables import as_table
+from .blocks import Blocks, current_client, held, scheduler
 
 
 class Piece(NamedTuple):
@@ -35,43 +34,42 @@ class Remote:
     """What the core takes in place of an array. The blocks are computed once, and stay put."""
 
     def __init__(
-        self, array: Any, pieces: list[Piece], shape: tuple[int, int], *, is_square: bool = False
+        self,
+        blocks: Blocks,
+        pieces: list[Piece],
+        shape: tuple[int, int],
+        *,
+        is_square: bool = False,
     ) -> None:
         self.shape = shape
-        self.dtype = array.dtype
+        self.dtype = blocks.dtype
         self.is_square = is_square
         self._pieces = pieces
-        self._array = array
+        self._blocks = blocks
         self._scheduler: _Cluster | _Local | None = None
 
     def ask(self, request: Floats, needs_mirrors: bool) -> list[Floats]:
         if self._scheduler is None:  # Not before, so that a bad option costs nothing.
-            client = _client_of(self._array)
+            client = current_client()
             self._scheduler = (
-                _Cluster(client, self._array, self._pieces)
+                _Cluster(client, self._blocks, self._pieces)
                 if client
-                else _Local(self._array, self._pieces)
+                else _Local(self._blocks, self._pieces)
             )
         replies = self._scheduler.ask(request, needs_mirrors)
         # Tasks return a bad cell, so that the first is named whichever task ends first.
-        if errors := [reply for reply in replies if isinstance(reply, CellError)]:
-            raise CellError(*min((error.args for error in errors), key=lambda args: args[0]))
+        errors = [reply for reply in replies if isinstance(reply, CellError)]
+        raise_first(sorted(errors, key=lambda error: error.args[0]), sorted)
         return replies
 
 
-def _client_of(array: Any) -> Client | None:
-    owner = getattr(get_scheduler(collections=[array]), "__self__", None)
-    return owner if isinstance(owner, Client) else None
-
-
-def persisted(data: Any) -> Any:
-    client = _client_of(data)
-    return client.persist(data) if client else data.persist()
-
-
-def held(array: Any) -> Any:
-    """Computed once, unless there is no cluster to spill it and it would not fit."""
-    return persisted(array) if _client_of(array) or array.nbytes < MEMORY_LIMIT / 2 else array
+def raise_first(errors: list[CellError], in_order: Callable[[list[Any]], list[Any]] = list) -> None:
+    """If its fault is of a whole row, it names the rows of all the blocks that have it."""
+    if not errors:
+        return
+    row, column, problem, _ = errors[0].args
+    rows = [r for e in errors if e.args[1:3] == (None, problem) for r in (e.args[0], *e.args[3])]
+    raise CellError(row, column, problem, in_order(rows)[1:])
 
 
 @contextmanager
@@ -113,11 +111,8 @@ def _blocks(pieces: list[Piece], needs_mirrors: bool) -> list[tuple[int, ...]]:
 class _Local:
     """Without a cluster, a task for each piece."""
 
-    def __init__(self, array: Any, pieces: list[Piece]) -> None:
-        get = get_scheduler(collections=[array])
-        # A pool of processes would be started, and sent every block, on each pass.
-        self._get = dask.threaded.get if get is dask.multiprocessing.get else get
-        self._array = held(array)
+    def __init__(self, blocks: Blocks, pieces: list[Piece]) -> None:
+        self._held = held(blocks)
         self._pieces = pieces
 
     def ask(self, request: Floats, needs_mirrors: bool) -> list[Any]:
@@ -125,21 +120,22 @@ class _Local:
         tasks = {
             (name, number): (
                 partial(_answer, __version__, [piece], 1, request),
-                *((self._array.name, *block) for block in _blocks([piece], needs_mirrors)),
+                *(self._held.keys[block] for block in _blocks([piece], needs_mirrors)),
             )
             for number, piece in enumerate(self._pieces)
         }
-        return list(self._get({**self._array.dask, **tasks}, list(tasks)))
+        return list(scheduler()({**self._held.graph, **tasks}, list(tasks)))
 
 
 class _Cluster:
     """A task for each worker, on the blocks that it holds, so that each sends one reply."""
 
-    def __init__(self, client: Client, array: Any, pieces: list[Piece]) -> None:
+    def __init__(self, client: Client, blocks: Blocks, pieces: list[Piece]) -> None:
         self._client: Any = client
         self._pieces = pieces
-        self._futures = {future.key[1:]: future for future in futures_of(held(array))}
-        self._cell_bytes = array.dtype.itemsize
+        futures = held(blocks).graph
+        self._futures = {block: futures[key] for block, key in blocks.keys.items()}
+        self._cell_bytes = blocks.dtype.itemsize
         self._is_checked = False
         with client.as_current(), _off_the_workers_threads():
             wait(list(self._futures.values()))

@@ -7,13 +7,16 @@ from typing import Any
 
 import dask
 import numpy as np
+from dask.delayed import Delayed
 
 from .._arrays import Floats
-from .._errors import CellError
+from .._errors import CellError, all_such
+from .._frames import numpy_type
 from .._labels import checked_labels, positions, to_labels
 from .._tables import Numbers, Selection, Table, as_table, is_frame
-from .arrays import readable, remote_table, whole_rows, with_known_chunks
-from .remote import Remote, persisted
+from .arrays import NO_PLANNING, readable, remote_table, taken, whole_rows, with_known_chunks
+from .blocks import Blocks, current_client
+from .remote import Remote, raise_first
 
 
 class DaskTable(Table):
@@ -29,12 +32,12 @@ class DaskTable(Table):
             self.shape = self._data.shape
             return
         # A frame's partitions, and the order of its rows, can differ between computations.
-        self._data = persisted(data)
+        client = current_client()
+        self._data = client.persist(data) if client else data.persist()
         indexes = dask.compute(*self._data.index.to_delayed())
         self._lengths = list(map(len, indexes))
         index = indexes[0].append(list(indexes[1:]))
-        # The partitions of a file each count their rows from 0.
-        is_counted = index.name is None and index.dtype.kind == "i" and not index.is_unique
+        is_counted = index.name is None and not index.is_unique and _count_rows(data, indexes)
         self.rows = range(len(index)) if is_counted else to_labels(index)
         self.columns = checked_labels(data.columns, len(data.columns), "columns")
         self.shape = len(index), len(self.columns)
@@ -49,41 +52,66 @@ class DaskTable(Table):
         self.shape = self.shape[0], len(self.columns)
 
     def lazy(self, rows: Selection = None, columns: Selection = None) -> Any:
-        """The chosen cells, as a Dask array."""
+        """The chosen cells, as a Dask array. The rows must be in their own order."""
         if self.columns is None:
-            array = self._data if columns is None else self._data[:, list(columns)]
+            array = self._data if columns is None else taken(self._data, None, columns)
         else:
             chosen = range(self.shape[1]) if columns is None else columns
-            dtypes = self._data.dtypes.tolist()
-            for column in chosen:
-                if dtypes[column].kind not in "fiub":
-                    raise ValueError(
-                        f"column {self.name(column)!r} is not numeric{self.text_advice}"
-                    )
+            if dask.config.get("array.query-planning", None):
+                raise ValueError(f"Dask cannot make an array of a data frame {NO_PLANNING}")
+            types = self.types() or []
+            if others := [self.name(column) for column in chosen if types[column].kind == "O"]:
+                more = all_such("columns", others)
+                raise ValueError(f"column {others[0]!r} is not numeric{self.text_advice}{more}")
+            dtype = np.float32 if all(types[column] == np.float32 for column in chosen) else float
             frame = self._data[[self.name(column) for column in chosen]]
-            array = frame.astype(float).to_dask_array(self._lengths)
-        return readable(array if rows is None else array[np.array(rows, int)], "the table")
+            array = frame.astype(dtype).to_dask_array(self._lengths)
+        return readable(array if rows is None else taken(array, rows, None), "the table")
+
+    def types(self) -> "list[np.dtype[Any]] | None":
+        if self.columns is None:
+            return [self._data.dtype] * self.shape[1]
+        return list(map(numpy_type, self._data.dtypes))
 
     def in_place(self, rows: Selection = None, columns: Selection = None) -> Remote:
         return remote_table(self.lazy(rows, columns))
 
     def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
-        return as_table(self.lazy(rows, columns).compute()).numbers()
+        if rows is None:
+            return as_table(self.lazy(None, columns).compute()).numbers()
+        rising, places = np.unique(rows, return_inverse=True)
+        return as_table(self.lazy(rising.tolist(), columns).compute()).numbers(places.tolist())
 
     def cells(self, column: int) -> list[Any]:
-        part = self._data[:, [column]] if self.columns is None else self._data[[self.name(column)]]
+        part = (
+            self._data[:, column : column + 1]
+            if self.columns is None
+            else self._data[[self.name(column)]]
+        )
         return as_table(part.compute()).cells(0)
 
     def is_quantity(self, column: int) -> bool:
-        dtype = self._data.dtype if self.columns is None else self._data.dtypes.iloc[column]
-        return bool(dtype.kind in "fiu")
+        own = self._data.dtype if self.columns is None else self._data.dtypes.iloc[column]
+        return numpy_type(own).kind in "fiu"
+
+
+def _count_rows(frame: Any, indexes: list[Any]) -> bool:
+    """The partitions of a file each count their rows from 0, and a filter leaves gaps in that."""
+    if all(np.array_equal(index, np.arange(len(index))) for index in indexes):
+        return True
+    sources = [step._meta for step in frame.expr.walk() if not step.dependencies()]
+    return all(hasattr(getattr(source, "index", None), "step") for source in sources) and all(
+        index.dtype.kind == "i" and (np.diff(index) > 0).all() for index in indexes
+    )
 
 
 def _on_block(function: Callable[[Any], Any], first_row: int | None, block: Any) -> Any:
     try:
         return function(block)
     except CellError as error:
-        return error if first_row is None else CellError(first_row + error.args[0], *error.args[1:])
+        if first_row is not None:
+            error.name_by(range(first_row, first_row + block.shape[0]), None)
+        return error
 
 
 def by_blocks(function: Callable[[Any], Floats], data: Any) -> Floats:
@@ -92,13 +120,12 @@ def by_blocks(function: Callable[[Any], Floats], data: Any) -> Floats:
     if is_frame(data):
         blocks, firsts = data.to_delayed(), repeat(None)
     else:
-        array = whole_rows(DaskTable(data).lazy())
-        blocks, firsts = array.to_delayed()[:, 0], accumulate(array.chunks[0], initial=0)
+        rows = data if isinstance(data, Blocks) else Blocks.of(whole_rows(DaskTable(data).lazy()))
+        blocks = [Delayed(key, rows.graph) for key in rows.keys.values()]
+        firsts = accumulate(rows.heights, initial=0)
     # Sent once, not with each task.
     shared = dask.delayed([function], traverse=False, pure=False)[0]
     task = dask.delayed(_on_block, pure=False)
     results = dask.compute(*map(partial(task, shared), firsts, blocks))
-    for result in results:
-        if isinstance(result, CellError):
-            raise result
+    raise_first([result for result in results if isinstance(result, CellError)])
     return np.concatenate(results)

@@ -1,18 +1,20 @@
 """The commands and their options."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 import ordinate
 
 from .._features import Metric
-from .._options import Spectrum
-from .._pcoa_result import Correction, Share, Similarity
+from .._options import Share, Spectrum
+from .._pcoa_result import Correction, Similarity
 from ._input import Input
 from ._job import Job
 from ._outputs import Outputs
+
+_MOST_FOR_WHOLE_SPECTRUM = 5000
 
 app = Typer(
     help="Maps from distance matrices and tables. Formats are told from the files' content.",
@@ -59,7 +61,10 @@ Output = Annotated[
 ]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw the map, as .png, .pdf or .svg.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, not a summary.")]
-Proportion = Annotated[Share, Option(help="The share that a .txt output carries.")]
+Proportion = Annotated[
+    Share | None,
+    Option(help="The share that is shown and written. [default: positive, with every eigenvalue]"),
+]
 
 
 @app.command()
@@ -70,7 +75,7 @@ def pcoa(
     similarity: SimilarityOption = None,
     metric: MetricOption = None,
     spectrum: Annotated[
-        Spectrum, Option(help="all finds every eigenvalue, which is slow for a large matrix.")
+        Spectrum, Option(help="The eigenvalues to find. auto is all up to 5,000 objects, else top.")
     ] = "auto",
     transpose: Transpose = False,
     metadata: Metadata = None,
@@ -78,21 +83,21 @@ def pcoa(
     threads: Threads = None,
     output: Output = None,
     plot: Plot = None,
-    proportion: Proportion = "trace",
+    proportion: Proportion = None,
     json: Json = False,
 ) -> None:
     """Principal coordinate analysis of a distance matrix."""
-    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json, proportion), threads)
+    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json), threads)
     with job.running() as given:
         data = given.distances_or_table(metric, similarity, transpose)
-        needs_all = proportion in ("positive", "absolute") or spectrum == "all"
-        is_cheap = spectrum == "auto" and (given.size <= 500 or not (k or "1").isdigit())
-        options: dict[str, Any] = {
+        is_cheap = spectrum == "auto" and given.size <= _MOST_FOR_WHOLE_SPECTRUM
+        options = {
             "correction": correction,
             "similarity": similarity,
             "metric": metric,
+            "proportion": proportion,
+            "spectrum": "all" if is_cheap else spectrum,
         }
-        options["spectrum"] = "all" if needs_all or is_cheap else "ends"
         job.finish(ordinate.pcoa, data, k, given.size - 1, options)
 
 

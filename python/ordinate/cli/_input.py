@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from .. import _backend
+from .._errors import some_of
 from .._files import read_distances, read_table
-from .._labels import Labels, positions
+from .._labels import Labels, near_match, positions
 from ..io._numbers import is_gap, to_number
 from ..io._source import FileError
 
@@ -41,6 +42,7 @@ class Input:
         self._color_name = color
         self._metadata: Any = None
         self._labels: Labels | None = None
+        self._columns: Labels = ()
 
     def distances_or_table(
         self, metric: str | None, similarity: str | None, transpose: bool
@@ -72,7 +74,7 @@ class Input:
         if not transpose:
             self.lines = dict(zip(frame.index, lines, strict=False))
         self._labels = None if hasattr(frame.index, "step") else frame.index.tolist()
-        self.size = len(frame)
+        self.size, self._columns = len(frame), frame.columns.tolist()
         return self._find_color(frame)
 
     def with_supplementary(self, frame: Any, names: list[str]) -> tuple[Any, list[Any]]:
@@ -95,10 +97,14 @@ class Input:
 
     def _metadata_column(self, name: str) -> Any:
         if self._metadata is None:
-            raise ValueError(f"there is no column {name!r}: is it in a file for --metadata?")
+            hint = near_match([name], self._columns) or ": is it in a file for --metadata?"
+            raise ValueError(f"there is no column {name!r}{hint}")
         if name not in self._metadata:
-            names = ", ".join(map(str, self._metadata.columns[:30]))
-            raise ValueError(f"{self.metadata_file} has no column {name!r}, but: {names}")
+            names = list(map(str, self._metadata.columns))
+            hint = near_match([name], names)
+            raise ValueError(
+                f"{self.metadata_file} has no column {name!r}, but: {some_of(names, 30)}{hint}"
+            )
         if self._labels is None:
             raise ValueError(f"{self.file} has no labels to match with {self.metadata_file}")
         rows = positions(self._labels, self._metadata.index.tolist(), f"file {self.metadata_file}")

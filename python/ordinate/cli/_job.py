@@ -21,7 +21,8 @@ _EXPECTED = ValueError, TypeError, OSError, MemoryError, ConvergenceError
 # The library's messages name its arguments; here they name options.
 _OPTION_NAMES = [
     (r'missing="mean"', "--fill-missing"),
-    (r"\b(correction|metric|spectrum)=\"(\w+)\"", r"--\1 \2"),
+    (r' or "cailliez"', " or cailliez"),
+    (r"\b(correction|metric|spectrum|proportion)=\"(\w+)\"", r"--\1 \2"),
     (r"\b(similarity|supplementary|metric)=", r"--\1"),
     (r"\bn_components\b", "-k"),
     (r"\bn_(threads|starts)\b", r"--\1"),
@@ -30,11 +31,14 @@ _OPTION_NAMES = [
 ]
 
 
-def _say(kind: str, text: object) -> None:
-    message = str(text)
+def _reworded(message: str) -> str:
     for pattern, option in _OPTION_NAMES:
         message = re.sub(pattern, option, message)
-    print(f"ordinate: {kind}: {message}", file=sys.stderr)
+    return message
+
+
+def _say(kind: str, text: object) -> None:
+    print(f"ordinate: {kind}: {_reworded(str(text))}", file=sys.stderr)
 
 
 def _n_components(k: str) -> int | float | str:
@@ -85,7 +89,7 @@ class Job(NamedTuple):
         except _EXPECTED as error:
             row = error.args[0] if isinstance(error, CellError) else getattr(error, "row", None)
             raise FileError(str(error), self.input.lines.get(row), str(self.input.file)) from None
-        self.outputs.deliver(result, self.input.color)
+        self.outputs.deliver(result, self.input.color, _reworded)
 
     def _on_real_axes(self, fit: Callable[[int], Ordination], most: int) -> Ordination:
         with warnings.catch_warnings():

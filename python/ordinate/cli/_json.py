@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .._pcoa_result import PCoAResult
+
 # Public fields that are worked out on first use, and may not have been computed at all.
 _PROPERTIES = (
     "spectrum",
@@ -18,7 +20,14 @@ _PROPERTIES = (
 
 
 def to_json(result: object) -> str:
-    return json.dumps(_plain(result), allow_nan=False)
+    content = _plain(result)
+    if isinstance(result, PCoAResult):
+        shares = result._shares(None)
+        content["proportion"] = shares and {
+            "of": shares.of or "trace",
+            "values": _plain(shares.values),
+        }
+    return json.dumps(content, allow_nan=False)
 
 
 def _plain(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """What a command writes, draws and prints."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,6 @@ class Outputs(NamedTuple):
     files: list[Path]
     plot: Path | None
     json: bool
-    proportion: str = "trace"
 
     def check(self, inputs: list[Path | None]) -> None:
         """Before any work is done."""
@@ -26,22 +26,23 @@ class Outputs(NamedTuple):
         if self.plot:
             check_suffix(self.plot, _PICTURES)
 
-    def deliver(self, result: Ordination, color: object) -> None:
+    def deliver(self, result: Ordination, color: object, reword: Callable[[str], str]) -> None:
         if self.plot:
-            _draw(result, color, self.plot)
+            _draw(result, color, self.plot, reword)
         for path in self.files:
-            result.write(path, proportion=self.proportion, color=color)
+            result.write(path, color=color)
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-        print(to_json(result) if self.json else repr(result))
+        print(to_json(result) if self.json else result.summary().text(reword))
 
 
-def _draw(result: Ordination, color: object, path: Path) -> None:
+def _draw(result: Ordination, color: object, path: Path, reword: Callable[[str], str]) -> None:
     from matplotlib.figure import Figure
 
     from .. import plot
 
     figure = Figure((7, 5.4), dpi=200, layout="constrained")
     draw = plot.biplot if hasattr(result, "variables") else plot.individuals
-    draw(result, color=color, ax=figure.subplots())
+    ax = draw(result, color=color, ax=figure.subplots())
+    ax.set_title(reword(ax.get_title("left")), loc="left", fontsize=8, color="0.4")
     with replacing(path) as draft:
         figure.savefig(draft, format=path.suffix[1:].lower())

@@ -1,11 +1,13 @@
 """A distance matrix from a file, and how rows of numbers fill one."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from .._arrays import Array, Floats
+from .._errors import all_such
 from ._source import FileError
 
 
@@ -34,16 +36,14 @@ class Record(NamedTuple):
 def unique(labels: list[str], lines: list[int]) -> tuple[str, ...]:
     if all(labels) and len(set(labels)) == len(labels):
         return tuple(labels)
-    if all(labels) and len(set(labels)) == len(labels):
-        return tuple(labels)
     first_lines: dict[str, int] = {}
     for label, line in zip(labels, lines, strict=True):
         if not label:
             raise FileError("a label is empty", line)
         if label in first_lines:
-            raise FileError(
-                f"duplicate label {label!r}, first seen on line {first_lines[label]}", line
-            )
+            repeated = [name for name, copies in Counter(labels).items() if copies > 1]
+            first = f"duplicate label {label!r}, first seen on line {first_lines[label]}"
+            raise FileError(first + all_such("labels", repeated), line)
         first_lines[label] = line
     return tuple(labels)
 

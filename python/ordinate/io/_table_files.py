@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from .._errors import all_such
 from ._cells import grid_of
 from ._columns import TableFile, read_columns
 from ._distance_files import mapped_array
@@ -91,7 +92,15 @@ def _sparse_frame(
         if (matrix.indptr[1:] < matrix.indptr[:-1]).any():  # It skips this if it counts no entries.
             raise FileError("its rows are out of order")
     for labels in rows, columns:
-        if labels and len(set(labels)) < len(labels):
-            raise FileError(f"duplicate label {Counter(labels).most_common(1)[0][0]!r}")
+        if repeated := [name for name, copies in Counter(labels).items() if copies > 1]:
+            raise FileError(f"duplicate label {repeated[0]!r}{all_such('labels', repeated)}")
     frame: pd.DataFrame = pd.DataFrame.sparse.from_spmatrix(matrix, rows, columns)  # type: ignore[attr-defined]
-    return frame
+    if frame.empty or frame.dtypes.iloc[0].fill_value == 0:
+        return frame
+    # pandas 3.0 takes the cells that are not stored for missing ones.
+    arrays: list[Any] = [series.array for _, series in frame.items()]
+    zeros = {
+        j: pd.arrays.SparseArray(array.sp_values, sparse_index=array.sp_index, fill_value=0)
+        for j, array in enumerate(arrays)
+    }
+    return pd.DataFrame(zeros, frame.index, copy=False).set_axis(frame.columns, axis=1)

@@ -1,14 +1,16 @@
 """Writes results. A file appears whole or not at all."""
 
 import csv
+import errno
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import TextIO
 
+from .._options import Share
 from .._ordination import Ordination
 from .._summary import axis_names
 
@@ -27,6 +29,13 @@ def check_target(path: str | os.PathLike[str], inputs: Iterable[str | Path | Non
             and os.path.samefile(path, source)
         ):
             raise ValueError(f"{os.fspath(path)} is the input: write to another file")
+    if not os.path.exists(path):
+        return
+    if not os.path.isfile(path):
+        raise ValueError(f"{os.fspath(path)} is not a plain file: write to another")
+    # Renaming a draft over the file would get round its permissions.
+    if not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
 
 
 def check_suffix(path: str | os.PathLike[str], allowed: tuple[str, ...] = SUFFIXES) -> str:
@@ -42,21 +51,29 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     target = Path(path).resolve()
     draft = target.with_name(f".{token_hex(8)}{target.suffix}")
     try:
-        draft.touch(target.stat().st_mode & 0o777 if target.exists() else 0o666)
+        old = target.stat() if target.exists() else None
+        draft.touch(0o600 if old else 0o666)
         yield draft
+        if old:
+            for owner in -1, old.st_uid:  # A user may keep the group, and only root the owner.
+                with suppress(OSError):
+                    os.chown(draft, owner, old.st_gid)
+            draft.chmod(old.st_mode & 0o777)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def write(result: Ordination, path: str | os.PathLike[str], proportion: str, color: object) -> None:
+def write(
+    result: Ordination, path: str | os.PathLike[str], proportion: Share | None, color: object
+) -> None:
     suffix = check_suffix(path)
     check_target(path, [result._source])
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         if suffix == ".html":
             from ..report import render
 
-            file.write(render(result, color))
+            file.write(render(result, color, proportion))
         elif suffix == ".txt":
             _ordination_format(result, file, proportion)
         else:
@@ -71,7 +88,7 @@ def _coordinates(result: Ordination, file: TextIO, delimiter: str) -> None:
         writer.writerow(["'" * bool(_FORMULA.match(label)) + label, *row.tolist()])
 
 
-def _ordination_format(result: Ordination, file: TextIO, proportion: str) -> None:
+def _ordination_format(result: Ordination, file: TextIO, proportion: Share | None) -> None:
     """That of scikit-bio and QIIME 2."""
     eigenvalues, shares = result._variances(proportion)
     n, k = result.coordinates.shape
@@ -80,8 +97,9 @@ def _ordination_format(result: Ordination, file: TextIO, proportion: str) -> Non
         file.write("\t".join(map(str, cells)) + "\n")
 
     for title, values in ("Eigvals", eigenvalues), ("Proportion explained", shares):
-        line(title, k)
-        line(*values.tolist())
+        line(title, 0 if values is None else k)
+        if values is not None:
+            line(*values.tolist())
         line()
     line("Species\t0\t0\n")
     line("Site", n, k)

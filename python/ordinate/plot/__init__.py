@@ -1,6 +1,7 @@
 """Figures of results. Each function returns its Matplotlib axes, and draws on `ax=` if given.
 
-`axes=(1, 2)` chooses the axes of the result to show, counted from 1.
+`axes=(1, 2)` chooses the axes of the result to show, counted from 1. `proportion` names the share
+that is shown, as in `pcoa`.
 """
 
 from .._files import needs_extra

@@ -8,7 +8,9 @@ import textalloc
 from matplotlib.axes import Axes
 
 from .._arrays import Floats
-from .._ordination import Ordination
+from .._options import Share
+from .._ordination import EigenOrdination, Ordination
+from .._shares import LEFT_OUT
 from .._summary import shown
 
 LABEL_SIZE = 8
@@ -31,9 +33,15 @@ def columns(result: Ordination, axes: Sequence[int], count: int | None = 2) -> l
     return [axis - 1 for axis in axes]
 
 
-def plane(result: Ordination, chosen: list[int], ax: Axes | None) -> Axes:
+def note_missing_shares(result: Ordination, proportion: Share | None, ax: Axes) -> None:
+    if isinstance(result, EigenOrdination) and not result._shares(proportion):
+        ax.set_title(LEFT_OUT.replace(". ", ".\n"), loc="left", fontsize=LABEL_SIZE, color="0.4")
+
+
+def plane(result: Ordination, chosen: list[int], proportion: Share | None, ax: Axes | None) -> Axes:
+    titles = result._axis_titles(proportion)
     ax = frame(ax)
-    titles = result._axis_titles()
+    note_missing_shares(result, proportion, ax)
     ax.set(xlabel=titles[chosen[0]], ylabel=titles[chosen[1]])
     ax.set_aspect("equal", adjustable="datalim")
     ax.margins(0.1)

@@ -5,20 +5,21 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from .._arrays import refuse_dask
 from .._colouring import PALETTE
+from .._distance_array import among
 from .._distances import as_distances
 from .._labels import matching
-from .._options import Rule
+from .._options import Rule, Share
 from .._ordination import EigenOrdination, Ordination
 from .._pairwise import pairwise_distances
 from .._pca_result import PCAResult
 from .._rules import choose_components
-from ._canvas import columns, dots, frame, plain
+from ._canvas import columns, dots, frame, note_missing_shares, plain
 
 _MOST_BARS = 20
+_MOST_NEGATIVE_BARS = 10
 _OBJECTS_IN_SHEPARD = 500
 _LARGEST_FOR_HORN = 500
 
@@ -27,20 +28,51 @@ def _percent(share: float, _: object) -> str:
     return f"{100 * share:.3g}%"
 
 
-def scree(result: EigenOrdination, *, ax: Axes | None = None) -> Axes:
-    """The shares of the first 20 axes. With the whole spectrum, it marks where each rule cuts."""
+def scree(
+    result: EigenOrdination, *, proportion: Share | None = None, ax: Axes | None = None
+) -> Axes:
+    """The shares of the first 20 axes, and of the 10 most negative eigenvalues that are known.
+
+    With the whole spectrum, it marks where each rule cuts.
+    """
     if not isinstance(result, EigenOrdination):
         raise TypeError("a scree plot needs the eigenvalues of a PCA or PCoA")
-    values = result.eigenvalues if result._spectrum is None else result.spectrum
-    shares = values[values > 0][:_MOST_BARS] / result.total_inertia
+    shares = result._shares(proportion)
+    lowest = getattr(result, "_min_eigenvalue", None) or 0.0
+    values = np.append(result.eigenvalues, lowest) if result._spectrum is None else result.spectrum
+    positive, negative = values[values > 0][:_MOST_BARS], values[values < 0][-_MOST_NEGATIVE_BARS:]
+    shift = -lowest if shares and shares.of == "cailliez-pages" else 0.0
+    unit = shares.values[0] / (values[0] + shift) if shares else 1.0
+
     ax = frame(ax, (6.4, 4.2))
-    numbers = np.arange(1, len(shares) + 1)
-    kept = numbers <= len(result.eigenvalues)
-    ax.bar(numbers, shares, color=np.where(kept, PALETTE[0], "#A9C7DA").tolist())
-    ax.set(xlabel="Axis", ylabel="Share of the total inertia")
-    ax.xaxis.set_major_locator(MaxNLocator(_MOST_BARS + 1, integer=True))
-    ax.yaxis.set_major_formatter(_percent)
-    ax.set_xlim(0.4, len(shares) + 0.6)
+    note_missing_shares(result, proportion, ax)
+    numbers = np.arange(1, len(positive) + 1)
+    colours = np.where(numbers <= len(result.eigenvalues), PALETTE[0], "#A9C7DA").tolist()
+    ax.bar(numbers, unit * (positive + shift), color=colours)
+    # The negative ones are the last of the n, and stand after a gap.
+    places = len(positive) + 2 + np.arange(len(negative))
+    if len(negative):
+        ax.bar(places, unit * negative, color="0.6")
+        ax.axhline(0, color="0.3", linewidth=0.8)
+        ax.annotate(
+            "negative eigenvalues",
+            (places[-1] + 0.4, 0),
+            (0, 4),
+            textcoords="offset points",
+            ha="right",
+            color="0.4",
+            fontsize=9,
+        )
+    last = len(result.coordinates) - np.arange(len(negative))[::-1]
+    step = 1 if len(positive) + len(negative) <= _MOST_BARS + 1 else 2
+    spacing = (
+        step * len(str(len(result.coordinates))) // 2 if len(result.coordinates) > 99 else step
+    )
+    ax.set_xticks([*numbers[::step], *places[::-spacing]], [*numbers[::step], *last[::-spacing]])
+    ax.set(xlabel="Axis", xlim=(0.4, max([len(positive), *places]) + 0.6))
+    ax.set_ylabel(f"Share of {shares.meaning()}" if shares else "Eigenvalue")
+    if shares:
+        ax.yaxis.set_major_formatter(_percent)
     if result._spectrum is None:
         return ax
     cuts: dict[int, list[str]] = {}
@@ -50,7 +82,8 @@ def scree(result: EigenOrdination, *, ax: Axes | None = None) -> Axes:
             cuts.setdefault(choose_components(result, rule), []).append(name)
     styles = zip(sorted(cuts), PALETTE[1:], ["--", ":", "-."] * 2, strict=False)
     for count, colour, style in styles:
-        ax.axvline(count + 0.5, color=colour, ls=style, label=f"{count}: {', '.join(cuts[count])}")
+        place = count + 0.5 if count <= len(positive) else np.nan  # Beyond the bars.
+        ax.axvline(place, color=colour, ls=style, label=f"{count}: {', '.join(cuts[count])}")
     ax.legend(title="Axes kept", loc="upper right", fontsize=9, alignment="left", framealpha=1)
     return ax
 
@@ -95,7 +128,7 @@ def shepard(result: Ordination, distances: object, *, ax: Axes | None = None) ->
         )
     objects = np.sort(np.random.default_rng(0).permutation(n)[:_OBJECTS_IN_SHEPARD])
     order = matching(result.labels, given.labels, "distances")
-    inputs = given.between_objects(objects if order is None else np.array(order)[objects])
+    inputs = among(given.values, objects if order is None else np.array(order)[objects])
     seen = ~np.isnan(inputs)
     inputs, lengths = (
         inputs[seen],

@@ -12,6 +12,7 @@ from matplotlib.patches import Circle, Ellipse, FancyArrowPatch
 from .._arrays import Floats
 from .._colouring import NO_VALUE, PALETTE, Colouring, colouring
 from .._eigen import symmetric_eigen
+from .._options import Share
 from .._ordination import Ordination
 from .._pca_result import PCAResult
 from .._points import Variables
@@ -32,6 +33,7 @@ def individuals(
     color: Any = None,
     ellipses: bool = True,
     labels: bool | None = None,
+    proportion: Share | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """The map of the rows, with any supplementary rows and categories.
@@ -41,7 +43,7 @@ def individuals(
     or arrows.
     """
     chosen = columns(result, axes)
-    ax, captions = plane(result, chosen, ax), Captions()
+    ax, captions = plane(result, chosen, proportion, ax), Captions()
     colours = colouring(result, color, chosen)
     _draw_rows(ax, captions, result, chosen, colours, ellipses, labels)
     _finish(ax, captions, colours)
@@ -53,6 +55,7 @@ def correlation_circle(
     axes: Sequence[int] = (1, 2),
     *,
     variables: Variables | None = None,
+    proportion: Share | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Each variable's correlations with two axes: the 25 strongest, if there are more.
@@ -61,7 +64,7 @@ def correlation_circle(
     """
     chosen = columns(result, axes)
     sets = _variable_sets(result, variables)
-    ax, captions = plane(result, chosen, ax), Captions()
+    ax, captions = plane(result, chosen, proportion, ax), Captions()
     ax.add_patch(Circle((0, 0), 1, fill=False, edgecolor="0.6", linewidth=0.8))
     for group, is_extra in sets:
         _draw_arrows(ax, captions, group, group.correlations[:, chosen], is_extra)
@@ -79,12 +82,13 @@ def biplot(
     color: Any = None,
     ellipses: bool = True,
     labels: bool | None = None,
+    proportion: Share | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """The rows of `individuals` with the variables as arrows, all stretched by one factor."""
     chosen = columns(result, axes)
     sets = _variable_sets(result, variables)
-    ax, captions = plane(result, chosen, ax), Captions()
+    ax, captions = plane(result, chosen, proportion, ax), Captions()
     reach = np.quantile(np.hypot(*result.coordinates[:, chosen].T), 0.95)
     longest = np.hypot(*sets[0][0].coordinates[:, chosen].T).max() or 1
     for group, is_extra in sets:

@@ -8,6 +8,7 @@ from .._arrays import Floats
 from .._colouring import NO_VALUE, PALETTE, colouring
 from .._files import needs_extra
 from .._labels import Labels
+from .._options import Share
 from .._ordination import EigenOrdination, Ordination
 from .._pca_result import PCAResult
 from .._summary import axis_names, label_text
@@ -15,25 +16,27 @@ from .._summary import axis_names, label_text
 _MOST_AXES = 10
 
 
-def render(result: Ordination, color: object) -> str:
+def render(result: Ordination, color: object, proportion: Share | None) -> str:
     with needs_extra("cli"):
         from jinja2 import Environment, PackageLoader
 
     k = min(_MOST_AXES, result.coordinates.shape[1])
     colours = colouring(result, color, list(range(min(2, k))))
     data = {
-        "axes": result._axis_titles()[:k],
+        "axes": result._axis_titles(proportion)[:k],
         "palette": PALETTE,
         "noValue": NO_VALUE,
-        "colour": colours and colours._replace(values=_plain(colours.values))._asdict(),
-        "tables": _tables(result, k),
+        "colour": colours and colours._replace(values=colours.values.tolist())._asdict(),
+        "tables": _tables(result, k, proportion),
     }
     loader = PackageLoader("ordinate.report", ".")
     page = Environment(loader=loader, autoescape=True).get_template("page.html")
-    return page.render(title=result._summary().title, data=data)
+    return page.render(
+        title=result._summary(proportion).title, notes=result._notes(proportion), data=data
+    )
 
 
-def _tables(result: Ordination, k: int) -> list[dict[str, Any]]:
+def _tables(result: Ordination, k: int, proportion: Share | None) -> list[dict[str, Any]]:
     """Those with a `mark` are drawn on the map too."""
 
     def table(title: str, labels: Labels | None, values: Floats, **more: Any) -> dict[str, Any]:
@@ -47,9 +50,9 @@ def _tables(result: Ordination, k: int) -> list[dict[str, Any]]:
 
     tables = [table("Coordinates", result.labels, result.coordinates, mark="dot")]
     if isinstance(result, EigenOrdination):
-        shares = result._shares()
-        by_axis = np.column_stack([result.eigenvalues, *shares.values()])
-        columns = ["eigenvalue", *(name.replace("_", " ") for name in shares)]
+        shares = result._share_columns(proportion)
+        by_axis = np.column_stack([result.eigenvalues, *(100 * values for _, values in shares)])
+        columns = ["eigenvalue", *(f"{name} (%)" for name, _ in shares)]
         tables += [
             table(
                 "Eigenvalues",
@@ -78,6 +81,7 @@ def _tables(result: Ordination, k: int) -> list[dict[str, Any]]:
 
 
 def _plain(values: Floats) -> Any:
-    """Lists of numbers short enough to keep the page small."""
-    unit = 10.0 ** (5 - np.floor(np.log10(np.nanmax(np.abs(values), axis=0, initial=1e-300))))
+    """Lists of numbers, each rounded to 6 digits of its own to keep the page small."""
+    places = 5 - np.floor(np.log10(np.where(np.isfinite(values) & (values != 0), abs(values), 1)))
+    unit = 10.0 ** places.clip(0, 300)
     return (np.round(values * unit) / unit).tolist()

@@ -2,7 +2,12 @@
 const ROWS_SHOWN = 500;
 const RAMP = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]]; // viridis
 const byId = (id) => document.getElementById(id);
-const format = (value) => (Number.isFinite(value) ? String(Number(value.toPrecision(4))) : "");
+
+function format(value) {
+  if (Number.isNaN(value)) return "";
+  const isLong = Math.abs(value) >= 1e4 && Math.abs(value) < 1e15;
+  return String(isLong ? Math.round(value) : Number(value.toPrecision(4)));
+}
 
 function add(parent, tag, text = "") {
   const element = parent.appendChild(document.createElement(tag));

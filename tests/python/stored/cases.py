@@ -92,7 +92,9 @@ CASES |= {
     "pca, sparse": _fit(pca, csr_array(COUNTS), 0.9),
     "pca, wide": _fit(pca, COUNTS.T, "horn"),
     "pca, empty axes": _fit(pca, FLAT, 4),
-    "pca, weights": _fit(pca, GAPPY, 3, weights=WEIGHTS, column_weights=WEIGHTS[:5], missing="mean"),
+    "pca, weights": _fit(
+        pca, GAPPY, 3, weights=WEIGHTS, column_weights=WEIGHTS[:5], missing="mean"
+    ),
     "pca, supplementary": Case(
         partial(
             pca,
@@ -119,7 +121,9 @@ CASES |= {
     "PCA, options": _estimator(PCA(2, whiten=True, scale=True, solver="dense", n_threads=1), FRAME),
     "PCoA": _estimator(PCoA(), FRAME),
     "PCoA, counts": _estimator(PCoA(metric="braycurtis", correction="lingoes"), FRAME),
-    "PCoA, gower": _estimator(PCoA(metric="gower"), FRAME.assign(k=pd.Categorical([1, 2, 5, 9] * 2))),
+    "PCoA, gower": _estimator(
+        PCoA(metric="gower"), FRAME.assign(k=pd.Categorical([1, 2, 5, 9] * 2))
+    ),
     "PCoA, kernel": _estimator(PCoA(metric="precomputed", similarity="kernel"), COUNTS @ COUNTS.T),
     "MDS": _estimator(MDS(kind="ordinal", metric="cityblock", n_starts=2), FRAME),
 }

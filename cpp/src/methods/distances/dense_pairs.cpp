@@ -3,7 +3,6 @@
 
 #include "kernels/products.hpp"
 #include "methods/distances/pairs.hpp"
-#include "system/message.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -135,32 +134,6 @@ void for_all_blocks(const TableReader& table, const TableReader* other,
   stage.finish();
 }
 
-// Numbers are shifted to start at 0 and divided by their range. Codes stay as they are, and their
-// differences are capped at 1.
-struct GowerScales {
-  Vector lowest;
-  Vector range;
-  Vector cap;
-
-  GowerScales(const TableReader& table, std::span<const Index> categorical, Context& context)
-      : lowest(Vector::Constant(table.cols(), infinity)), cap(lowest) {
-    Vector highest = -lowest;
-    table.for_each_row(context, false, [&](Index /*row*/, double* values) {
-      for (Index j = 0; j < table.cols(); ++j) {
-        lowest[j] = std::min(lowest[j], values[j]);
-        highest[j] = std::max(highest[j], values[j]);
-      }
-    });
-    range = (highest > lowest).select(highest - lowest, infinity);
-    lowest = lowest.isFinite().select(lowest, 0.0);
-    for (const Index j : categorical) {
-      if (j < 0 || j >= table.cols()) refuse("categorical column ", j, " is not in the table");
-      lowest[j] = 0;
-      range[j] = cap[j] = 1;
-    }
-  }
-};
-
 }  // namespace
 
 void dense_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
@@ -177,13 +150,12 @@ void dense_pairs(const TableReader& table, const TableReader* other, const Measu
   for_all_blocks(table, other, prepare, distances, sink, context);
 }
 
-void gower_pairs(const TableReader& table, const TableReader* other,
-                 std::span<const Index> categorical, DistanceSink sink, Context& context) {
-  const GowerScales scales(table, categorical, context);
+void gower_pairs(const TableReader& table, const TableReader* other, const GowerScales& scales,
+                 DistanceSink sink, Context& context) {
   std::atomic<bool> has_gaps{false};
   const auto prepare = [&](double* values) {
     auto row = array(values, table.cols());
-    row = (row - scales.lowest) / scales.range;
+    row = (row / 2 - scales.half_lowest) / scales.half_range;
     if (row.isNaN().any()) has_gaps = true;
     return 0.0;
   };

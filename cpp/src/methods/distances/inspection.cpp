@@ -58,7 +58,7 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, Metric metric, Con
   return facts;
 }
 
-[[noreturn]] void name_fault(const TableReader& table, Metric metric, Index row, Index number) {
+void check_cells(const TableReader& table, Metric metric, Index row, Index number) {
   Rows values(1, table.cols());
   table.read(values, row, 0);
   for (Index j = 0; j < table.cols(); ++j) {
@@ -72,8 +72,6 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, Metric metric, Con
           message("is ", values(j), ": this metric needs counts, which cannot be negative"));
     }
   }
-  throw CellError(number, CellError::whole_row,
-                  "is all zeros: this metric gives an empty sample no distances, so leave it out");
 }
 
 }  // namespace
@@ -82,12 +80,17 @@ Inspection inspect(const TableReader& table, Metric metric, Index first_row, Con
   if (table.cols() == 0) refuse("the table has no columns");
   const std::vector<RowFacts> facts = facts_of_rows(table, metric, context);
   Inspection result;
+  std::vector<Index> empty;
   for (Index i = 0; i < table.rows(); ++i) {
-    if (!facts[i].is_valid || (facts[i].non_zeros == 0 && needs_non_zero_rows(metric))) {
-      name_fault(table, metric, i, first_row + i);
-    }
+    if (!facts[i].is_valid && empty.empty()) check_cells(table, metric, i, first_row + i);
+    if (facts[i].non_zeros == 0 && needs_non_zero_rows(metric)) empty.push_back(first_row + i);
     result.largest = std::max(result.largest, facts[i].largest);
     result.non_zeros += static_cast<double>(facts[i].non_zeros);
+  }
+  if (!empty.empty()) {
+    throw CellError(
+        std::move(empty),
+        "is all zeros: this metric gives an empty sample no distances, so leave it out");
   }
   return result;
 }

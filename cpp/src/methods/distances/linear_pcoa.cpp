@@ -78,7 +78,9 @@ LinearPcoaResult pcoa_of_points(Index n, Index p, FunctionRef<PcaResult(const Pc
   }
   const Spectrum spectrum =
       resolve(options.spectrum, options.n_components.has_value(), std::min(n, p));
+  const std::vector<double> exact(p, 0);  // As the distances would take them.
   PcaOptions plain{.scale = false,
+                   .column_epsilons = exact,
                    .spectrum = options.rule ? Spectrum::all : spectrum,
                    .solver = options.solver,
                    .tol = options.tol};

@@ -33,8 +33,14 @@ struct AbsoluteDifference {
 /// For any metric but Gower's, which is AbsoluteDifference with gaps.
 struct Measure {
   Metric metric;
-  /// A power of two near the largest value. Dividing by it keeps squares in range.
+  /// A power of two that the values are divided by.
   double unit = 1;
+
+  /// Takes the largest value as high as sums of terms allow, which leaves the most room below it.
+  static Measure for_values_up_to(double largest, Metric metric) {
+    const double top = metric == Metric::euclidean ? 0x1p480 : 0x1p960;
+    return {.metric = metric, .unit = std::max(power_of_two_above(largest) / top, 0x1p-1020)};
+  }
 
   void with_term(const auto& use) const {
     if (metric == Metric::cityblock || metric == Metric::braycurtis) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/table_reader.hpp"
+#include "methods/distances/gower_scales.hpp"
 #include "methods/distances/metric.hpp"
 
 // The ways to go through all pairs of rows. With no `other`, each row meets the later ones.
@@ -13,8 +14,8 @@ using DistanceSink = FunctionRef<void(Index row, Index col, const double* values
 void dense_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
                  DistanceSink sink, Context& context);
 
-void gower_pairs(const TableReader& table, const TableReader* other,
-                 std::span<const Index> categorical, DistanceSink sink, Context& context);
+void gower_pairs(const TableReader& table, const TableReader* other, const GowerScales& scales,
+                 DistanceSink sink, Context& context);
 
 /// Each row of a long table with those of a short one, without a copy of the long one.
 void pairs_with_few(const TableReader& many, const TableReader& few, const Measure& measure,

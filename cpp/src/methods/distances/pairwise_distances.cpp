@@ -2,6 +2,7 @@
 
 #include "methods/distances/inspection.hpp"
 #include "methods/distances/pairs.hpp"
+#include "methods/distances/range_guard.hpp"
 #include "methods/methods.hpp"
 #include "system/message.hpp"
 
@@ -14,7 +15,7 @@ constexpr double sparse_density = 0.13;
 }  // namespace
 
 void pairwise_distances(const TableView& view, const TableView* other_view, Metric metric,
-                        DistanceBuffer out, std::span<const Index> categorical, Context& context) {
+                        DistanceBuffer out, const DistanceOptions& options, Context& context) {
   const Index n = view.rows();
   const Index m = other_view != nullptr ? other_view->rows() : 0;
   if (other_view != nullptr && other_view->cols() != view.cols()) {
@@ -40,14 +41,26 @@ void pairwise_distances(const TableView& view, const TableView* other_view, Metr
   if (count == 0) return;
   const TableReader* other = second ? &*second : nullptr;
 
+  const Measure measure = Measure::for_values_up_to(found.largest, metric);
+  const RangeGuard guard(table, second ? *second : table, measure, found.largest,
+                         std::holds_alternative<std::span<float>>(out));
   const auto sink = [&](Index row, Index col, const double* values, Index length) {
     const Index at = other != nullptr ? row * m + col : row * (2 * n - row - 1) / 2 + col - row - 1;
-    std::visit([&](auto to) { std::copy_n(values, length, &to[at]); }, out);
+    std::visit(
+        [&]<class T>(std::span<T> to) {
+          if (!guard.is_needed()) {
+            std::copy_n(values, length, &to[at]);
+            return;
+          }
+          for (Index j = 0; j < length; ++j) {
+            to[at + j] = static_cast<T>(guard.checked(row, col + j, values[j]));
+          }
+        },
+        out);
   };
-  const Measure measure{.metric = metric, .unit = power_of_two_above(found.largest)};
   const double cells = static_cast<double>(n + m) * static_cast<double>(view.cols());
   if (metric == Metric::gower) {
-    gower_pairs(table, other, categorical, sink, context);
+    gower_pairs(table, other, GowerScales(view, options, context), sink, context);
   } else if (other != nullptr && m <= most_few_rows && table.sparse() == nullptr) {
     pairs_with_few(
         table, *other, measure, [&](Index row, const double* values) { sink(row, 0, values, m); },

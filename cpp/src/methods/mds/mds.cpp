@@ -3,6 +3,7 @@
 #include "kernels/products.hpp"
 #include "kernels/random.hpp"
 #include "methods/axes.hpp"
+#include "methods/mds/groups.hpp"
 #include "methods/mds/stress.hpp"
 #include "methods/methods.hpp"
 #include "solver/dense/dense_eigen.hpp"
@@ -13,19 +14,8 @@
 namespace ordinate::detail {
 namespace {
 
-void check_options(const MdsOptions& options, Index n) {
-  if (n >= 2) check_n_components(options.n_components, 1, n - 1, n, "objects");
-  check_tol(options.tol);
-  if (options.n_starts < 1) refuse("n_starts must be at least 1, got ", options.n_starts);
-  if (options.max_iter < 1) refuse("max_iter must be at least 1, got ", options.max_iter);
-  if (options.init && (options.init->rows != n || options.init->cols != options.n_components)) {
-    refuse("init must be ", n, " x ", options.n_components, ", got ", options.init->rows, " x ",
-           options.init->cols);
-  }
-  const double bytes_per_pair = options.kind == Scaling::ordinal ? 72 : 40;
-  require_memory(bytes_per_pair * static_cast<double>(n) * static_cast<double>(n) / 2, "MDS",
-                 "use pcoa, or fewer objects");
-}
+// The share of the metric stress that keeps a group from collapsing.
+constexpr double metric_weight = 0.2;
 
 // A map as rows of its axes.
 Output axes_of(Vector& map, Index n) { return {map.data(), map.size() / padded(n), n, padded(n)}; }
@@ -61,7 +51,7 @@ Vector classical_start(const std::vector<double>& completed, Index axes, Random&
   return map;
 }
 
-Matrix on_principal_axes(Vector& map, Index n, double unit, Context& context) {
+Matrix on_principal_axes(Vector& map, Index n, int unit_exponent, Context& context) {
   const Output axes = axes_of(map, n);
   Rows scatter(axes.rows, axes.rows);
   for (Index a = 0; a < axes.rows; ++a) {
@@ -72,33 +62,26 @@ Matrix on_principal_axes(Vector& map, Index n, double unit, Context& context) {
            axes.block(0, 0, axes.rows, padded(n)));
   Matrix coordinates(n, axes.rows);
   for (Index k = 0; k < axes.rows; ++k) {
-    column(coordinates, k) = array(&turned(k, 0), n) * (unit * orientation(&turned(k, 0), n));
+    const double sign = orientation(&turned(k, 0), n);
+    for (Index i = 0; i < n; ++i)
+      coordinates(i, k) = std::ldexp(sign * turned(k, i), unit_exponent);
+  }
+  if (!all_finite(array(coordinates.values()))) {
+    refuse("the coordinates are too large for a double: rescale the distances");
   }
   return coordinates;
 }
 
-}  // namespace
+struct BestMap : Minimum {
+  Vector map;
+};
 
-MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& context) {
-  const Index n = view.size();
-  check_options(options, n);
-  Observations observed = Observations::read(view, options, context);
-  const double unit = observed.unit;
-  Random random(options.seed);
-  std::vector<Vector> first_starts;
-  if (options.init) {
-    first_starts.push_back(as_map(*options.init));
-  } else {
-    for (const std::vector<double>& completed : observed.completions(context)) {
-      first_starts.push_back(classical_start(completed, options.n_components, random, context));
-    }
-  }
-  Stress stress(std::move(observed), options.kind, options.n_components, context);
+// Of the minima from the first starts and the random ones. The map is normalised.
+BestMap best_map(Stress& stress, const std::vector<Vector>& first_starts, Index n,
+                 const MdsOptions& options, Random& random, Context& context) {
   const Vector steps = stress.steps();
   const auto objective = [&](const Vector& x, Vector& gradient) { return stress(x, gradient); };
-
-  Minimum best{.value = infinity};
-  Vector best_map;
+  BestMap best{{.value = infinity}, {}};
   Vector map;
   for (Index start = 0; start < std::ssize(first_starts) + options.n_starts - 1; ++start) {
     if (start < std::ssize(first_starts)) {
@@ -113,15 +96,64 @@ MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& cont
     // The stress is the square root of the value, and changes by half the share.
     const Minimum found =
         minimise(objective, map, steps, options.max_iter, 2 * options.tol, context);
-    if (found.value >= (1 - 2 * options.tol) * best.value) continue;
-    best = found;
-    best_map = map;
+    if (found.value < (1 - 2 * options.tol) * best.value) best = {found, map};
   }
-  stress.normalise(best_map);
-  return {.coordinates = on_principal_axes(best_map, n, unit, context),
+  stress.normalise(best.map);
+  return best;
+}
+
+}  // namespace
+
+void check(const MdsOptions& options, Index n, double extra_bytes, Context& /*context*/) {
+  if (n >= 2) check_n_components(options.n_components, 1, n - 1, n, "objects");
+  check_tol(options.tol);
+  if (options.n_starts < 1) refuse("n_starts must be at least 1, got ", options.n_starts);
+  if (options.max_iter < 1) refuse("max_iter must be at least 1, got ", options.max_iter);
+  if (options.init && (options.init->rows != n || options.init->cols != options.n_components)) {
+    refuse("init must be ", n, " x ", options.n_components, ", got ", options.init->rows, " x ",
+           options.init->cols);
+  }
+  if (options.weights && options.weights->size() != n) {
+    refuse("the weights are for ", options.weights->size(), " objects, not ", n);
+  }
+  const double bytes_per_pair = options.kind == Scaling::ordinal ? 72 : 40;
+  require_memory(bytes_per_pair * static_cast<double>(n) * static_cast<double>(n) / 2 + extra_bytes,
+                 "MDS", "use pcoa, or fewer objects");
+}
+
+MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& context) {
+  const Index n = view.size();
+  check(options, n, 0, context);
+  const auto read = [&] { return Observations::read(view, options, context); };
+  Observations observed = read();
+  const int unit_exponent = observed.unit_exponent;
+  Random random(options.seed);
+  std::vector<Vector> first_starts;
+  if (options.init) {
+    first_starts.push_back(as_map(*options.init));
+  } else {
+    for (const std::vector<double>& completed : observed.completions(context)) {
+      first_starts.push_back(classical_start(completed, options.n_components, random, context));
+    }
+  }
+  Stress stress(std::move(observed), options.kind, options.n_components, context);
+  BestMap best = best_map(stress, first_starts, n, options, random, context);
+
+  std::vector<Index> groups;
+  if (options.kind == Scaling::ordinal)
+    groups = collapsed_groups(axes_of(best.map, n), read, context);
+  if (!groups.empty()) {
+    stress.set_metric_weight(metric_weight, read().distances);
+    best = best_map(stress, first_starts, n, options, random, context);
+    stress.set_metric_weight(0, PairValues(0));
+    Vector unused;
+    best.value = stress(best.map, unused);
+  }
+  return {.coordinates = on_principal_axes(best.map, n, unit_exponent, context),
           .stress = std::sqrt(best.value),
           .n_iter = best.iterations,
-          .converged = best.converged};
+          .converged = best.converged,
+          .separate_groups = std::move(groups)};
 }
 
 }  // namespace ordinate::detail

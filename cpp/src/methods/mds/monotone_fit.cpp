@@ -126,10 +126,15 @@ MonotoneFit::MonotoneFit(const Observations& observed, Context& context)
   }
   BucketSort{context}(order_, inputs.data());
   context.checkpoint();
-  const double tied = 1e-12 * inputs[order_.back()];
+  // A far outlier must not make ties of all the other distances.
+  const double largest = inputs[order_.back()];
+  const auto tied = [&](Index i) {
+    const double value = inputs[order_[i]];
+    return value - inputs[order_[i - 1]] <= 1e-12 * std::min(largest, 1e3 * value);
+  };
   for (Index begin = 0, end = 1; begin < std::ssize(order_); begin = end++) {
     if (begin % 65'536 == 0) context.checkpoint();
-    while (end < std::ssize(order_) && inputs[order_[end]] - inputs[order_[end - 1]] <= tied) ++end;
+    while (end < std::ssize(order_) && tied(end)) ++end;
     if (end - begin > 1) ties_.emplace_back(begin, end);
   }
 }

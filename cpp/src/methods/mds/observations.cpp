@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "methods/distance_matrix.hpp"
+#include "methods/mds/groups.hpp"
 #include "methods/stored_pairs.hpp"
 #include "ordinate/errors.hpp"
 #include "system/message.hpp"
@@ -14,7 +15,6 @@ namespace {
 PairValues read_weights(const std::optional<DistanceView>& view, const PairValues& distances,
                         Context& context) {
   const Index n = distances.size();
-  if (view && view->size() != n) refuse("the weights are for ", view->size(), " objects, not ", n);
   std::optional<Triangle> given;
   if (view) given.emplace(*view);
   PairValues weights(n);
@@ -36,26 +36,10 @@ PairValues read_weights(const std::optional<DistanceView>& view, const PairValue
   return weights;
 }
 
-void check_connected(const PairValues& weights) {
-  constexpr Index unreached = -1;
-  const Index n = weights.size();
-  std::vector<Index> groups(n, unreached);
-  Index count = 0;
-  for (Index seed = 0; seed < n; ++seed) {
-    if (groups[seed] != unreached) continue;
-    groups[seed] = count;
-    for (std::vector<Index> open{seed}; !open.empty();) {
-      const Index i = open.back();
-      open.pop_back();
-      for (Index j = seed + 1; j < n; ++j) {
-        if (groups[j] != unreached || weights(std::min(i, j), std::max(i, j)) == 0) continue;
-        groups[j] = count;
-        open.push_back(j);
-      }
-    }
-    ++count;
-  }
-  if (count > 1) throw DisconnectedError(std::move(groups));
+void check_connected(const PairValues& weights, Context& context) {
+  std::vector<Index> groups =
+      linked_groups(weights.size(), [&](Index i, Index j) { return weights(i, j) > 0; }, context);
+  if (std::ranges::max(groups) > 0) throw DisconnectedError(std::move(groups));
 }
 
 // One step of Floyd's algorithm, on the missing pairs alone.
@@ -107,8 +91,7 @@ Observations Observations::read(const DistanceView& view, const MdsOptions& opti
       pairs.triangle(), [&](Tile& tile) { pairs.read(tile, Power::distances, matrix.reading()); },
       context);
   PairValues weights = read_weights(options.weights, distances, context);
-  check_connected(weights);
-  context.checkpoint();
+  check_connected(weights, context);
   weights.cells() /= power_of_two_above(weights.cells().maxCoeff());
   distances.cells() = (weights.cells() > 0).select(distances.cells(), 0.0);
   const double largest = distances.cells().maxCoeff();
@@ -116,7 +99,8 @@ Observations Observations::read(const DistanceView& view, const MdsOptions& opti
   distances.cells() /= power_of_two_above(largest);
   return {.distances = std::move(distances),
           .weights = std::move(weights),
-          .unit = power_of_two_above(largest) * matrix.in_input_units(1)};
+          .unit_exponent =
+              std::ilogb(power_of_two_above(largest)) + std::ilogb(matrix.in_input_units(1))};
 }
 
 std::vector<std::vector<double>> Observations::completions(Context& context) const {

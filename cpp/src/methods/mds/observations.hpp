@@ -11,7 +11,7 @@ namespace ordinate::detail {
 struct Observations {
   PairValues distances;  ///< Near 1 at most.
   PairValues weights;    ///< Likewise.
-  double unit;           ///< What takes the distances back to the input's.
+  int unit_exponent;     ///< The power of two that takes the distances back to the input's.
 
   static Observations read(const DistanceView& view, const MdsOptions& options, Context& context);
 

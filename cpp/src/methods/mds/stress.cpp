@@ -17,13 +17,18 @@ Stress::Stress(Observations observed, Scaling kind, Index axes, Context& context
   weights_ = std::move(observed.weights);
 }
 
+void Stress::set_metric_weight(double weight, PairValues distances) {
+  input_ = std::move(distances);
+  metric_weight_ = weight;
+}
+
 Stress::Sums Stress::measure(const Vector& map) {
   Rows sums = Rows::Zero(lengths_.parts(), line);
   lengths_.for_each_row(context_, [&](Index part, Index i) {
     const double* others = &map[PairValues::first_col(i)];
     const double* own = &map[i];
     const double* weights = weights_.row(i);
-    const double* targets = targets_.row(i);
+    const double* targets = (metric_weight_ > 0 ? input_ : targets_).row(i);
     double* lengths = lengths_.row(i);
     const Index count = lengths_.length(i);
     const Index end = axes_ * stride_;
@@ -54,7 +59,14 @@ double Stress::operator()(const Vector& map, Vector& gradient) {
   const double slope = monotone_ ? 1 : sums.with_input / input_squares_;
   const double fitted =
       monotone_ ? (*monotone_)(lengths_, targets_, context_) : slope * sums.with_input;
-  const double explained = fitted / sums.squares;
+  double explained = fitted / sums.squares;
+  if (metric_weight_ > 0) {
+    // Each stress is 1 less what its fit explains, and each gradient is linear in its fit.
+    const double metric_slope = sums.with_input / input_squares_;
+    targets_.cells() =
+        (1 - metric_weight_) * targets_.cells() + metric_weight_ * metric_slope * input_.cells();
+    explained += metric_weight_ * (metric_slope * sums.with_input / sums.squares - explained);
+  }
 
   // A row for each part: its gradient, room for one row's pulls, and its sum of squared errors.
   Rows partial = Rows::Zero(lengths_.parts(), map.size() + stride_ + line);
@@ -88,7 +100,7 @@ double Stress::operator()(const Vector& map, Vector& gradient) {
   });
   for (Index part = 1; part < partial.rows(); ++part) partial.row(0) += partial.row(part);
   gradient = array(partial.data(), map.size()) * (2 / sums.squares);
-  return partial(0, map.size() + stride_) / sums.squares;
+  return metric_weight_ > 0 ? 1 - explained : partial(0, map.size() + stride_) / sums.squares;
 }
 
 void Stress::normalise(Vector& map) {

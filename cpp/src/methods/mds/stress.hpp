@@ -12,6 +12,9 @@ class Stress {
  public:
   Stress(Observations observed, Scaling kind, Index axes, Context& context);
 
+  /// For an ordinal stress: from now on, the metric stress's square has this share of the value.
+  void set_metric_weight(double weight, PairValues distances);
+
   double operator()(const Vector& map, Vector& gradient);
 
   /// Centres the map, and scales it to the weighted sum of squares of the input.
@@ -28,6 +31,8 @@ class Stress {
 
   PairValues targets_;  // The input, or the last monotone fit.
   PairValues weights_;
+  PairValues input_{0};  // Only with a metric weight.
+  double metric_weight_ = 0;
   PairValues lengths_;
   std::optional<MonotoneFit> monotone_;
   Index axes_;

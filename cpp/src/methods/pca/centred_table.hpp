@@ -38,8 +38,9 @@ struct Moments {
 /// W holds the row weights. Blocks of vectors are padded to whole cache lines.
 class CentredTable {
  public:
-  CentredTable(Index n_rows, Index n_cols, Missing missing)
-      : fills_missing(missing == Missing::mean),
+  CentredTable(Index n_rows, Index n_cols, ElementType element_type, Missing missing)
+      : type(element_type),
+        fills_missing(missing == Missing::mean),
         centre(Vector::Zero(padded(n_cols))),
         factor(centre),
         rows_(n_rows),
@@ -108,6 +109,7 @@ class CentredTable {
     }
   }
 
+  ElementType type;
   bool fills_missing;
   Vector centre;        ///< Padded with zeros.
   Vector factor;        ///< Likewise.

@@ -3,6 +3,8 @@
 
 #include "methods/pca/column_statistics.hpp"
 
+#include "kernels/precision.hpp"
+
 namespace ordinate::detail {
 namespace {
 
@@ -20,9 +22,11 @@ void guess_centre(CentredTable& table) {
 
 }  // namespace
 
-ColumnStatistics centre_columns(CentredTable& table, bool with_correlations, Context& context) {
+ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
+                                bool with_correlations, Context& context) {
   const Index p = table.cols();
   const auto n = static_cast<double>(table.rows());
+  const Precision precision(table.type, epsilons, p);
   if (!table.sparse_entries()) guess_centre(table);
   ColumnStatistics result{
       .spread = Vector::Zero(p), .missing = {}, .empty_column = {}, .correlations = {}};
@@ -42,8 +46,8 @@ ColumnStatistics centre_columns(CentredTable& table, bool with_correlations, Con
         result.empty_column = result.empty_column.value_or(j);
         continue;
       }
-      if (range == 0) {
-        table.centre[j] = moments.lowest[j];
+      if (precision.is_constant(j, moments.lowest[j], moments.highest[j])) {
+        table.centre[j] = moments.lowest[j] + range / 2;
         continue;
       }
       const double factor = table.factor[j];

@@ -17,6 +17,7 @@ struct ColumnStatistics {
 
 /// Checks the values and sets the table's centre to the weighted means, usually in one pass. The
 /// correlations of a tall, dense table can share that pass. The factors are left near 1 / range.
-ColumnStatistics centre_columns(CentredTable& table, bool with_correlations, Context& context);
+ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
+                                bool with_correlations, Context& context);
 
 }  // namespace ordinate::detail

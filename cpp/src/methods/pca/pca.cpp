@@ -2,6 +2,7 @@
 
 #include "kernels/orthonormalise.hpp"
 #include "kernels/products.hpp"
+#include "kernels/random.hpp"
 #include "methods/axes.hpp"
 #include "methods/methods.hpp"
 #include "methods/pca/column_statistics.hpp"
@@ -52,8 +53,12 @@ void describe_columns(PcaResult& result, const CentredTable& table, const Vector
   result.missing = options.missing;
 }
 
-void set_factors(CentredTable& table, const PcaModel& model, double multiplier) {
-  for (Index j = 0; j < table.cols(); ++j) table.factor[j] = multiplier * column_factor(model, j);
+// A constant column is left out, since its rounding could outweigh the others.
+void set_factors(CentredTable& table, const PcaResult& fit, double multiplier) {
+  const PcaModel model = fit;
+  for (Index j = 0; j < table.cols(); ++j) {
+    table.factor[j] = fit.column_inertias[j] > 0 ? multiplier * column_factor(model, j) : 0;
+  }
 }
 
 // The loadings of the first `real` axes, as padded columns.
@@ -105,6 +110,37 @@ Rows orient(PcaResult& result, Rows columns, Index axes) {
   return columns;
 }
 
+// Gives the axes with no variance unit loadings, orthogonal to the rest: first within the columns
+// that vary, and then a constant column each.
+void complete_loadings(PcaResult& result, Context& context) {
+  const Index p = result.loadings.rows();
+  const Index axes = result.loadings.cols();
+  if (result.real_axes == axes) return;
+  std::vector<Index> varying;
+  for (Index j = 0, k = (array(result.column_inertias) > 0).count(); j < p; ++j) {
+    if (result.column_inertias[j] > 0) {
+      varying.push_back(j);
+    } else if (k < axes) {
+      result.loadings(j, k++) = 1;
+    }
+  }
+  const Index count = std::min(axes, std::ssize(varying));
+  if (result.real_axes == count) return;
+  Rows basis = Rows::Zero(std::ssize(varying), padded(count));
+  Random random;
+  for (Index k = 0; k < count; ++k) {
+    for (Index i = 0; i < basis.rows(); ++i) {
+      basis(i, k) = k < result.real_axes ? result.loadings(varying[i], k) : random.symmetric();
+    }
+  }
+  orthonormalise(basis, count, context, result.real_axes);
+  for (Index k = result.real_axes; k < count; ++k) {
+    for (Index i = 0; i < basis.rows(); ++i) result.loadings(varying[i], k) = basis(i, k);
+    auto axis = column(result.loadings, k);
+    if (orientation(axis.data(), p) < 0) axis = 0 - axis;
+  }
+}
+
 }  // namespace
 
 PcaResult pca(const TableView& view, const PcaOptions& options, Context& context) {
@@ -131,7 +167,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   const bool fused =
       table.is_tall() && !table.sparse_entries() &&
       (dense || CovarianceOperator::is_worth_forming(table, expected_products(guess)));
-  ColumnStatistics statistics = centre_columns(table, fused, context);
+  ColumnStatistics statistics = centre_columns(table, options.column_epsilons, fused, context);
   if (const auto column = statistics.empty_column) {
     throw CellError(0, *column, "is missing, and so is all of its column: it has no mean");
   }
@@ -168,12 +204,13 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   Rows columns = loadings(table, found, with_vectors, context);
   result.real_axes =
       found.refined ? drop_storage_noise(table, columns, found.values, with_vectors) : with_vectors;
-  const Index axes = options.n_components.value_or(result.real_axes);
-  Vector values = Vector::Zero(most);
+  const bool every_axis = options.keep_empty_axes && !options.rule;
+  const Index axes = options.n_components.value_or(every_axis ? std::min(n, p) : result.real_axes);
+  Vector values = Vector::Zero(most + 1);
   values.head(found.values.size()) = unit * found.values;
   check_range(values[0], values[result.real_axes - 1], "table");
   result.eigenvalues = to_vector(values.head(axes));
-  if (spectrum == Spectrum::all) result.spectrum = to_vector(values);
+  if (spectrum == Spectrum::all) result.spectrum = to_vector(values.head(most));
   result.proportion_explained = shares(result.eigenvalues, result.total_inertia);
   result.cumulative_proportion = running_sum(result.proportion_explained);
   result.solver = found.report;
@@ -184,6 +221,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   result.squared_norms = Matrix(n, 1);
   table.multiply_rows(columns, columns_as_rows(result.coordinates).transposed(),
                       result.squared_norms.data(), context);
+  complete_loadings(result, context);
   return result;
 }
 

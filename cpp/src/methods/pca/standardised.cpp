@@ -20,7 +20,7 @@ void centre_rows(const Output& block, const double* centre, const double* factor
 }  // namespace
 
 Standardised::Standardised(const TableView& view, Missing missing, Context& context)
-    : CentredTable(view.rows(), view.cols(), missing), reader(view, context) {}
+    : CentredTable(view.rows(), view.cols(), view.type(), missing), reader(view, context) {}
 
 Standardised::Standardised(const TableView& view, const PcaModel& model, Context& context)
     : Standardised(view, model.missing, context) {

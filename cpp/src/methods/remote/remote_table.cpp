@@ -49,6 +49,8 @@ class Holder {
 
  private:
   void for_each_piece(FunctionRef<void(const Standardised&, Index first_row)> visit) {
+    std::vector<Index> empty_rows;
+    std::string problem;
     for (const Piece& piece : pieces_) {
       if (piece.is_condensed || piece.cols != cols_ || piece.row + piece.rows > rows_) {
         refuse("the piece at row ", piece.row, " is not a run of the table's rows");
@@ -65,9 +67,15 @@ class Holder {
       try {
         has_metric_ ? with_points(piece.values, metric_, context_, use) : use(piece.values);
       } catch (const CellError& error) {
-        throw CellError(piece.row + error.row(), error.column(), error.problem());
+        if (error.column() == CellError::whole_row) {
+          for (const Index row : error.rows()) empty_rows.push_back(piece.row + row);
+          problem = error.problem();
+        } else if (empty_rows.empty()) {
+          throw CellError(piece.row + error.row(), error.column(), error.problem());
+        }
       }
     }
+    if (!empty_rows.empty()) throw CellError(std::move(empty_rows), problem);
   }
 
   void describe() {
@@ -149,7 +157,9 @@ class RemoteTable final : public CentredTable {
  public:
   /// With a metric, the table is that of the points whose Euclidean distances are the metric's.
   RemoteTable(const Remote& remote, Missing missing, std::optional<Metric> metric)
-      : CentredTable(remote.rows, remote.cols, missing), remote_(remote), metric_(metric) {
+      : CentredTable(remote.rows, remote.cols, remote.type, missing),
+        remote_(remote),
+        metric_(metric) {
     if (!is_tall()) refuse_wide();
     bool is_sparse = true;
     Index entries = 0;
