@@ -1,64 +1,37 @@
-#include <pybind11/stl.h>
-
-#include "convert.hpp"
+#include "binder.hpp"
 
 namespace ordinate::bindings {
 namespace {
 
-void fill(const py::object& table, const py::object& other, py::handle metric,
-          const py::object& categorical, const py::object& ranges_of, const py::object& epsilons,
-          py::array out, const py::tuple& running) {
-  const TableView view = table_view(table);
-  const auto second = other.is_none() ? std::nullopt : std::optional(table_view(other));
-  const Metric chosen = metric_named(metric);
-  const DistanceOptions options{
-      .categorical = elements<Index>(categorical),
-      .ranges_of = ranges_of.is_none() ? std::nullopt : std::optional(table_view(ranges_of)),
-      .column_epsilons = doubles(epsilons),
-      .execution = execution(running)};
-  const DistanceBuffer buffer = out.itemsize() == sizeof(float)
-                                    ? DistanceBuffer(writable<float>(out))
-                                    : writable<double>(out);
-  released([&] {
-    if (second) {
-      pairwise_distances(view, *second, chosen, buffer, options);
-    } else {
-      pairwise_distances(view, chosen, buffer, options);
-    }
-  });
+void measure(const TableView& table, const std::optional<TableView>& other, Metric metric,
+             DistanceBuffer out, Indices categorical, const std::optional<TableView>& ranges_of,
+             Doubles epsilons, const Execution& execution) {
+  const DistanceOptions options{.categorical = categorical,
+                                .ranges_of = ranges_of,
+                                .column_epsilons = epsilons,
+                                .execution = execution};
+  if (other) {
+    pairwise_distances(table, *other, metric, out, options);
+  } else {
+    pairwise_distances(table, metric, out, options);
+  }
 }
 
-// Given a number of objects for `data`, it only checks.
-py::object scale(const py::object& data, Index n_components, py::handle kind, py::handle similarity,
-                 const std::optional<py::array>& weights, const std::optional<py::array>& init,
-                 Index n_starts, std::uint64_t seed, Index max_iter, double tol,
-                 const py::tuple& running) {
-  const MdsOptions options{
-      .n_components = n_components,
-      .kind = choose<Scaling>("kind", kind, "metric", "ordinal"),
-      .similarity = similarity_named(similarity),
-      .weights = weights ? std::optional(distance_view(*weights)) : std::nullopt,
-      .init = init ? std::optional(matrix_view(*init)) : std::nullopt,
-      .n_starts = n_starts,
-      .seed = seed,
-      .max_iter = max_iter,
-      .tol = tol,
-      .execution = execution(running)};
-  if (only_checks(data, options)) return py::none();
-  const DistanceView view = distance_view(data);
-  MdsResult result = released([&] { return mds(view, options); });
-  return py::make_tuple(to_python(std::move(result.coordinates)), result.stress, result.n_iter,
-                        result.converged, result.separate_groups);
-}
+const Binder binder([](py::module_& module) {
+  py::class_<MetricFacts>(module, "MetricFacts", py::module_local())
+      .def_readonly("takes_counts", &MetricFacts::takes_counts)
+      .def_readonly("takes_mixed", &MetricFacts::takes_mixed)
+      .def_readonly("is_linear", &MetricFacts::is_linear);
+  module.def("facts_of", facts_of, "metric"_a);
+  module.def("pairwise_distances", measure, "table"_a, "other"_a, "metric"_a, "out"_a,
+             "categorical"_a, "ranges_of"_a, "epsilons"_a, "execution"_a, WithoutGil());
+  module.def("column_extremes", column_extremes, "table"_a, "execution"_a, WithoutGil());
+  module.def("select_objects", select_objects, "distances"_a, "objects"_a, "execution"_a,
+             WithoutGil());
+  module.def("count_objects", [](const DistanceView& view) { return view.size(); }, "distances"_a);
+  module.def("count_pairs", count_pairs, "n"_a);
+  module.def("condensed_index", condensed_index, "n"_a, "row"_a, "col"_a);
+});
 
 }  // namespace
-
-void bind_distances(py::module_& module) {
-  module.def("pairwise_distances", fill);
-  module.def("column_extremes", [](const py::object& table) {
-    return to_python(column_extremes(table_view(table), {.n_threads = 1}));
-  });
-  module.def("mds", scale);
-}
-
 }  // namespace ordinate::bindings

@@ -19,14 +19,17 @@ void unless_exiting(const auto& call) {
   }
 }
 
-/// Makes a core call with the GIL released.
+struct Release {
+  PyThreadState* state = PyEval_SaveThread();
+  ~Release() {
+    unless_exiting([this] { PyEval_RestoreThread(state); });
+  }
+};
+
+/// For a function that is bound as it is, or for a call within a binding.
+using WithoutGil = pybind11::call_guard<Release>;
 auto released(const auto& call) {
-  struct Release {
-    PyThreadState* state = PyEval_SaveThread();
-    ~Release() {
-      unless_exiting([this] { PyEval_RestoreThread(state); });
-    }
-  } const release;
+  const Release release;
   return call();
 }
 

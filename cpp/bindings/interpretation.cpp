@@ -1,88 +1,36 @@
-#include <pybind11/stl.h>
-
-#include "convert.hpp"
+#include "binder.hpp"
 
 namespace ordinate::bindings {
 namespace {
 
-py::array shares_of_axes(const py::array& coordinates, const py::object& weights) {
-  const MatrixView view = matrix_view(coordinates);
-  const auto w = doubles(weights);
-  return to_python(released([&] { return contributions(view, w); }));
-}
-
-py::array shares_of_rows(const py::array& coordinates, const py::object& squared_norms,
-                         const py::object& eigenvalues) {
-  const MatrixView view = matrix_view(coordinates);
-  const auto norms = doubles(squared_norms);
-  const auto values = doubles(eigenvalues);
-  return to_python(released([&] { return cos2(view, norms, values); }));
-}
-
-py::tuple place_variables(const py::object& table, const py::array& coordinates,
-                          const py::object& weights, bool scale, int ddof,
-                          const py::object& epsilons, const py::tuple& running) {
-  const MatrixView axes = matrix_view(coordinates);
-  const TableView view = table_view(table);
-  const VariableOptions options{.weights = doubles(weights),
+Fields place_variables(const TableView& table, const MatrixView& coordinates, Doubles weights,
+                       bool scale, int ddof, Doubles epsilons, const Execution& execution) {
+  const VariableOptions options{.weights = weights,
                                 .scale = scale,
                                 .ddof = ddof,
-                                .column_epsilons = doubles(epsilons),
-                                .execution = execution(running)};
-  return to_python(released([&] { return project_variables(axes, view, options); }));
+                                .column_epsilons = epsilons,
+                                .execution = execution};
+  return variable_fields(released([&] { return project_variables(coordinates, table, options); }));
 }
 
-py::tuple place_categories(const py::array& coordinates, const py::object& groups,
-                           const py::object& weights) {
-  const MatrixView axes = matrix_view(coordinates);
-  const auto numbers = elements<Index>(groups);
-  const auto w = doubles(weights);
-  Categories result = released([&] { return project_categories(axes, numbers, w); });
-  return py::make_tuple(to_python(std::move(result.coordinates)),
-                        to_python(std::move(result.v_test)), to_python(result.eta2),
-                        to_python(result.weights));
+Fields place_categories(const MatrixView& coordinates, Indices groups, Doubles weights) {
+  Categories result = released([&] { return project_categories(coordinates, groups, weights); });
+  return py::dict("coordinates"_a = std::move(result.coordinates),
+                  "v_test"_a = std::move(result.v_test), "eta2"_a = result.eta2,
+                  "weights"_a = result.weights);
 }
 
-py::array rotate(const py::array& coordinates, const py::array& from, const py::array& onto,
-                 const py::tuple& running) {
-  const std::array views{matrix_view(coordinates), matrix_view(from), matrix_view(onto)};
-  const Execution how = execution(running);
-  return to_python(released([&] { return procrustes(views[0], views[1], views[2], how); }));
-}
-
-// From (spectrum, column_inertias, rows, added_inertia).
-Scree scree_of(const py::tuple& parts) {
-  return {doubles(parts[0]), doubles(parts[1]), parts[2].cast<Index>(), parts[3].cast<double>()};
-}
-
-Index apply_rule(const py::tuple& parts, const py::tuple& rule, const py::tuple& running) {
-  const Scree scree = scree_of(parts);
-  const AxisRule chosen = axis_rule(rule).value_or(AxisRule{});
-  const Execution how = execution(running);
-  return released([&] { return choose_components(scree, chosen, how); });
-}
-
-py::tuple simulate(const py::tuple& parts, Index n_simulations, std::optional<double> quantile,
-                   std::uint64_t seed, const py::tuple& running) {
-  const Scree scree = scree_of(parts);
-  const HornOptions options{.n_simulations = n_simulations,
-                            .quantile = quantile,
-                            .seed = seed,
-                            .execution = execution(running)};
-  const HornResult result = released([&] { return parallel_analysis(scree, options); });
-  return py::make_tuple(to_python(result.thresholds), result.n_components);
-}
+const Binder binder([](py::module_& module) {
+  module.def("contributions", contributions, "coordinates"_a, "weights"_a, "execution"_a,
+             WithoutGil());
+  module.def("cos2", cos2, "coordinates"_a, "squared_norms"_a, "eigenvalues"_a, "execution"_a,
+             WithoutGil());
+  module.def("procrustes", procrustes, "coordinates"_a, "source"_a, "target"_a, "execution"_a,
+             WithoutGil());
+  module.def("project_variables", place_variables, "table"_a, "coordinates"_a, "weights"_a,
+             "scale"_a, "ddof"_a, "epsilons"_a, "execution"_a);
+  module.def("project_categories", place_categories, "coordinates"_a, "groups"_a, "weights"_a);
+});
 
 }  // namespace
-
-void bind_interpretation(py::module_& module) {
-  module.def("contributions", shares_of_axes);
-  module.def("cos2", shares_of_rows);
-  module.def("project_variables", place_variables);
-  module.def("project_categories", place_categories);
-  module.def("procrustes", rotate);
-  module.def("choose_components", apply_rule);
-  module.def("parallel_analysis", simulate);
-}
-
 }  // namespace ordinate::bindings

@@ -1,50 +1,94 @@
-#include <pybind11/stl.h>
+// The module, with the errors and the types that several methods use.
 
-#include "convert.hpp"
-#include "system/resources.hpp"
+#include "binder.hpp"
 
 namespace ordinate::bindings {
 namespace {
 
+void raise(const char* name, const auto&... arguments) {
+  const py::object error = py::module_::import("ordinate._errors").attr(name)(arguments...);
+  py::set_error(py::type::of(error), error);
+}
+
+const char* kind_of(const Explained& error) {
+  switch (error.remedy()) {
+    case Remedy::fill_missing: return "fill_missing";
+    case Remedy::convert_input: return "convert_input";
+    case Remedy::fewer_axes: return "fewer_axes";
+    case Remedy::none: break;
+  }
+  return "";
+}
+
 void translate(std::exception_ptr thrown) {
-  const auto python_class = [](const char* name) {
-    return py::module_::import("ordinate._errors").attr(name);
-  };
   try {
     std::rethrow_exception(std::move(thrown));
   } catch (const CellError& error) {
-    const bool has_column = error.column() != CellError::whole_row;
-    const std::vector others(error.rows().begin() + 1, error.rows().end());
-    py::set_error(
-        python_class("CellError"),
-        py::make_tuple(error.row(), has_column ? std::optional(error.column()) : std::nullopt,
-                       error.problem(), others));
+    const auto column =
+        error.column() == CellError::whole_row ? std::nullopt : std::optional(error.column());
+    raise("CellError", error.problem(), kind_of(error), error.rows(), column);
+  } catch (const OptionError& error) {
+    raise("OptionError", error.problem(), error.option());
+  } catch (const MemoryError& error) {
+    raise("too_large", error.problem(), kind_of(error));
   } catch (const DisconnectedError& error) {
-    py::set_error(python_class("DisconnectedError"), py::make_tuple(error.groups(), py::none()));
+    raise("DisconnectedError", error.groups());
   } catch (const ConvergenceError& error) {
-    py::set_error(python_class("ConvergenceError"), error.what());
+    raise("ConvergenceError", error.what());
   }
 }
 
-py::dict describe_build() {
-  const BuildInfo info = build_info();
-  return py::dict(py::arg("version") = info.version, py::arg("isa") = info.isa,
-                  py::arg("default_threads") = info.default_threads,
-                  py::arg("compiler") = info.compiler, py::arg("eigen") = info.eigen);
+// Ctrl-C cancels.
+Execution execution_of(std::optional<int> n_threads, py::handle progress) {
+  const auto report = [progress](std::string_view stage, double fraction) {
+    with_gil([&] { progress(stage, fraction); });
+  };
+  const auto check_signals = [] {
+    with_gil([] {
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    });
+    return false;
+  };
+  Execution execution{.n_threads = n_threads, .cancelled = check_signals};
+  if (!progress.is_none()) execution.progress = report;
+  return execution;
 }
 
-py::tuple decompose(const py::array& matrix, std::optional<Index> n_components, py::handle spectrum,
-                    py::handle solver, double tol, const py::tuple& running) {
-  const MatrixView view = matrix_view(matrix);
-  const EigenOptions options{.n_components = n_components,
-                             .spectrum = spectrum_named(spectrum),
-                             .solver = solver_named(solver),
-                             .tol = tol,
-                             .execution = execution(running)};
-  EigenResult result = released([&] { return symmetric_eigen(view, options); });
-  return py::make_tuple(to_python(result.eigenvalues), to_python(std::move(result.eigenvectors)),
-                        to_python(result.solver), to_python(result.spectrum),
-                        to_python(result.min_eigenvalue));
+void bind_options(py::module_& module) {
+  py::enum_<Spectrum>(module, "Spectrum", py::module_local())
+      .value("auto", Spectrum::automatic)
+      .value("top", Spectrum::top)
+      .value("ends", Spectrum::ends)
+      .value("all", Spectrum::all);
+  py::enum_<Solver>(module, "Solver", py::module_local())
+      .value("auto", Solver::automatic)
+      .value("dense", Solver::dense)
+      .value("krylov", Solver::krylov);
+  py::enum_<Similarity>(module, "Similarity", py::module_local())
+      .value("none", Similarity::none)
+      .value("one_minus", Similarity::one_minus)
+      .value("sqrt_one_minus", Similarity::sqrt_one_minus)
+      .value("kernel", Similarity::kernel);
+  py::enum_<Rule>(module, "Rule", py::module_local())
+      .value("variance", Rule::variance)
+      .value("kaiser", Rule::kaiser)
+      .value("jolliffe", Rule::jolliffe)
+      .value("cattell", Rule::cattell)
+      .value("broken_stick", Rule::broken_stick)
+      .value("horn", Rule::horn);
+  py::enum_<Metric> metric(module, "Metric", py::module_local());
+  for (const MetricFacts& facts : metrics) metric.value(facts.name, facts.metric);
+  py::class_<AxisRule>(module, "AxisRule", py::module_local())
+      .def(py::init<Rule, double>(), "rule"_a, "threshold"_a);
+  py::class_<Execution>(module, "Execution", py::module_local())
+      .def(py::init(&execution_of), "n_threads"_a, "progress"_a, py::keep_alive<1, 3>());
+}
+
+Fields describe_build() {
+  const BuildInfo info = build_info();
+  return py::dict("version"_a = info.version, "isa"_a = info.isa,
+                  "default_threads"_a = info.default_threads, "compiler"_a = info.compiler,
+                  "eigen"_a = info.eigen);
 }
 
 }  // namespace
@@ -53,14 +97,10 @@ py::tuple decompose(const py::array& matrix, std::optional<Index> n_components, 
 PYBIND11_MODULE(_core, module) {
   using namespace ordinate::bindings;
   py::register_local_exception_translator(translate);
+  bind_options(module);
   module.def("build_info", describe_build);
-  module.def("processor_supports", ordinate::processor_supports);
-  module.def("require_memory", ordinate::detail::require_memory);
-  module.def("symmetric_eigen", decompose);
-  bind_distances(module);
-  bind_interpretation(module);
-  bind_pca(module);
-  bind_pcoa(module);
-  bind_remote(module);
-  bind_text(module);
+  module.def("processor_supports", ordinate::processor_supports, "isa"_a);
+  module.def("require_memory", ordinate::require_memory, "bytes"_a, "job"_a, "remedy"_a);
+  for (const Binder* file = Binder::last; file != nullptr; file = file->previous)
+    file->bind(module);
 }

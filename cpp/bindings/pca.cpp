@@ -1,99 +1,73 @@
-#include <pybind11/stl.h>
-
-#include "convert.hpp"
+#include "binder.hpp"
 
 namespace ordinate::bindings {
 namespace {
 
-Missing missing_named(py::handle name) { return choose<Missing>("missing", name, "error", "mean"); }
-
-// From (loadings, mean, scale, column_weights, missing).
-PcaModel model_of(const py::tuple& parts) {
-  return {.loadings = doubles(parts[0]),
-          .mean = doubles(parts[1]),
-          .scale = doubles(parts[2]),
-          .column_weights = doubles(parts[3]),
-          .missing = missing_named(parts[4])};
+Fields fit(const Source<TableView>& table, std::optional<Index> n_components,
+           std::optional<AxisRule> rule, bool keep_empty_axes, bool scale, int ddof,
+           Doubles weights, Doubles column_weights, Doubles epsilons, Missing missing,
+           Spectrum spectrum, Solver solver, double tol, const Execution& execution) {
+  const PcaOptions options{.n_components = n_components,
+                           .rule = rule,
+                           .keep_empty_axes = keep_empty_axes,
+                           .scale = scale,
+                           .ddof = ddof,
+                           .weights = weights,
+                           .column_weights = column_weights,
+                           .column_epsilons = epsilons,
+                           .missing = missing,
+                           .spectrum = spectrum,
+                           .solver = solver,
+                           .tol = tol,
+                           .execution = execution};
+  PcaResult result = released_on(table, [&](const auto& source) { return pca(source, options); });
+  Fields fields = axis_fields(result);
+  fields["loadings"] = std::move(result.loadings);
+  fields["mean"] = result.mean;
+  fields["scale"] = result.scale;
+  fields["squared_norms"] = py::array(py::cast(std::move(result.squared_norms))).reshape({-1});
+  fields["_column_inertias"] = result.column_inertias;
+  fields["_column_weights"] = result.column_weights;
+  return fields;
 }
 
 Index axes_of(const PcaModel& model) {
   return std::ssize(model.loadings) / std::max<Index>(1, std::ssize(model.mean));
 }
 
-// Returns the fields of the Python result, the solver's report, and the number of real axes.
-py::tuple fit(const py::object& data, std::optional<Index> n_components, const py::object& rule,
-              bool keep_empty_axes, bool scale, int ddof, const py::object& weights,
-              const py::object& column_weights, const py::object& epsilons, py::handle missing,
-              py::handle spectrum, py::handle solver, double tol, const py::tuple& running) {
-  const PcaOptions options{.n_components = n_components,
-                           .rule = axis_rule(rule),
-                           .keep_empty_axes = keep_empty_axes,
-                           .scale = scale,
-                           .ddof = ddof,
-                           .weights = doubles(weights),
-                           .column_weights = doubles(column_weights),
-                           .column_epsilons = doubles(epsilons),
-                           .missing = missing_named(missing),
-                           .spectrum = spectrum_named(spectrum),
-                           .solver = solver_named(solver),
-                           .tol = tol,
-                           .execution = execution(running)};
-  PcaResult result =
-      released_on(data, table_view, [&](const auto& source) { return pca(source, options); });
-  py::dict fields = axis_fields(result);
-  fields["loadings"] = to_python(std::move(result.loadings));
-  fields["mean"] = to_python(result.mean);
-  fields["scale"] = to_python(result.scale);
-  fields["squared_norms"] = to_python(std::move(result.squared_norms)).reshape({-1});
-  fields["_column_inertias"] = to_python(result.column_inertias);
-  fields["_column_weights"] = to_python(result.column_weights);
-  return py::make_tuple(fields, to_python(result.solver), result.real_axes);
+auto place(const PcaModel& model, const TableView& rows, const Execution& execution) {
+  return placed(rows.rows(), axes_of(model),
+                [&](auto out) { transform(model, rows, out, execution); });
 }
 
-py::array place(const py::object& rows, const py::tuple& parts, const py::tuple& running) {
-  const PcaModel model = model_of(parts);
-  const TableView view = table_view(rows);
-  py::array out = py::array_t<double>({view.rows(), axes_of(model)});
-  const auto values = writable<double>(out);
-  const Execution how = execution(running);
-  released([&] { transform(model, view, values, how); });
-  return out;
+auto place_one(const PcaModel& model, py::handle row) {
+  return place_one_row(model, axes_of(model), row);
 }
 
-py::array rebuild(const py::array& coordinates, const py::tuple& parts, const py::tuple& running) {
-  const PcaModel model = model_of(parts);
-  const MatrixView view = matrix_view(coordinates);
-  const Execution how = execution(running);
-  return to_python(released([&] { return inverse_transform(model, view, how); }));
+Fields own_variables(const PcaModel& model, Doubles eigenvalues, Doubles column_inertias) {
+  return variable_fields(variables(model, eigenvalues, column_inertias));
 }
 
-py::array norms(const py::object& rows, const py::tuple& parts, const py::object& groups,
-                const py::object& weights, const py::tuple& running) {
-  const PcaModel model = model_of(parts);
-  const TableView view = table_view(rows);
-  const auto numbers = elements<Index>(groups);
-  const auto w = doubles(weights);
-  const Execution how = execution(running);
-  return to_python(released([&] { return squared_norms(model, view, numbers, w, how); }));
-}
-
-py::tuple own_variables(const py::tuple& parts, const py::object& eigenvalues,
-                        const py::object& column_inertias) {
-  return to_python(variables(model_of(parts), doubles(eigenvalues), doubles(column_inertias)));
-}
+const Binder binder([](py::module_& module) {
+  py::enum_<Missing>(module, "Missing", py::module_local())
+      .value("error", Missing::error)
+      .value("mean", Missing::mean);
+  module.def("pca", fit, "table"_a, "n_components"_a, "rule"_a, "keep_empty_axes"_a, "scale"_a,
+             "ddof"_a, "weights"_a, "column_weights"_a, "epsilons"_a, "missing"_a, "spectrum"_a,
+             "solver"_a, "tol"_a, "execution"_a);
+  Matrix (*const rebuild)(const PcaModel&, const MatrixView&, const Execution&) = inverse_transform;
+  std::vector<double> (*const norms)(const PcaModel&, const TableView&, Indices, Doubles,
+                                     const Execution&) = squared_norms;
+  py::class_<PcaModel>(module, "PcaModel", py::module_local())
+      .def(py::init<Doubles, Doubles, Doubles, Doubles, Missing>(), "loadings"_a, "mean"_a,
+           "scale"_a, "column_weights"_a, "missing"_a, py::keep_alive<1, 2>(),
+           py::keep_alive<1, 3>(), py::keep_alive<1, 4>(), py::keep_alive<1, 5>())
+      .def("transform", place, "rows"_a, "execution"_a)
+      .def("transform_one", place_one, "row"_a)
+      .def("inverse_transform", rebuild, "coordinates"_a, "execution"_a, WithoutGil())
+      .def("squared_norms", norms, "rows"_a, "groups"_a, "weights"_a, "execution"_a, WithoutGil())
+      .def("variables", own_variables, "eigenvalues"_a, "column_inertias"_a);
+});
 
 }  // namespace
-
-void bind_pca(py::module_& module) {
-  module.def("pca", fit);
-  module.def("pca_transform", place);
-  module.def("pca_transform_one", [](py::handle row, const py::tuple& parts) {
-    const PcaModel model = model_of(parts);
-    return place_one_row(model, axes_of(model), row);
-  });
-  module.def("pca_inverse_transform", rebuild);
-  module.def("pca_squared_norms", norms);
-  module.def("pca_variables", own_variables);
-}
-
 }  // namespace ordinate::bindings

@@ -1,48 +1,19 @@
-#include "convert.hpp"
+#include "binder.hpp"
 
 namespace ordinate::bindings {
 namespace {
 
-// Each piece is (values, row, col, rows, cols, mirror). Values of one dimension are condensed.
-py::array reply(const py::object& request, const py::list& held, const py::tuple& running) {
-  std::vector<Piece> pieces;
-  for (const py::handle item : held) {
-    const auto parts = item.cast<py::tuple>();
-    Piece& piece = pieces.emplace_back(Piece{.values = table_view(parts[0]),
-                                             .row = parts[1].cast<Index>(),
-                                             .col = parts[2].cast<Index>(),
-                                             .rows = parts[3].cast<Index>(),
-                                             .cols = parts[4].cast<Index>()});
-    piece.is_condensed =
-        py::isinstance<py::array>(parts[0]) && parts[0].cast<py::array>().ndim() == 1;
-    if (!parts[5].is_none()) piece.mirror = matrix_view(parts[5].cast<py::array>());
-  }
-  const auto text = doubles(request);
-  const Execution how = execution(running);
-  return to_python(released([&] { return answer(text, pieces, how); }));
+Message reply(Doubles request, const std::vector<Piece>& pieces, const Execution& execution) {
+  return answer(request, pieces, execution);
 }
+
+const Binder binder([](py::module_& module) {
+  py::class_<Piece>(module, "Piece", py::module_local())
+      .def(py::init<TableView, Index, Index, Index, Index, bool, std::optional<MatrixView>>(),
+           "values"_a, "row"_a, "col"_a, "rows"_a, "cols"_a, "is_condensed"_a, "mirror"_a,
+           py::keep_alive<1, 2>(), py::keep_alive<1, 8>());
+  module.def("answer", reply, "request"_a, "pieces"_a, "execution"_a, WithoutGil());
+});
 
 }  // namespace
-
-Remote remote_of(py::handle data) {
-  const auto ask = [data](const Message& request, bool needs_mirrors) {
-    std::vector<Message> replies;
-    with_gil([&] {
-      for (const py::handle message : data.attr("ask")(to_python(request), needs_mirrors)) {
-        const auto values = doubles(py::reinterpret_borrow<py::object>(message));
-        replies.emplace_back(values.begin(), values.end());
-      }
-    });
-    return replies;
-  };
-  const auto shape = data.attr("shape").cast<py::tuple>();
-  return {.rows = shape[0].cast<Index>(),
-          .cols = shape[1].cast<Index>(),
-          .type = element_type(data.attr("dtype")),
-          .is_square = data.attr("is_square").cast<bool>(),
-          .ask = ask};
-}
-
-void bind_remote(py::module_& module) { module.def("answer", reply); }
-
 }  // namespace ordinate::bindings

@@ -1,19 +1,16 @@
 // For the file readers: many cells at a time, with no Python object for each.
 
-#include <pybind11/stl.h>
-
 #include <algorithm>
 #include <charconv>
 #include <numeric>
 
-#include "convert.hpp"
-#include "system/context.hpp"
+#include "binder.hpp"
 
 namespace ordinate::bindings {
 namespace {
 
-// In multiply-adds, for sharing the work among threads.
-constexpr double cost_of_a_character = 20;
+// Fewer characters than this are not worth a thread.
+constexpr Index least_share = 7500;
 
 // Bytes are summed as bytes, which vectorises several times better than std::count.
 Index count_of(std::string_view text, char mark) {
@@ -50,11 +47,13 @@ void parse_run(std::string_view text, char separator, double* values, Index posi
 }
 
 // Returns a value for each cell, and the positions of those that are not plain numbers.
-py::tuple parse_numbers(std::string_view text, char separator) {
-  const Execution execution;
-  detail::Context context(execution);
+std::pair<py::array_t<double>, std::vector<Index>> parse_numbers(std::string_view text,
+                                                                 char separator) {
   std::vector<std::string_view> runs;
-  const Index parts = context.threads_for(cost_of_a_character * static_cast<double>(text.size()));
+  const Index parts =
+      std::ssize(text) < 2 * least_share
+          ? 1
+          : std::min<Index>(std::ssize(text) / least_share, build_info().default_threads);
   for (Index left = parts; left > 1; --left) {
     const std::size_t cut = text.find(separator, text.size() / left);
     if (cut == std::string_view::npos) break;
@@ -64,19 +63,17 @@ py::tuple parse_numbers(std::string_view text, char separator) {
   runs.push_back(text);
 
   std::vector<Index> starts(runs.size() + 1);
-  context.parallel_for(std::ssize(runs),
-                       [&](Index i) { starts[i + 1] = 1 + count_of(runs[i], separator); });
+  parallel_for(std::ssize(runs),
+               [&](Index i) { starts[i + 1] = 1 + count_of(runs[i], separator); });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   py::array_t<double> values(starts.back());
   double* const out = values.mutable_data();
   std::vector<std::vector<Index>> others(runs.size());
-  context.parallel_for(std::ssize(runs),
-                       [&](Index i) { parse_run(runs[i], separator, out, starts[i], others[i]); });
-  py::list positions;
-  for (const auto& run : others) {
-    for (const Index position : run) positions.append(position);
-  }
-  return py::make_tuple(values, positions);
+  parallel_for(std::ssize(runs),
+               [&](Index i) { parse_run(runs[i], separator, out, starts[i], others[i]); });
+  std::vector<Index> positions;
+  for (const auto& run : others) positions.insert(positions.end(), run.begin(), run.end());
+  return {values, positions};
 }
 
 // The first cell of each line, or None unless all lines have `width` cells.
@@ -114,11 +111,11 @@ std::optional<std::string> without_quotes(std::string_view text, char delimiter)
 }
 
 // The cells at these rising positions.
-py::list cells_at(std::string_view text, char separator, const py::object& positions) {
+py::typing::List<py::str> cells_at(std::string_view text, char separator, Indices positions) {
   constexpr std::size_t stride = 64;
   py::list cells;
   Index reached = 0;
-  for (const Index position : elements<Index>(positions)) {
+  for (const Index position : positions) {
     while (text.size() > stride) {
       const Index passed = count_of(text.substr(0, stride), separator);
       if (reached + passed >= position) break;
@@ -131,13 +128,12 @@ py::list cells_at(std::string_view text, char separator, const py::object& posit
   return cells;
 }
 
+const Binder binder([](py::module_& module) {
+  module.def("parse_numbers", parse_numbers, "text"_a, "separator"_a);
+  module.def("without_quotes", without_quotes, "text"_a, "delimiter"_a);
+  module.def("cells_at", cells_at, "text"_a, "separator"_a, "positions"_a);
+  module.def("first_cells", first_cells, "text"_a, "delimiter"_a, "width"_a);
+});
+
 }  // namespace
-
-void bind_text(py::module_& module) {
-  module.def("parse_numbers", parse_numbers);
-  module.def("without_quotes", without_quotes);
-  module.def("cells_at", cells_at);
-  module.def("first_cells", first_cells);
-}
-
 }  // namespace ordinate::bindings

@@ -32,8 +32,8 @@ target_compile_definitions(ordinate_front PRIVATE
   ORDINATE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
 file(GLOB_RECURSE ordinate_core_sources CONFIGURE_DEPENDS
-     ${ordinate_cpp}/src/kernels/*.cpp ${ordinate_cpp}/src/solver/*.cpp
-     ${ordinate_cpp}/src/methods/*.cpp)
+     ${ordinate_cpp}/src/kernels/*.cpp ${ordinate_cpp}/src/solver/*.cpp ${ordinate_cpp}/src/tables/*.cpp
+     ${ordinate_cpp}/src/pairs/*.cpp ${ordinate_cpp}/src/methods/*.cpp ${ordinate_cpp}/src/remote/*.cpp)
 # Neither flag reorders arithmetic: one lets square roots vectorise, the other fuses a * b + c.
 set(ordinate_core_options -fno-math-errno -ffp-contract=fast
     # GCC 12 warns falsely inside its own AVX-512 headers.

@@ -5,6 +5,7 @@ find_package(pybind11 CONFIG REQUIRED)
 file(GLOB ordinate_binding_sources CONFIGURE_DEPENDS ${ordinate_cpp}/bindings/*.cpp)
 add_library(ordinate_bindings OBJECT ${ordinate_binding_sources})
 ordinate_configure(ordinate_bindings)
+set_target_properties(ordinate_bindings PROPERTIES INCLUDE_DIRECTORIES ${ordinate_cpp}/include)
 target_link_libraries(ordinate_bindings PRIVATE pybind11::module)
 
 foreach(isa ${ordinate_isas})

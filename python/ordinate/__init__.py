@@ -1,48 +1,74 @@
 """Exact, fast principal coordinate and principal component analysis."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
+from . import _migration
+from . import display as display
 from ._backend import build_info
-from ._blocks import cailliez_constant, contributions, double_center, lingoes_constant
-from ._distance_array import DistanceArray
-from ._eigen import EigenResult, SolverReport, symmetric_eigen
 from ._errors import (
+    CellError,
     ConvergenceError,
     ConvergenceWarning,
     EmptyAxesWarning,
+    FileError,
+    InputError,
     NegativeEigenvalueWarning,
     OrdinateWarning,
     SeparateGroupsWarning,
 )
-from ._files import read_distances, read_table
-from ._mds import MDSResult, mds
-from ._pairwise import pairwise_distances
-from ._pca import pca
-from ._pca_result import PCAResult
-from ._pcoa import pcoa
-from ._pcoa_result import PCoAResult
-from ._points import ActiveVariables, Categories, Rows, Variables
-from ._rules import ParallelAnalysis, choose_components, parallel_analysis
+from ._input.distance_array import DistanceArray
+from ._input.distances import LabelledDistances
+from ._methods.centring import double_center
+from ._methods.contributions import contributions
+from ._methods.corrections import cailliez_constant, lingoes_constant
+from ._methods.distances import pairwise_distances
+from ._methods.eigen import EigenResult, symmetric_eigen
+from ._methods.mds import MDSResult, mds
+from ._methods.pca import pca
+from ._methods.pcoa import pcoa
+from ._methods.rules import ParallelAnalysis, choose_components, parallel_analysis
+from ._metric import Metric
+from ._options import Correction, Rule, Share, Similarity, Solver, Spectrum
+from ._results.eigen_ordination import EigenOrdination, SolverReport
+from ._results.ordination import Ordination
+from ._results.pca import PCAResult
+from ._results.pcoa import PCoAResult
+from ._results.points import ActiveVariables, Categories, Rows, Variables
+from .io import read_distances, read_table
 
 __version__ = build_info()["version"]
 
 __all__ = [
     "ActiveVariables",
     "Categories",
+    "CellError",
     "ConvergenceError",
     "ConvergenceWarning",
+    "Correction",
     "DistanceArray",
+    "EigenOrdination",
     "EigenResult",
     "EmptyAxesWarning",
+    "FileError",
+    "InputError",
+    "LabelledDistances",
     "MDSResult",
+    "Metric",
     "NegativeEigenvalueWarning",
     "OrdinateWarning",
+    "Ordination",
     "PCAResult",
     "PCoAResult",
     "ParallelAnalysis",
     "Rows",
+    "Rule",
     "SeparateGroupsWarning",
+    "Share",
+    "Similarity",
+    "Solver",
     "SolverReport",
+    "Spectrum",
     "Variables",
     "build_info",
     "cailliez_constant",
@@ -60,9 +86,19 @@ __all__ = [
     "symmetric_eigen",
 ]
 
+# Pickles and tracebacks name a class by its public place, so that its file is free to move.
+_classes = {name: kind for name in __all__ if isinstance(kind := globals()[name], type)}
+for _class in _classes.values():
+    _class.__module__ = __name__
+_migration.register(_classes)
 
-def __getattr__(name: str) -> object:
-    """Loads an optional module when it is first named."""
-    if name in ("plot", "sklearn"):
-        return import_module(f"ordinate.{name}")
-    raise AttributeError(f"module 'ordinate' has no attribute {name!r}")
+if TYPE_CHECKING:
+    from . import plot as plot
+    from . import sklearn as sklearn
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loads an optional module when it is first named."""
+        if name in ("plot", "sklearn"):
+            return import_module(f"ordinate.{name}")
+        raise AttributeError(f"module 'ordinate' has no attribute {name!r}")

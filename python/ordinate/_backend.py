@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, TypedDict, cast
 
 _INSTRUCTION_SETS = ("baseline", "avx2", "avx512")
 
@@ -53,4 +53,4 @@ __all__ = ["BuildInfo", "build_info", "core"]
 
 def build_info() -> BuildInfo:
     """The version, the instruction set in use, the default thread count, compiler and Eigen."""
-    return core.build_info()
+    return cast(BuildInfo, core.build_info())

@@ -1,17 +1,126 @@
-"""Exceptions and warnings."""
+"""Exceptions and warnings. Each has a kind, whose advice an interface words in its own way."""
 
 import warnings
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
+# Gets "name", "name=" for any value of the option, or "name=value".
+Spelling: TypeAlias = Callable[[str], str]
+
+_ADVICE = {
+    "": "",
+    "all_eigenvalues": ": pass {spectrum=all}",
+    "categorical": "; mend the cell, or declare the column {categorical}",
+    "convert_input": "; if these are similarities, pass {similarity=}, and if this is a table of "
+    "observations, {metric=}",
+    "correction": "; {correction=lingoes} or {correction=cailliez} mends that",
+    "fewer_axes": ": ask for a few axes with {n_components}, and not for the whole spectrum",
+    "fill_missing": ": {missing=mean} fills in its column's mean",
+    "gower": "; only {metric=gower} accepts text",
+    "label_column": "; if it holds the labels, pass its name as {labels=}, and if this is a table "
+    "of observations, pass {metric=}",
+    "lowest_eigenvalue": ": pass {spectrum=ends}",
+    "max_iter": ": raise {max_iter}",
+    "needs_metric": "; a table of observations needs {metric=}",
+    "one_conversion": ": give either {metric=}, for a table, or {similarity=}, for a square matrix",
+    "other_shares": ". {spectrum=all} gives shares of the positive eigenvalues, and "
+    "{proportion=trace} these.",
+    "supplementary": "; to use it as categories, name it in {supplementary=}",
+}
+
+
+def as_keyword(option: str) -> str:
+    name, _, value = option.partition("=")
+    return f'{name}="{value}"' if value else option
+
+
+def advice(kind: str, spell: Spelling = as_keyword) -> str:
+    text, *fields = _ADVICE[kind].replace("}", "{").split("{")
+    return text + "".join(spell(a) + b for a, b in zip(fields[::2], fields[1::2], strict=True))
+
+
+class Advised(Exception):
+    """An error or warning whose `kind` may name the options that mend it."""
+
+    row: Hashable = None  # The label of the row at fault, if there is one.
+
+    def __init__(self, problem: str = "", kind: str = "", *details: Any) -> None:
+        super().__init__(problem, kind, *details)
+        self.problem, self.kind = problem, kind
+
+    def worded(self, spell: Spelling) -> str:
+        """The message, with each option as `spell` writes it."""
+        return self.problem + advice(self.kind, spell)
+
+    def __str__(self) -> str:
+        return self.worded(as_keyword)
+
+
+class InputError(Advised, ValueError):
+    """Input that cannot be analysed as it is."""
+
+
+def too_large(problem: str, kind: str) -> MemoryError:
+    """For the core: Python's own error, which can be worded as ours are."""
+    advised = Advised(problem, kind)
+    error = MemoryError(str(advised))
+    error.worded = advised.worded  # type: ignore[attr-defined]
+    return error
+
+
+class OptionError(InputError):
+    """An option that is out of range. Its `kind` is the option's name."""
+
+    def worded(self, spell: Spelling) -> str:
+        return f"{spell(self.kind)} {self.problem}"
+
+
+class TextColumnError(InputError):
+    """A column that should hold quantities does not."""
+
+
+class CellError(InputError):
+    """A bad value in the input. A fault of whole rows has no column."""
+
+    def __init__(self, problem: str, kind: str, rows: Sequence[Any], column: Any) -> None:
+        super().__init__(problem, kind, rows, column)
+        self.rows, self.row, self.column = rows, rows[0], column
+
+    def worded(self, spell: Spelling) -> str:
+        place = f"row {self.row!r}" if self.column is None else f"cell {self.row, self.column}"
+        return f"{place} {super().worded(spell)}{all_such('rows', self.rows)}"
+
+    def named(self, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> "CellError":
+        """With labels for its positions, where there are any."""
+        column = columns[self.column] if columns and self.column is not None else self.column
+        return CellError(
+            self.problem, self.kind, [rows[i] for i in self.rows] if rows else self.rows, column
+        )
+
+
+class FileError(InputError):
+    """A file that is broken or ambiguous."""
+
+    def __init__(
+        self, problem: str, line: int | None = None, path: str = "", kind: str = ""
+    ) -> None:
+        super().__init__(problem, kind)
+        self.args, self.line, self.path = (problem,), line, path
+
+    def worded(self, spell: Spelling) -> str:
+        return f"{self.path}{f', line {self.line}' if self.line else ''}: {super().worded(spell)}"
+
+
+class DisconnectedError(ValueError):
+    """From the core, with the number of each object's group."""
 
 
 class ConvergenceError(RuntimeError):
     """A solver could not reach the accuracy asked of it."""
 
 
-class OrdinateWarning(UserWarning):
+class OrdinateWarning(Advised, UserWarning):
     """The base of every warning that ordinate gives."""
 
 
@@ -51,63 +160,27 @@ def named_groups(numbers: Sequence[int], labels: Sequence[Hashable] | None) -> l
     return [f"[{some_of(group)}]" for group in sorted(groups.values(), key=len)]
 
 
-class TextColumnError(ValueError):
-    """A column that should hold numbers does not. `row` labels the first cell at fault."""
-
-    row: Hashable = None
-
-
-class DisconnectedError(ValueError):
-    """No observed distance links these groups. Its arguments are each object's group and label."""
-
-    def __str__(self) -> str:
-        groups = named_groups(*self.args)
-        return f"the observed pairs fall into {len(groups)} disconnected groups: {some_of(groups)}"
-
-
-class CellError(ValueError):
-    """A bad value in the input. A fault of a whole row has no column, and may have other rows."""
-
-    def __init__(
-        self, row: Hashable, column: Hashable, problem: str, others: Sequence[Hashable] = ()
-    ) -> None:
-        super().__init__(row, column, problem, others)
-
-    def __str__(self) -> str:
-        row, column, problem, others = self.args
-        if column is None:
-            return f"row {row!r} {problem}{all_such('rows', [row, *others])}"
-        return f"cell ({row!r}, {column!r}) {problem}"
-
-    def name_by(self, rows: Sequence[Hashable] | None, columns: Sequence[Hashable] | None) -> None:
-        """Replaces its positions by labels, where there are any."""
-        row, column, problem, others = self.args
-        if columns and column is not None:
-            column = columns[column]
-        if rows:
-            row, others = rows[row], [rows[other] for other in others]
-        self.args = row, column, problem, others
-
-
 def naming_cells(
     rows: Sequence[Hashable] | None,
     columns: Sequence[Hashable] | None,
     function: Callable[..., T],
     *arguments: Any,
 ) -> T:
-    """Calls a function of the core, which knows a bad cell only by its position."""
+    """Calls a function of the core, which knows the input's cells only by their positions."""
     try:
         return function(*arguments)
     except CellError as error:
-        error.name_by(rows, columns)
-        raise
+        raise error.named(rows, columns) from None
     except DisconnectedError as error:
-        error.args = (error.args[0], rows)
-        raise
+        groups = named_groups(error.args[0], rows)
+        problem = f"the observed pairs fall into {len(groups)} disconnected groups"
+        raise InputError(f"{problem}: {some_of(groups)}") from None
 
 
-def not_computed(field: str, spectrum: str) -> ValueError:
-    return ValueError(f'{field} was not computed: pass spectrum="{spectrum}"')
+def computed(value: T | None, field: str, kind: str) -> T:
+    if value is None:
+        raise InputError(f"{field} was not computed", kind)
+    return value
 
 
 def warn_of_empty_axes(real: int, asked: int) -> None:

@@ -1,20 +1,58 @@
 """The options that many functions share."""
 
 from collections.abc import Callable
+from functools import cache
 from operator import index
-from typing import Any, Literal, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, get_args
 
-Spectrum: TypeAlias = Literal["auto", "top", "ends", "all"]
-Solver: TypeAlias = Literal["auto", "dense", "krylov"]
-ProgressCallback: TypeAlias = Callable[[str, float], object]
-Progress: TypeAlias = bool | ProgressCallback | None
-Execution: TypeAlias = tuple[int | None, ProgressCallback | None]
+from . import _backend
+from ._errors import OptionError
 
+if TYPE_CHECKING:
+    from . import _core
+
+T = TypeVar("T")
+Execution: TypeAlias = "_core.Execution"
+
+Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
+Progress: TypeAlias = bool | Callable[[str, float], object] | None
 Rule: TypeAlias = Literal["variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn"]
 Share: TypeAlias = Literal["trace", "cailliez-pages", "positive", "absolute"]
+Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel"]
+Solver: TypeAlias = Literal["auto", "dense", "krylov"]
+Spectrum: TypeAlias = Literal["auto", "top", "ends", "all"]
 
 DEFAULT_TOL = 1e-8
 DEFAULT_THRESHOLD = 0.8
+
+
+@cache
+def _members(enum: Any) -> dict[str | None, Any]:
+    return {None if n == "none" else n.replace("_", "-"): m for n, m in enum.__members__.items()}
+
+
+def _unknown(option: str, value: object, allowed: Any) -> Exception:
+    kind = ValueError if isinstance(value, str) else TypeError
+    return kind(f"{option} must be one of {', '.join(map(repr, allowed))}, got {value!r}")
+
+
+def member(enum: type[T], option: str, value: Any) -> T:
+    """The member of one of the core's enums that the value names."""
+    members = _members(enum)  # type: ignore[arg-type]
+    try:
+        return members[value]  # type: ignore[no-any-return]
+    except (KeyError, TypeError):
+        raise _unknown(option, value, members) from None
+
+
+@cache
+def facts_of(metric: str) -> "_core.MetricFacts":
+    return _backend.core.facts_of(member(_backend.core.Metric, "metric", metric))
+
+
+def check_share(share: object, option: str = "proportion") -> None:
+    if share is not None and share not in get_args(Share):
+        raise _unknown(option, share, get_args(Share))
 
 
 def optional_integer(value: Any, name: str) -> int | None:
@@ -25,21 +63,8 @@ def integer(value: Any, name: str) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, got {value!r}")
     if abs(value) >= 2**31:
-        raise ValueError(f"{name} is out of range: {value}")
+        raise OptionError(f"is out of range: {value}", name)
     return index(value)
-
-
-def count_or_rule(n_components: Any) -> tuple[int | None, tuple[str, float] | None]:
-    """Splits `n_components` into a count and a rule with its threshold; at most one is set."""
-    if isinstance(n_components, str):
-        return None, (n_components, DEFAULT_THRESHOLD)
-    if hasattr(n_components, "__index__") or not hasattr(n_components, "__float__"):
-        return optional_integer(n_components, "n_components"), None
-    if not 0 < n_components < 1:
-        raise ValueError(
-            f"n_components must be an integer, a share in (0, 1) or a rule, got {n_components}"
-        )
-    return None, ("variance", float(n_components))
 
 
 def real_number(value: Any, name: str) -> float:
@@ -48,26 +73,36 @@ def real_number(value: Any, name: str) -> float:
     return float(value)
 
 
-def execution(n_threads: int | None, progress: Progress) -> Execution:
-    threads = optional_integer(n_threads, "n_threads")
+def axis_rule(name: str, threshold: float) -> "_core.AxisRule":
+    core = _backend.core
+    return core.AxisRule(member(core.Rule, "the rule", name), real_number(threshold, "threshold"))
+
+
+def count_or_rule(n_components: Any) -> "tuple[int | None, _core.AxisRule | None]":
+    """Splits `n_components` into a count and a rule; at most one is set."""
+    if isinstance(n_components, str):
+        return None, axis_rule(n_components, DEFAULT_THRESHOLD)
+    if hasattr(n_components, "__index__") or not hasattr(n_components, "__float__"):
+        return optional_integer(n_components, "n_components"), None
+    if not 0 < n_components < 1:
+        problem = f"must be an integer, a share in (0, 1) or a rule, got {n_components}"
+        raise OptionError(problem, "n_components")
+    return None, axis_rule("variance", n_components)
+
+
+@cache
+def _quiet(core: Any, n_threads: int | None) -> Execution:
+    return core.Execution(n_threads, None)  # type: ignore[no-any-return]
+
+
+def execution(n_threads: int | None = None, progress: Progress = None) -> Execution:
+    threads = None if n_threads is None else integer(n_threads, "n_threads")
     if progress is None or progress is False:
-        return threads, None
+        return _quiet(_backend.core, threads)
     if progress is True:
         from ._progress_bar import ProgressBar
 
-        return threads, ProgressBar()
+        progress = ProgressBar()
     if not callable(progress):
         raise TypeError(f"progress must be True, None or a callable, got {progress!r}")
-    return threads, progress
-
-
-def is_plain_call(n_threads: int | None, progress: Progress) -> bool:
-    """Whether a single row may be placed without reading these."""
-    return progress is None and (n_threads is None or (type(n_threads) is int and n_threads > 0))
-
-
-def checked_share(share: Any, name: str = "proportion") -> Share | None:
-    if share is not None and share not in get_args(Share):
-        names = ", ".join(map(repr, get_args(Share)))
-        raise ValueError(f"{name} must be one of {names}, got {share!r}")
-    return cast("Share | None", share)
+    return _backend.core.Execution(threads, progress)

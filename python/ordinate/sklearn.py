@@ -1,30 +1,27 @@
 """PCA, PCoA and MDS as scikit-learn estimators. Each keeps ordinate's result as `result_`."""
 
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import narwhals as nw
 import numpy as np
+from numpy.typing import NDArray
 
-from ._arrays import Floats
-from ._files import needs_extra
-from ._mds import mds
-from ._pca import pca
-from ._pcoa import pcoa
-from ._tables import as_table, is_biom, is_frame
+from . import DistanceArray, mds, pca, pcoa
+from .extras import needs_extra
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
     from sklearn.utils import check_random_state
-    from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+    from sklearn.utils.validation import check_is_fitted, validate_data
 
 __all__ = ["MDS", "PCA", "PCoA"]
 
+Floats: TypeAlias = NDArray[np.float64]
+
 
 class _Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    _reads_column_types = (
-        False  # A pickle of format 1 was fitted to an array of the frame's values.
-    )
+    _format = 1  # Of its pickle. One of format 1 was fitted to an array of a frame's values.
 
     def fit(self, X: Any, y: object = None) -> Any:
         self._fit(X)
@@ -41,43 +38,47 @@ class _Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         is_unnamed = not reset and not hasattr(self, "feature_names_in_")
         if is_plain and is_unnamed and X.shape[1] == self.n_features_in_:
             return X  # Validation would take many times as long as placing a row.
-        if is_biom(X):
-            X = X.matrix_data.T
         if reset:
-            self._reads_column_types = True
-        if is_frame(X) and self._reads_column_types and self._needs_column_types(X):
-            return self._frame_by_position(X, reset)
-        takes_text = getattr(self, "metric", None) == "gower"
+            self._format = 2
+        if getattr(getattr(X, "schema", None), "pandas_metadata", None):
+            X = X.to_pandas()  # Else pyarrow's copy of the index would count as a feature.
+        metric = getattr(self, "metric", None)
+        if self._format > 1 and metric != "precomputed" and self._needs_column_types(X, reset):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            if not hasattr(X, "set_axis"):
+                return X
+            # Without the labels that scikit-learn ignores, and which may be repeated.
+            names = getattr(self, "feature_names_in_", range(X.shape[1]))
+            return X.reset_index(drop=True).set_axis(names, axis=1)
         # The core checks the values in its own first pass, and scikit-learn's would be a second.
-        return validate_data(
+        is_biom, takes_text = hasattr(X, "matrix_data"), metric == "gower"
+        values = validate_data(
             self,
-            np.array(X, object) if takes_text and isinstance(X, list) else X,
+            X.matrix_data.T
+            if is_biom
+            else np.array(X, object)
+            if takes_text and type(X) is list
+            else X,
             reset=reset,
             accept_sparse=("csr", "csc") if self.__sklearn_tags__().input_tags.sparse else False,
             dtype=None if takes_text else "numeric",
             ensure_all_finite=False,
             ensure_min_samples=1 + reset,
         )
+        # scikit-learn does not check the labels of these, so ordinate must see them.
+        return X if is_biom or isinstance(X, DistanceArray) else values
 
-    def _needs_column_types(self, X: Any) -> bool:
-        """scikit-learn would make one array of them, and numbers of categories."""
-        frame = nw.from_native(X)
-        is_pandas = frame.implementation.is_pandas()
-        types = {str(t).lower() for t in set(X.dtypes if is_pandas else frame.schema.dtypes())}
-        is_plain = all(name in ("float64", "float32", "int64", "int32") for name in types)
-        return (
-            not is_plain
-            or ("float32" in types and len(types) > 1)
-            or frame.implementation.is_pyarrow()
-        )
-
-    def _frame_by_position(self, X: Any, reset: bool) -> Any:
-        """Without the labels that scikit-learn ignores, and which may be repeated."""
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        if not hasattr(X, "set_axis"):
-            return X
-        names = getattr(self, "feature_names_in_", range(X.shape[1]))
-        return X.reset_index(drop=True).set_axis(names, axis=1)
+    def _needs_column_types(self, X: Any, reset: bool) -> bool:
+        """scikit-learn would make one array of a frame's columns, and numbers of categories."""
+        is_pandas = nw.dependencies.is_pandas_dataframe(X)
+        is_named = reset or hasattr(self, "feature_names_in_")
+        if not (is_pandas or (is_named and nw.dependencies.is_into_dataframe(X))):
+            return False
+        types = {
+            str(t).lower()
+            for t in set(X.dtypes if is_pandas else nw.from_native(X).schema.dtypes())
+        }
+        return not (types <= {"float64", "int64", "int32"} or types == {"float32"})
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -108,7 +109,7 @@ class PCA(_Ordination):
 
     def _fit(self, X: Any) -> Floats:
         X = self._checked(X, reset=True)
-        n, p = X.shape
+        n, p = X.shape[:: -1 if hasattr(X, "matrix_data") else 1]
         asked = self.n_components
         # scikit-learn allows an n-th axis, and returns the empty ones too by default.
         every = asked is None or (isinstance(asked, Integral) and asked == n <= p)
@@ -160,14 +161,6 @@ class _OfDistances(_Ordination):
 
     def _metric(self) -> Any:
         return None if self.metric == "precomputed" else self.metric
-
-    def _checked(self, X: Any, *, reset: bool) -> Any:
-        X = super()._checked(X, reset=reset)
-        if self.metric == "precomputed" and is_frame(X):
-            return as_table(X).dense()
-        if self.metric in ("braycurtis", "jaccard", "hellinger") and not is_frame(X):
-            check_non_negative(X, type(self).__name__)
-        return X
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -32,7 +32,7 @@ import skbio
 import ordinate
 from ordinate.io import _text
 
-sys.path.append(str(Path(__file__).parents[1] / "python"))
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("python", "python/io")]
 from test_reading import ABCD, LAYOUTS, SQUARE, D
 
 TABLES = [

@@ -1,27 +1,17 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <variant>
 #include <vector>
 
+#include "ordinate/metric.hpp"
 #include "ordinate/pca.hpp"
 #include "ordinate/pcoa.hpp"
 #include "ordinate/table.hpp"
 
 // Distances between the rows of a table.
 namespace ordinate {
-
-enum class Metric : std::uint8_t {
-  euclidean,
-  cityblock,
-  cosine,
-  braycurtis,
-  jaccard,    ///< On presence and absence.
-  hellinger,  ///< Euclidean, between the square roots of the row proportions.
-  gower,      ///< A NaN leaves its variable out. Rows that share none are NaN apart.
-};
 
 struct DistanceOptions {
   /// For Metric::gower: the columns whose numbers are codes, which match or do not.
@@ -47,6 +37,11 @@ ORDINATE_API void pairwise_distances(const TableView& table, const TableView& ot
 
 /// Two rows: each column's lowest and highest value, or NaN if it has none.
 ORDINATE_API Matrix column_extremes(const TableView& table, const Execution& execution = {});
+
+/// The condensed distances among these objects, in this order.
+ORDINATE_API std::vector<double> select_objects(const DistanceView& distances,
+                                                std::span<const Index> objects,
+                                                const Execution& execution = {});
 
 /// A PCoA whose coordinates are a projection of the table's rows.
 struct LinearPcoaResult : PcoaResult {

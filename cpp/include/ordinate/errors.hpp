@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <new>
 #include <stdexcept>
@@ -9,16 +10,44 @@
 #include "ordinate/export.hpp"
 #include "ordinate/views.hpp"
 
-// Bad input throws std::invalid_argument, or CellError where one cell is at fault.
+// Bad input throws std::invalid_argument, or a class derived from it that says what is at fault.
 namespace ordinate {
 
+/// The kinds of fault that an option mends.
+enum class Remedy : std::uint8_t { none, fill_missing, convert_input, fewer_axes };
+
+/// The parts of an error's `what()`, for callers who have labels, or their own names for options.
+class ORDINATE_API Explained {
+ public:
+  Explained(const std::string& problem, Remedy remedy) : problem_(problem), remedy_(remedy) {}
+
+  /// Without the position, the option's name or the remedy.
+  [[nodiscard]] const char* problem() const noexcept { return problem_.what(); }
+  [[nodiscard]] Remedy remedy() const noexcept { return remedy_; }
+
+ private:
+  std::runtime_error problem_;  // Unlike a string, it is copied without throwing.
+  Remedy remedy_;
+};
+
+/// An option that is out of range.
+class ORDINATE_API OptionError : public std::invalid_argument, public Explained {
+ public:
+  /// `option` is a string literal.
+  OptionError(const char* option, const std::string& problem);
+  [[nodiscard]] const char* option() const noexcept { return option_; }
+
+ private:
+  const char* option_;
+};
+
 /// A bad value in the input, with its position counted from 0.
-class ORDINATE_API CellError : public std::invalid_argument {
+class ORDINATE_API CellError : public std::invalid_argument, public Explained {
  public:
   /// The column of a fault that lies in no one cell of its row.
   static constexpr Index whole_row = -1;
 
-  CellError(Index row, Index column, const std::string& problem);
+  CellError(Index row, Index column, const std::string& problem, Remedy remedy = Remedy::none);
   /// A fault that each of these whole rows has.
   CellError(std::vector<Index> rows, const std::string& problem);
 
@@ -26,14 +55,10 @@ class ORDINATE_API CellError : public std::invalid_argument {
   /// That row, and any others with the same fault.
   [[nodiscard]] const std::vector<Index>& rows() const noexcept { return *rows_; }
   [[nodiscard]] Index column() const noexcept { return column_; }
-  /// `what()` without the positions, for callers who would rather show labels.
-  [[nodiscard]] const char* problem() const noexcept { return problem_.what(); }
 
  private:
-  // Unlike a vector and a string, these are copied without throwing.
   std::shared_ptr<const std::vector<Index>> rows_;
   Index column_;
-  std::runtime_error problem_;
 };
 
 /// The observed pairs of an MDS leave groups of objects with no distance between them.
@@ -55,13 +80,13 @@ class ORDINATE_API ConvergenceError : public std::runtime_error {
 };
 
 /// The job needs more memory than the machine or container has. Thrown before it is allocated.
-class ORDINATE_API MemoryError : public std::bad_alloc {
+class ORDINATE_API MemoryError : public std::bad_alloc, public Explained {
  public:
-  explicit MemoryError(const std::string& message) : message_(message) {}
+  explicit MemoryError(const std::string& problem, Remedy remedy = Remedy::none);
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 
  private:
-  std::runtime_error message_;  // Unlike a string, it is copied without throwing.
+  std::runtime_error message_;
 };
 
 /// `Execution::cancelled` returned true.

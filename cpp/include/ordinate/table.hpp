@@ -38,7 +38,7 @@ struct SparseView {
   }
 };
 
-/// A column whose range is within 8 units in the last place of its type is constant. Where a
+/// A column whose range is within a few units in the last place of its type is constant. Where a
 /// table's columns were converted from several types, this gives the epsilon of each, or 0 for
 /// integers. Default: that of the table's type.
 using ColumnEpsilons = std::span<const double>;

@@ -101,6 +101,13 @@ struct MatrixView {
   }
 };
 
+/// The length of a condensed matrix of n objects.
+constexpr Index count_pairs(Index n) { return n * (n - 1) / 2; }
+/// Where it holds the pair row < col.
+constexpr Index condensed_index(Index n, Index row, Index col) {
+  return row * (2 * n - row - 1) / 2 + col - row - 1;
+}
+
 /// The distances, or similarities, between all pairs of n objects.
 class ORDINATE_API DistanceView {
  public:

@@ -17,6 +17,19 @@ constexpr std::align_val_t alignment{64};
 
 namespace {
 
+const char* advice(Remedy remedy) {
+  switch (remedy) {
+    case Remedy::fill_missing: return ": Missing::mean fills in its column's mean";
+    case Remedy::convert_input:
+      return "; if these are similarities, set `similarity`, and if this is a table, call "
+             "pairwise_distances";
+    case Remedy::fewer_axes:
+      return ": ask for a few axes with n_components, and not for the whole spectrum";
+    case Remedy::none: break;
+  }
+  return "";
+}
+
 std::string describe_rows(const std::vector<Index>& rows, const std::string& problem) {
   constexpr std::size_t most = 10;
   std::string text = detail::message("row ", rows.at(0), " ", problem);
@@ -29,19 +42,27 @@ std::string describe_rows(const std::vector<Index>& rows, const std::string& pro
 
 }  // namespace
 
-CellError::CellError(Index row, Index column, const std::string& problem)
-    : std::invalid_argument(column == whole_row
-                                ? describe_rows({row}, problem)
-                                : detail::message("cell (", row, ", ", column, ") ", problem)),
+OptionError::OptionError(const char* option, const std::string& problem)
+    : std::invalid_argument(detail::message(option, " ", problem)),
+      Explained(problem, Remedy::none),
+      option_(option) {}
+
+MemoryError::MemoryError(const std::string& problem, Remedy remedy)
+    : Explained(problem, remedy), message_(problem + advice(remedy)) {}
+
+CellError::CellError(Index row, Index column, const std::string& problem, Remedy remedy)
+    : std::invalid_argument(column == whole_row ? describe_rows({row}, problem)
+                                                : detail::message("cell (", row, ", ", column, ") ",
+                                                                  problem, advice(remedy))),
+      Explained(problem, remedy),
       rows_(std::make_shared<const std::vector<Index>>(1, row)),
-      column_(column),
-      problem_(problem) {}
+      column_(column) {}
 
 CellError::CellError(std::vector<Index> rows, const std::string& problem)
     : std::invalid_argument(describe_rows(rows, problem)),
+      Explained(problem, Remedy::none),
       rows_(std::make_shared<const std::vector<Index>>(std::move(rows))),
-      column_(whole_row),
-      problem_(problem) {}
+      column_(whole_row) {}
 
 DisconnectedError::DisconnectedError(std::vector<Index> groups)
     : std::invalid_argument(detail::message("the observed pairs fall into ",
@@ -92,9 +113,9 @@ DistanceView DistanceView::condensed(const MatrixView& pairs) {
     refuse("condensed distances must be a vector, got ", pairs.rows, " x ", pairs.cols);
   }
   const auto n = static_cast<Index>((1 + std::sqrt(1 + 8 * static_cast<double>(row.cols))) / 2);
-  if (n * (n - 1) / 2 != row.cols) {
-    refuse("condensed distances have n(n-1)/2 entries, such as ", n * (n - 1) / 2, " for ", n,
-           " objects or ", n * (n + 1) / 2, " for ", n + 1, ", got ", row.cols);
+  if (count_pairs(n) != row.cols) {
+    refuse("condensed distances have n(n-1)/2 entries, such as ", count_pairs(n), " for ", n,
+           " objects or ", count_pairs(n + 1), " for ", n + 1, ", got ", row.cols);
   }
   return {row, n, true};
 }

@@ -25,47 +25,41 @@ inline double power_of_two_above(double size) {
   return size > 0 ? std::ldexp(1, std::clamp(std::ilogb(size) + 1, -1020, 1020)) : 1;
 }
 
-using Vector = Eigen::ArrayXd;
+using Array = Eigen::ArrayXd;
 /// Working matrices are row-major, so that a block of vectors fills the lanes of a packet.
-using Rows = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 /// An uninitialised matrix that may be large.
-inline Rows workspace(Index rows, Index cols) {
-  Rows matrix(rows, cols);
+inline RowMajor workspace(Index rows, Index cols) {
+  RowMajor matrix(rows, cols);
   prefer_huge_pages(matrix.data(), sizeof(double) * matrix.size());
   return matrix;
 }
 
 /// Use it on a matrix that may hold memory: Eigen 3.4's own `resize`, which `setZero(rows, cols)`
 /// and the assignment of an expression call, frees that twice if the allocation fails.
-inline Rows& resize(Rows& matrix, Index rows, Index cols) {
-  if (matrix.rows() != rows || matrix.cols() != cols) matrix = Rows(rows, cols);
+inline RowMajor& resize(RowMajor& matrix, Index rows, Index cols) {
+  if (matrix.rows() != rows || matrix.cols() != cols) matrix = RowMajor(rows, cols);
   return matrix;
 }
 
-inline Eigen::Map<Vector> array(double* values, Index length) { return {values, length}; }
-inline Eigen::Map<const Vector> array(const double* values, Index length) {
+inline Eigen::Map<Array> array(double* values, Index length) { return {values, length}; }
+inline Eigen::Map<const Array> array(const double* values, Index length) {
   return {values, length};
 }
-inline Eigen::Map<const Vector> array(std::span<const double> values) {
+inline Eigen::Map<const Array> array(std::span<const double> values) {
   return {values.data(), std::ssize(values)};
 }
-inline Eigen::Map<Vector> column(Matrix& matrix, Index col) {
+inline Eigen::Map<Array> column(Matrix& matrix, Index col) {
   return {matrix.data() + col * matrix.rows(), matrix.rows()};
 }
 
-inline std::span<const double> to_span(const Vector& values) {
+inline std::span<const double> to_span(const Array& values) {
   return {values.data(), values.data() + values.size()};
 }
 
 /// One vectorised sum, which is NaN if any value is not finite. Eigen's own test is scalar.
 bool all_finite(const auto& values) { return (0 * values).sum() == 0; }
-
-/// The total of the tasks' partial results, added in task order so that it is repeatable.
-inline Rows sum_in_order(std::vector<Rows> parts) {
-  for (const Rows& part : std::span(parts).subspan(1)) parts[0] += part;
-  return std::move(parts[0]);
-}
 
 template <class Expression>
 std::vector<double> to_vector(const Expression& values) {

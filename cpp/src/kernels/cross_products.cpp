@@ -1,9 +1,9 @@
 #include "kernels/cross_products.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include "kernels/products.hpp"
+#include "kernels/reduce.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -13,7 +13,7 @@ constexpr Index band = has_32_registers ? 32 : 24;
 constexpr Index largest_private_size = 512;
 
 // Adds a strip's products to one band of columns, on and above the diagonal.
-void add_band(Rows& sums, const Input& strip, Index left, Prefetcher& next) {
+void add_band(RowMajor& sums, const Input& strip, Index left, Prefetcher& next) {
   const Index right = std::min(left + band, padded(strip.cols));
   const auto add = [&](Index top, Index bottom, Index from) {
     const double share = static_cast<double>(2 * (bottom - top) * (right - from)) /
@@ -23,39 +23,39 @@ void add_band(Rows& sums, const Input& strip, Index left, Prefetcher& next) {
              strip.block(0, from, strip.rows, right - from), next, share);
   };
   if (left > 0) add(0, left, left);
-  for (Index top = left; top < right; top += line) add(top, std::min(top + line, strip.cols), top);
+  for (Index top = left; top < right; top += pad_width)
+    add(top, std::min(top + pad_width, strip.cols), top);
 }
 
-Rows zeros(Index rows, Index cols) {
-  Rows matrix = workspace(rows, padded_stride(cols));
+RowMajor zeros(Index rows, Index cols) {
+  RowMajor matrix = workspace(rows, padded_stride(cols));
   matrix.setZero();
   return matrix;
 }
 
-Rows with_private_sums(Index rows, Index cols, Index parts, StripReader read, Stage& stage,
-                       Context& context) {
+RowMajor with_private_sums(Index rows, Index cols, Index parts, StripReader read, Stage& stage,
+                           Context& context) {
   const Index height = std::min<Index>(rows, cols <= 64 ? 64 : 128);
-  std::vector<Rows> sums(parts);
-  context.parallel_for(parts, [&](Index part) {
-    sums[part] = zeros(cols, cols);
-    Rows scratch = zeros(height, cols);
+  return reduce(parts, context, [&](Index part) {
+    RowMajor sums = zeros(cols, cols);
+    RowMajor scratch = zeros(height, cols);
     const auto [begin, end] = share(rows, part, parts);
     for (Index first = begin; first < end; first += height) {
       const Output strip = scratch.topLeftCorner(std::min(height, end - first), cols);
       Prefetcher next = read(part, strip, first);
-      for (Index left = 0; left < cols; left += band) add_band(sums[part], strip, left, next);
+      for (Index left = 0; left < cols; left += band) add_band(sums, strip, left, next);
       if ((first - begin) / height % 16 == 15) stage.advance(16.0 * static_cast<double>(height));
     }
+    return sums;
   });
-  return sum_in_order(std::move(sums));
 }
 
-Rows with_shared_sums(Index rows, Index cols, Index parts, StripReader read, Stage& stage,
-                      Context& context) {
+RowMajor with_shared_sums(Index rows, Index cols, Index parts, StripReader read, Stage& stage,
+                          Context& context) {
   const Index height = std::max<Index>(256, 16 * parts);
   const Index bands = (cols + band - 1) / band;
-  Rows sums = zeros(cols, cols);
-  Rows scratch = zeros(height, cols);
+  RowMajor sums = zeros(cols, cols);
+  RowMajor scratch = zeros(height, cols);
   for (Index first = 0; first < rows; first += height) {
     const Output strip = scratch.topLeftCorner(std::min(height, rows - first), cols);
     context.parallel_for(parts, [&](Index part) {
@@ -79,14 +79,14 @@ Index cross_product_parts(Index rows, Index cols, const Context& context) {
   return context.threads_for(cells * (static_cast<double>(cols) / 2 + 10));
 }
 
-Rows cross_products(Index rows, Index cols, StripReader read, Context& context) {
+RowMajor cross_products(Index rows, Index cols, StripReader read, Context& context) {
   const Index parts = cross_product_parts(rows, cols, context);
   Stage stage(context, "covariances", static_cast<double>(rows));
-  Rows sums = cols <= largest_private_size
-                  ? with_private_sums(rows, cols, parts, read, stage, context)
-                  : with_shared_sums(rows, cols, parts, read, stage, context);
-  for (Index top = 0; top < cols; top += line) {
-    const Index height = std::min(line, cols - top);
+  RowMajor sums = cols <= largest_private_size
+                      ? with_private_sums(rows, cols, parts, read, stage, context)
+                      : with_shared_sums(rows, cols, parts, read, stage, context);
+  for (Index top = 0; top < cols; top += pad_width) {
+    const Index height = std::min(pad_width, cols - top);
     transpose(sums.block(top, 0, height, top), sums.block(0, top, top, height));
   }
   stage.finish();

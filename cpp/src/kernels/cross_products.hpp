@@ -15,6 +15,6 @@ using StripReader = FunctionRef<Prefetcher(Index part, const Output& to, Index f
 Index cross_product_parts(Index rows, Index cols, const Context& context);
 
 /// M^T M for a matrix that is read a strip at a time. The result's rows are padded.
-Rows cross_products(Index rows, Index cols, StripReader read, Context& context);
+RowMajor cross_products(Index rows, Index cols, StripReader read, Context& context);
 
 }  // namespace ordinate::detail

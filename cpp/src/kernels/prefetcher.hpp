@@ -15,11 +15,11 @@ class Prefetcher {
         runs_left_(step_bytes == run_bytes ? 1 : runs),
         run_bytes_((step_bytes == run_bytes ? runs : 1) * run_bytes + cache_line - 1),
         step_bytes_(step_bytes),
-        lines_(runs_left_ * ((run_bytes_ + cache_line - 1) / cache_line)) {}
+        slices_(runs_left_ * ((run_bytes_ + cache_line - 1) / cache_line)) {}
 
   /// Asks for the next share of the whole.
   void fetch(double share) {
-    for (auto count = static_cast<Index>(share * static_cast<double>(lines_)) + 1;
+    for (auto count = static_cast<Index>(share * static_cast<double>(slices_)) + 1;
          count > 0 && runs_left_ > 0; --count) {
       __builtin_prefetch(run_ + offset_, 0, 2);
       offset_ += cache_line;
@@ -37,7 +37,7 @@ class Prefetcher {
   Index runs_left_ = 0;
   Index run_bytes_ = 0;
   Index step_bytes_ = 0;
-  Index lines_ = 0;
+  Index slices_ = 0;
   Index offset_ = 0;
 };
 

@@ -1,7 +1,8 @@
 #include "kernels/products.hpp"
 
 #include <algorithm>
-#include <vector>
+
+#include "kernels/reduce.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -31,7 +32,7 @@ inline void multiply_block(double* c, Index c_stride, Update update, const doubl
     ORDINATE_UNROLL
     for (int p = 0; p < Packets; ++p) {
       sums[i][p] = Packet{};
-      if (p * lanes % line == 0) __builtin_prefetch(c + i * c_stride + p * lanes, 1);
+      if (p * lanes % pad_width == 0) __builtin_prefetch(c + i * c_stride + p * lanes, 1);
     }
   }
   const double* b_row = b.data;
@@ -111,8 +112,8 @@ void multiply(Output c, Update update, Input a, Input b, Context& context) {
 
 void multiply(Output c, Update update, Input a, Input b, Prefetcher& next, double share) {
   // Small steps, but long enough to be worth a call.
-  const Index piece = c.cols * a.cols < 512 || c.cols > 2 * line ? 3 * line : line;
-  const Index depth = c.cols > 2 * line ? depth_step : 2 * depth_step;
+  const Index piece = c.cols * a.cols < 512 || c.cols > 2 * pad_width ? 3 * pad_width : pad_width;
+  const Index depth = c.cols > 2 * pad_width ? depth_step : 2 * depth_step;
   const double share_each = share / static_cast<double>(c.rows * a.cols);
   for (Index k = 0; k < a.cols; k += depth) {
     for (Index row = 0; row < c.rows; row += piece) {
@@ -126,26 +127,25 @@ void multiply(Output c, Update update, Input a, Input b, Prefetcher& next, doubl
   }
 }
 
-Rows inner_products(Input a, Input b, Context& context) {
+RowMajor inner_products(Input a, Input b, Context& context) {
   const Index parts = context.threads_for(static_cast<double>(a.rows * a.cols * b.cols));
-  std::vector<Rows> partial(parts);
-  context.parallel_for(parts, [&](Index part) {
+  return reduce(parts, context, [&](Index part) {
     const Index end = a.rows * (part + 1) / parts;
     const Index piece = rows_between_checkpoints(a.cols * b.cols);
-    partial[part].setZero(a.cols, b.cols);
+    RowMajor sums = RowMajor::Zero(a.cols, b.cols);
     for (Index first = a.rows * part / parts; first < end; first += piece) {
       const Index count = std::min(piece, end - first);
-      multiply(partial[part], Update::add, a.middle_rows(first, count).transposed(),
+      multiply(sums, Update::add, a.middle_rows(first, count).transposed(),
                b.middle_rows(first, count));
       if (count == piece) context.checkpoint();
     }
+    return sums;
   });
-  return sum_in_order(std::move(partial));
 }
 
-Rows column_sums(Input block) {
+RowMajor column_sums(Input block) {
   static constexpr double one = 1;
-  Rows sums(1, block.cols);
+  RowMajor sums(1, block.cols);
   multiply(sums, Update::assign, {&one, 1, block.rows, 0, 0}, block);
   return sums;
 }

@@ -23,10 +23,10 @@ void multiply(Output c, Update update, Input a, Input b, Context& context);
 void multiply(Output c, Update update, Input a, Input b, Prefetcher& next, double share);
 
 /// a^T b for two tall blocks. The rows of `b` are as for `multiply`.
-Rows inner_products(Input a, Input b, Context& context);
+RowMajor inner_products(Input a, Input b, Context& context);
 
 /// One row of sums. The block is as `b` for `multiply`.
-Rows column_sums(Input block);
+RowMajor column_sums(Input block);
 
 /// to = from, for matrices with contiguous rows.
 inline void copy(Output to, Input from) {

@@ -19,11 +19,13 @@ inline constexpr bool has_32_registers = false;
 #endif
 
 /// Doubles in a cache line. Rows are padded to a multiple of it, so loops have no remainders.
-inline constexpr Index line = 8;
+inline constexpr Index pad_width = 8;
+/// The narrowest block of vectors, whose rows each fill one cache line.
+inline constexpr Index block_width = pad_width;
 
 constexpr Index round_up(Index value, Index step) { return (value + step - 1) / step * step; }
 constexpr Index round_down(Index value, Index step) { return value / step * step; }
-constexpr Index padded(Index length) { return round_up(length, line); }
+constexpr Index padded(Index length) { return round_up(length, pad_width); }
 
 /// One of `parts` equal shares of [0, total). Each starts on a cache line.
 constexpr std::pair<Index, Index> share(Index total, Index part, Index parts) {
@@ -31,8 +33,9 @@ constexpr std::pair<Index, Index> share(Index total, Index part, Index parts) {
   return {start(part), start(part + 1)};
 }
 
-/// A padded row length of an odd number of lines, so that a column does not crowd one cache set.
-constexpr Index padded_stride(Index length) { return padded(length) | line; }
+/// A padded row length of an odd number of cache lines, so that a column does not crowd one cache
+/// set.
+constexpr Index padded_stride(Index length) { return padded(length) | pad_width; }
 
 inline Packet load(const double* from) { return Eigen::internal::ploadu<Packet>(from); }
 /// Fewer than a packet's worth, and zeros after them.

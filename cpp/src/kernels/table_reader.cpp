@@ -10,12 +10,12 @@ TableReader::TableReader(const TableView& view, Context& context)
     : rows_(view.rows()), cols_(view.cols()) {
   if (const auto* dense = std::get_if<MatrixView>(&view.storage)) {
     column_major_ = rows_ > 1 && std::abs(dense->row_stride) < std::abs(dense->col_stride);
-    const MatrixView lines = column_major_ ? dense->transposed() : *dense;
-    lines_ = RowReader(lines);
-    if (lines.col_stride != 1 || lines.row_stride != lines.cols) return;
+    const MatrixView stored = column_major_ ? dense->transposed() : *dense;
+    stored_ = RowReader(stored);
+    if (stored.col_stride != 1 || stored.row_stride != stored.cols) return;
     const double bytes = static_cast<double>(rows_) *
-                         static_cast<double>(cols_ * ElementReader::of(lines.type).bytes);
-    pass_overhead_ = reading_cost(residence_of(lines.data, bytes), bytes);
+                         static_cast<double>(cols_ * ElementReader::of(stored.type).bytes);
+    if (residence_of(stored.data, bytes) == Residence::streamed_file) streamed_bytes_ = bytes;
   } else {
     column_major_ = !sparse_.emplace(std::get<SparseView>(view.storage), context).are_rows();
   }
@@ -27,7 +27,7 @@ void TableReader::read(const Output& to, Index row, Index col) const {
     return;
   }
   if (!column_major_) {
-    lines_.read(to, row, col);
+    stored_.read(to, row, col);
     return;
   }
   constexpr Index height = 128;
@@ -37,7 +37,7 @@ void TableReader::read(const Output& to, Index row, Index col) const {
     for (Index i = 0; i < to.rows; i += height) {
       const Output columns(values, std::min(width, to.cols - j), std::min(height, to.rows - i),
                            height);
-      lines_.read(columns, col + j, row + i);
+      stored_.read(columns, col + j, row + i);
       transpose(to.block(i, j, columns.cols, columns.rows), columns);
     }
   }
@@ -48,19 +48,19 @@ Prefetcher TableReader::after(const Output& strip, Index row, Index col, bool be
   (below ? row : col) += below ? strip.rows : strip.cols;
   const Index rows = std::min(strip.rows, rows_ - row);
   const Index cols = std::min(strip.cols, cols_ - col);
-  return column_major_ ? lines_.prefetcher(col, row, cols, rows)
-                       : lines_.prefetcher(row, col, rows, cols);
+  return column_major_ ? stored_.prefetcher(col, row, cols, rows)
+                       : stored_.prefetcher(row, col, rows, cols);
 }
 
 void TableReader::for_each_row(Context& context, bool in_parallel,
                                FunctionRef<void(Index, double*)> visit) const {
-  const Index height =
-      std::clamp<Index>(round_down(4096 / padded_stride(cols_), line), column_major_ ? 16 : 1, 256);
+  const Index height = std::clamp<Index>(round_down(4096 / padded_stride(cols_), pad_width),
+                                         column_major_ ? 16 : 1, 256);
   const double cost = in_parallel ? 20 * static_cast<double>(cols_ + 10) : 0;
   context.for_pieces(rows_, height, cost, [&](Index top, Index count) {
-    Rows strip(count, padded_stride(cols_));
+    RowMajor strip(count, padded_stride(cols_));
     for (Index i = 0; i < count && cols_ > 0; ++i)
-      std::fill_n(&strip(i, padded(cols_) - line), line, 0.0);
+      std::fill_n(&strip(i, padded(cols_) - pad_width), pad_width, 0.0);
     read(strip.leftCols(cols_), top, 0);
     for (Index i = 0; i < count; ++i) visit(top + i, &strip(i, 0));
   });

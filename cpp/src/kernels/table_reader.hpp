@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "kernels/elements.hpp"
-#include "kernels/sparse_lines.hpp"
+#include "kernels/sparse_slices.hpp"
 
 namespace ordinate::detail {
 
@@ -16,10 +16,10 @@ class TableReader {
   [[nodiscard]] Index cols() const { return cols_; }
   /// Whether the entries of a column lie closer together than those of a row.
   [[nodiscard]] bool is_column_major() const { return column_major_; }
-  /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
-  [[nodiscard]] double pass_overhead() const { return pass_overhead_; }
+  /// What each pass reads from disk.
+  [[nodiscard]] double streamed_bytes() const { return streamed_bytes_; }
   /// Null if the table is dense.
-  [[nodiscard]] const SparseLines* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
+  [[nodiscard]] const SparseSlices* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
 
   /// Fills `to`, whose rows are contiguous, from (row, col) on.
   void read(const Output& to, Index row, Index col) const;
@@ -39,9 +39,9 @@ class TableReader {
   Index rows_;
   Index cols_;
   bool column_major_ = false;
-  double pass_overhead_ = 0;
-  RowReader lines_{MatrixView()};  // The rows of a dense table, or its columns.
-  std::optional<SparseLines> sparse_;
+  double streamed_bytes_ = 0;
+  RowReader stored_{MatrixView()};  // The rows of a dense table, or its columns.
+  std::optional<SparseSlices> sparse_;
 };
 
 }  // namespace ordinate::detail

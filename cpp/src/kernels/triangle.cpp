@@ -55,8 +55,8 @@ double Triangle::at(Index row, Index col) const {
   return value;
 }
 
-Vector Triangle::diagonal() const {
-  Vector values = Vector::Zero(size_);
+Array Triangle::diagonal() const {
+  Array values = Array::Zero(size_);
   if (!condensed_ && first_col_ == 0) {
     elements_.read({values.data(), 1, size_, 0},
                    {.first = address(0, 0), .col_step = storage_.row_stride + storage_.col_stride});

@@ -63,19 +63,21 @@ class Triangle {
   [[nodiscard]] bool is_condensed() const { return condensed_; }
   [[nodiscard]] bool is_transposed() const { return transposed_; }
   [[nodiscard]] bool has_mirror() const { return mirror_.has_value(); }
-  /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
-  [[nodiscard]] double pass_overhead() const { return reading_cost(residence_, bytes()); }
+  /// What each pass reads from disk.
+  [[nodiscard]] double streamed_bytes() const {
+    return residence_ == Residence::streamed_file ? bytes() : 0;
+  }
   /// Bytes between neighbours in a row of a tile.
   [[nodiscard]] Index step_bytes() const { return storage_.col_stride * elements_.bytes; }
 
   /// The caller's entry (row, col), on either side of the diagonal. Slow.
   [[nodiscard]] double at(Index row, Index col) const;
   /// Zeros if the input is condensed.
-  [[nodiscard]] Vector diagonal() const;
+  [[nodiscard]] Array diagonal() const;
   [[nodiscard]] const std::byte* address(Index row, Index col) const {
-    const Index offset =
-        condensed_ ? (row * (2 * size_ - row - 1) / 2 + col - row - 1) * storage_.col_stride
-                   : row * storage_.row_stride + (col - first_col_) * storage_.col_stride;
+    const Index offset = condensed_
+                             ? condensed_index(size_, row, col) * storage_.col_stride
+                             : row * storage_.row_stride + (col - first_col_) * storage_.col_stride;
     return static_cast<const std::byte*>(storage_.data) + offset * elements_.bytes;
   }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "kernels/reduce.hpp"
+
 namespace ordinate::detail {
 namespace {
 
@@ -25,9 +27,9 @@ void multiply_rows(const double* entries, Index cols, const double* x_rows, doub
     x[i] = load(x_rows + i * stride);
     y[i] = Packet{};
   }
-  for (Index first = 0; first < cols; first += line) {
+  for (Index first = 0; first < cols; first += pad_width) {
     ORDINATE_UNROLL
-    for (Index j = 0; j < line; ++j, x_cols += stride, y_cols += stride) {
+    for (Index j = 0; j < pad_width; ++j, x_cols += stride, y_cols += stride) {
       if (j < height) __builtin_prefetch(next.rows[j] + first * next.step_bytes);
       const Packet x_col = load(x_cols);
       Packet y_col = load(y_cols);
@@ -46,20 +48,21 @@ void multiply_rows(const double* entries, Index cols, const double* x_rows, doub
 
 }  // namespace
 
-const Rows& TriangleProduct::operator()(TileReader read, const Rows& x, Context& context) {
+const RowMajor& TriangleProduct::operator()(TileReader read, const RowMajor& x, Context& context) {
   const Index width = x.cols();
   const Index parts = triangle_.parts(2 * static_cast<double>(width), context);
   partial_.resize(parts);
   Stage stage(context, "multiplying");
-  context.parallel_for(parts, [&](Index part) {
-    Rows& y = partial_[part];
+  const auto buffer = [&](Index part) { return partial_[part].data(); };
+  reduce_in_place(parts, x.size(), context, buffer, [&](Index part) {
+    RowMajor& y = partial_[part];
     resize(y, x.rows(), width).setZero();
     triangle_.for_each_tile(part, parts, stage, [&](Tile& tile, const Rectangle& next) {
       read(tile);
       std::array<const std::byte*, Tile::max_rows> next_rows{};
       for (Index i = 0; i < Tile::max_rows; ++i) {
         next_rows[i] =
-            triangle_.address(next.row + std::min(i, next.rows - 1), next.col + line - 1);
+            triangle_.address(next.row + std::min(i, next.rows - 1), next.col + pad_width - 1);
       }
       for (Index i = 0; i < tile.rows; i += height) {
         for (Index v = 0; v < width; v += lanes) {
@@ -70,14 +73,6 @@ const Rows& TriangleProduct::operator()(TileReader read, const Rows& x, Context&
       }
     });
   });
-  if (parts > 1) {
-    context.for_pieces(
-        x.rows(), 1024, static_cast<double>(4 * width * parts), [&](Index first, Index count) {
-          for (Index part = 1; part < parts; ++part) {
-            partial_[0].middleRows(first, count) += partial_[part].middleRows(first, count);
-          }
-        });
-  }
   stage.finish();
   return partial_[0];
 }

@@ -14,11 +14,11 @@ class TriangleProduct {
 
   /// `x` is padded with zeros to whole cache lines both ways. The result has its shape and lasts
   /// until the next call.
-  const Rows& operator()(TileReader read, const Rows& x, Context& context);
+  const RowMajor& operator()(TileReader read, const RowMajor& x, Context& context);
 
  private:
   const Triangle& triangle_;
-  std::vector<Rows> partial_;
+  std::vector<RowMajor> partial_;
 };
 
 }  // namespace ordinate::detail

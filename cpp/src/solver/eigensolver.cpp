@@ -4,14 +4,13 @@
 #include <utility>
 
 #include "ordinate/errors.hpp"
+#include "solver/budget.hpp"
 #include "solver/dense/dense_eigen.hpp"
 #include "solver/krylov.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
 namespace {
-
-constexpr Index largest_automatic_spectrum = 500;
 
 Index dense_vectors(const EigenRequest& request) {
   return request.count + (request.lowest && request.lowest->with_vector ? 1 : 0);
@@ -42,7 +41,7 @@ EigenSolution solve_dense(SymmetricOperator& op, const EigenRequest& request, Co
 EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context& context) {
   Index passes = 0;
   if (request.solver != Solver::dense && !request.all_values && !request.choose_count) {
-    const double dense = op.fill_cost() + DenseEigen::cost(op.size(), dense_vectors(request));
+    const double dense = op.fill_cost() + cost::dense(op.size(), dense_vectors(request));
     const double expected = krylov_cost(op, request);
     const bool dense_fits = fits_in_memory(DenseEigen::bytes(op.size(), dense_vectors(request)));
     const bool insist = request.solver == Solver::krylov || !dense_fits;
@@ -67,24 +66,7 @@ EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context&
 
 void require_dense_memory(Index size, Index vectors, double extra_bytes) {
   require_memory(DenseEigen::bytes(size, vectors) + extra_bytes, "the dense solver",
-                 dense_solver_remedy);
-}
-
-Spectrum resolve(Spectrum spectrum, bool has_count, Index rows) {
-  if (spectrum != Spectrum::automatic) return spectrum;
-  return !has_count || rows <= largest_automatic_spectrum ? Spectrum::all : Spectrum::top;
-}
-
-void check_tol(double tol) {
-  if (!(tol > 0 && tol < 1)) refuse("tol must be between 0 and 1, got ", tol);
-}
-
-void check_n_components(std::optional<Index> count, Index least, Index most, Index size,
-                        const char* unit) {
-  if (count && (*count < least || *count > most)) {
-    refuse("n_components must be from ", least, " to ", most, " for ", size, " ", unit, ", got ",
-           *count);
-  }
+                 Remedy::fewer_axes);
 }
 
 }  // namespace ordinate::detail

@@ -13,8 +13,8 @@ namespace {
 
 constexpr int max_rounds = 10;
 
-Rows product(Input a, Input b) {
-  Rows result(a.rows, b.cols);
+RowMajor product(Input a, Input b) {
+  RowMajor result(a.rows, b.cols);
   multiply(result, Update::assign, a, b);
   return result;
 }
@@ -27,9 +27,9 @@ Lanczos::Lanczos(SymmetricOperator& op, Index width, Index capacity, Context& co
       width_(width),
       capacity_(capacity),
       basis_(workspace(op.size(), padded_stride(capacity + width))),
-      projected_(Rows::Zero(capacity, capacity)),
-      next_(Rows::Zero(op.size(), width)),
-      carried_overlap_(Rows::Identity(width, width)) {
+      projected_(RowMajor::Zero(capacity, capacity)),
+      next_(RowMajor::Zero(op.size(), width)),
+      carried_overlap_(RowMajor::Identity(width, width)) {
   add_noise(1);
   orthonormalise_next(0);
 }
@@ -50,13 +50,13 @@ void Lanczos::extend() {
 // and Wu 2002), until a round finds little to change. Two are enough unless the block lacks rank.
 void Lanczos::orthonormalise_next(Index first_coupled) {
   auto block = basis_.middleCols(size_, width_);
-  coupling_ = Rows::Identity(width_, width_);
+  coupling_ = RowMajor::Identity(width_, width_);
   exhausted_ = false;
   for (int round = 0; round < max_rounds; ++round) {
     if (size_ > 0) {
       const Index first = round == 0 ? first_coupled : 0;
       const auto known = basis_.middleCols(first, size_ - first);
-      const Rows along = inner_products(known, next_, context_);
+      const RowMajor along = inner_products(known, next_, context_);
       multiply(next_, Update::subtract, known, along, context_);
       multiply(projected_.block(first, size_ - width_, size_ - first, width_), Update::add, along,
                coupling_);
@@ -74,10 +74,10 @@ void Lanczos::orthonormalise_next(Index first_coupled) {
             small_eigen(inner_products(next_, next_, context_), context_);
       }
     }
-    const Vector norms = squares.max(16 * epsilon * squares[0]).sqrt();
-    const Rows normalising = (directions.array().colwise() / norms).matrix().transpose();
+    const Array norms = squares.max(16 * epsilon * squares[0]).sqrt();
+    const RowMajor normalising = (directions.array().colwise() / norms).matrix().transpose();
     multiply(block, Update::assign, next_, normalising, context_);
-    coupling_ = product(Rows(directions.array().colwise() * norms), coupling_);
+    coupling_ = product(RowMajor(directions.array().colwise() * norms), coupling_);
     if (round > 0 && squares[width_ - 1] > 0.5 && squares[0] < 2) return;
     copy(next_, block);
   }
@@ -86,16 +86,16 @@ void Lanczos::orthonormalise_next(Index first_coupled) {
 
 RitzPairs Lanczos::ritz_pairs() const {
   auto [values, weights] = small_eigen(projected_.topLeftCorner(size_, size_), context_);
-  const Rows outside = product(weights.rightCols(width_), Rows(coupling_.transpose()));
+  const RowMajor outside = product(weights.rightCols(width_), RowMajor(coupling_.transpose()));
   return {.values = std::move(values),
           .residuals = outside.rowwise().norm(),
           .weights = std::move(weights)};
 }
 
-Rows Lanczos::combine(const Rows& weights) const {
-  Rows columns = Rows::Zero(size_, padded(weights.rows()));
+RowMajor Lanczos::combine(const RowMajor& weights) const {
+  RowMajor columns = RowMajor::Zero(size_, padded(weights.rows()));
   transpose(columns, weights);
-  Rows result = workspace(basis_.rows(), columns.cols());
+  RowMajor result = workspace(basis_.rows(), columns.cols());
   multiply(result, Update::assign, basis_.leftCols(size_), columns, context_);
   return result;
 }
@@ -108,7 +108,7 @@ void Lanczos::vectors(const RitzPairs& pairs, Index first, Output out) const {
 void Lanczos::restart(const RitzPairs& pairs, Index top, Index bottom, double watched) {
   carried_overlap_ = start_overlap(pairs, watched);
   const Index kept = top + bottom;
-  Rows weights(size_, kept);
+  RowMajor weights(size_, kept);
   weights.leftCols(top) = pairs.weights.topRows(top).transpose();
   weights.rightCols(bottom) = pairs.weights.bottomRows(bottom).transpose();
   const auto cost = static_cast<double>(size_ * kept);
@@ -126,10 +126,10 @@ void Lanczos::restart(const RitzPairs& pairs, Index top, Index bottom, double wa
 // For an eigenvector u of eigenvalue x, the relation gives u^T V = u^T Q C E^T (x - H)^-1. So u's
 // overlap with the random first block is u^T Q times the matrix returned here (van Dorsselaer,
 // Hochstenbach and van der Vorst 2001).
-Rows Lanczos::start_overlap(const RitzPairs& pairs, double watched) const {
-  const Rows resolved =
+RowMajor Lanczos::start_overlap(const RitzPairs& pairs, double watched) const {
+  const RowMajor resolved =
       pairs.weights.middleCols(restarted_at_, width_).array().colwise() / (pairs.values - watched);
-  const Rows at_last_block = product(pairs.weights.rightCols(width_).transpose(), resolved);
+  const RowMajor at_last_block = product(pairs.weights.rightCols(width_).transpose(), resolved);
   return product(product(coupling_, at_last_block), carried_overlap_);
 }
 

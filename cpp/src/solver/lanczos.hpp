@@ -7,9 +7,9 @@ namespace ordinate::detail {
 
 /// The eigenpairs of the operator within the present basis.
 struct RitzPairs {
-  Vector values;     ///< Descending.
-  Vector residuals;  ///< |A x - value x| for each.
-  Rows weights;      ///< Row i gives vector i in the basis.
+  Array values;      ///< Descending.
+  Array residuals;   ///< |A x - value x| for each.
+  RowMajor weights;  ///< Row i gives vector i in the basis.
 };
 
 /// Block Lanczos with full reorthogonalisation and thick restarts (Wu and Simon 2000).
@@ -29,7 +29,8 @@ class Lanczos {
   /// One product with the operator.
   void extend();
   [[nodiscard]] RitzPairs ritz_pairs() const;
-  /// Shrinks the basis to its `top` first and `bottom` last pairs, a whole number of lines in all.
+  /// Shrinks the basis to its `top` first and `bottom` last pairs, a multiple of `pad_width` in
+  /// all.
   void restart(const RitzPairs& pairs, Index top, Index bottom, double watched);
   /// Writes the vectors of pairs `first` onwards to the rows of `out`.
   void vectors(const RitzPairs& pairs, Index first, Output out) const;
@@ -41,8 +42,8 @@ class Lanczos {
  private:
   void orthonormalise_next(Index first_coupled);
   void add_noise(double norm);
-  [[nodiscard]] Rows start_overlap(const RitzPairs& pairs, double watched) const;
-  [[nodiscard]] Rows combine(const Rows& weights) const;
+  [[nodiscard]] RowMajor start_overlap(const RitzPairs& pairs, double watched) const;
+  [[nodiscard]] RowMajor combine(const RowMajor& weights) const;
 
   SymmetricOperator& op_;
   Context& context_;
@@ -50,11 +51,11 @@ class Lanczos {
   Index capacity_;
   Index size_ = 0;
   Index restarted_at_ = 0;
-  Rows basis_;      // V, then Q.
-  Rows projected_;  // The upper triangle of H.
-  Rows coupling_;
-  Rows next_;
-  Rows carried_overlap_;
+  RowMajor basis_;      // V, then Q.
+  RowMajor projected_;  // The upper triangle of H.
+  RowMajor coupling_;
+  RowMajor next_;
+  RowMajor carried_overlap_;
   double squared_norm_ = 0;  // Of the largest product yet.
   bool exhausted_ = false;
   Random random_;

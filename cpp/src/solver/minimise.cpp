@@ -16,12 +16,12 @@ constexpr double negligible_value = 1e-24;
 
 class Curvature {
  public:
-  explicit Curvature(const Vector& steps) : steps_(steps) {}
+  explicit Curvature(const Array& steps) : steps_(steps) {}
 
   [[nodiscard]] bool is_empty() const { return history_.empty(); }
   void forget() { history_.clear(); }
 
-  void learn(Vector move, Vector change) {
+  void learn(Array move, Array change) {
     const double product = (move * change).sum();
     if (product <= 0) return;
     if (std::ssize(history_) == memory) history_.pop_front();
@@ -29,8 +29,8 @@ class Curvature {
   }
 
   // The two-loop recursion.
-  [[nodiscard]] Vector descent(const Vector& gradient) const {
-    Vector direction = -gradient;
+  [[nodiscard]] Array descent(const Array& gradient) const {
+    Array direction = -gradient;
     double factors[memory] = {};
     for (Index i = std::ssize(history_) - 1; i >= 0; --i) {
       factors[i] = (history_[i].move * direction).sum() / history_[i].product;
@@ -48,28 +48,28 @@ class Curvature {
 
  private:
   struct Step {
-    Vector move;
-    Vector change;  // In the gradient.
+    Array move;
+    Array change;  // In the gradient.
     double product;
   };
 
-  const Vector& steps_;
+  const Array& steps_;
   std::deque<Step> history_;
 };
 
 }  // namespace
 
-Minimum minimise(Objective objective, Vector& x, const Vector& steps, Index max_iterations,
+Minimum minimise(Objective objective, Array& x, const Array& steps, Index max_iterations,
                  double tol, Context& context) {
-  Vector gradient(x.size());
-  Vector next_gradient(x.size());
+  Array gradient(x.size());
+  Array next_gradient(x.size());
   Minimum result{.value = objective(x, gradient)};
   std::vector<double> values{result.value};
   Curvature curvature(steps);
   Stage stage(context, "minimising", -std::log(tol));
   while (!(result.converged |= result.value <= negligible_value) &&
          result.iterations < max_iterations) {
-    Vector move = curvature.descent(gradient);
+    Array move = curvature.descent(gradient);
     double value = infinity;
     bool lower = false;
     for (int halvings = 0; halvings < max_halvings && !lower; ++halvings) {

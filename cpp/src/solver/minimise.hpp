@@ -6,7 +6,7 @@
 namespace ordinate::detail {
 
 /// Returns the value, which is not negative, at the first argument, and writes the gradient there.
-using Objective = FunctionRef<double(const Vector& x, Vector& gradient)>;
+using Objective = FunctionRef<double(const Array& x, Array& gradient)>;
 
 struct Minimum {
   double value = 0;
@@ -18,7 +18,7 @@ struct Minimum {
 ///
 /// `steps` approximates the diagonal of the inverse Hessian. It has converged once five iterations
 /// lower the value by less than `tol` of it, or no step lowers it at all.
-Minimum minimise(Objective objective, Vector& x, const Vector& steps, Index max_iterations,
+Minimum minimise(Objective objective, Array& x, const Array& steps, Index max_iterations,
                  double tol, Context& context);
 
 }  // namespace ordinate::detail

@@ -6,6 +6,7 @@
 
 #include "kernels/arrays.hpp"
 #include "ordinate/solver.hpp"
+#include "solver/cost_model.hpp"
 #include "solver/dense/packed_symmetric.hpp"
 #include "system/context.hpp"
 
@@ -31,19 +32,11 @@ class SymmetricOperator {
   virtual void expect_products(double /*count*/) {}
 
   /// What `multiply` takes for each vector, and `fill`, in the nanoseconds of the cost model.
-  [[nodiscard]] virtual double multiply_cost() const { return 0.012 * cells(); }
-  [[nodiscard]] virtual double fill_cost() const { return 0.4 * cells(); }
+  [[nodiscard]] virtual double multiply_cost() const { return cost::triangle_product(size()); }
+  [[nodiscard]] virtual double fill_cost() const { return cost::filling(size()); }
   /// What `multiply` takes whatever the number of vectors: a read from disk, or a round trip.
   [[nodiscard]] virtual double pass_overhead() const { return 0; }
-
- private:
-  [[nodiscard]] double cells() const {
-    return static_cast<double>(size()) * static_cast<double>(size());
-  }
 };
-
-inline constexpr const char* dense_solver_remedy =
-    "ask for a few axes with n_components, and not for the whole spectrum";
 
 /// How well the smallest eigenvalue must be known.
 struct LowestGoal {
@@ -60,7 +53,7 @@ struct EigenRequest {
   /// How many leading eigenpairs; with `choose_count`, a guess at that.
   Index count = 0;
   /// Picks the count from all the eigenvalues. It implies `all_values`.
-  std::function<Index(const Vector& values)> choose_count{};
+  std::function<Index(const Array& values)> choose_count{};
   bool all_values = false;
   std::optional<LowestGoal> lowest{};
   Solver solver = Solver::automatic;
@@ -72,7 +65,7 @@ struct EigenRequest {
 };
 
 struct EigenSolution {
-  Vector values;  ///< Descending: all of them from the dense solver, else those of the vectors.
+  Array values;  ///< Descending: all of them from the dense solver, else those of the vectors.
   Matrix vectors;
   double lowest = 0;
   Matrix lowest_vector;

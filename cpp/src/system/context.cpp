@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <exception>
-#include <stdexcept>
-#include <string>
 
-#include "ordinate/errors.hpp"
+#include "system/message.hpp"
 #include "system/resources.hpp"
 #include "system/thread_pool.hpp"
 
@@ -20,9 +18,7 @@ constexpr double operations_per_thread = 1.5e5;
 
 Context::Context(const Execution& execution)
     : execution_(execution), threads_(execution.n_threads.value_or(0)) {
-  if (execution.n_threads && threads_ < 1) {
-    throw std::invalid_argument("n_threads must be at least 1, got " + std::to_string(threads_));
-  }
+  if (execution.n_threads) require_positive("n_threads", threads_);
 }
 
 Index Context::threads_for(double operations) const {

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "ordinate/errors.hpp"
+
 namespace ordinate::detail {
 
 /// Joins text and numbers for an error message.
@@ -18,6 +20,10 @@ std::string message(const Parts&... parts) {
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
   throw std::invalid_argument(message(parts...));
+}
+
+inline void require_positive(const char* option, Index value) {
+  if (value < 1) throw OptionError(option, message("must be at least 1, got ", value));
 }
 
 }  // namespace ordinate::detail

@@ -15,11 +15,6 @@ enum class Residence : std::uint8_t {
 /// Where a range of memory lies. A small one counts as `memory`, since asking takes 0.1 ms.
 Residence residence_of(const void* first, double bytes);
 
-/// What reading it adds to each pass, in the nanoseconds of the cost model: a disk of 2 GB/s.
-inline double reading_cost(Residence residence, double bytes) {
-  return residence == Residence::streamed_file ? bytes / 2 : 0;
-}
-
 /// Reads a run of a file in order, which lets the system read ahead.
 void touch_pages(const std::byte* first, std::ptrdiff_t bytes);
 /// Starts to read a run of a file, and nothing around it.

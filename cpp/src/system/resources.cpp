@@ -78,6 +78,12 @@ double memory_limit() {
       {physical, ulimit(RLIMIT_AS), ulimit(RLIMIT_DATA), cgroup_limit("memory", memory_of_group)});
 }
 
+std::string describe_need(double bytes, const char* job) {
+  const auto gigabytes = [](double count) { return std::round(count / 1e8) / 10; };
+  return message(job, " needs ", gigabytes(bytes), " GB of memory, and there are ",
+                 gigabytes(memory_limit()), " GB");
+}
+
 }  // namespace
 
 int default_threads() {
@@ -97,10 +103,11 @@ bool fits_in_memory(double bytes) {
 }
 
 void require_memory(double bytes, const char* job, const char* remedy) {
-  if (fits_in_memory(bytes)) return;
-  const auto gigabytes = [](double count) { return std::round(count / 1e8) / 10; };
-  throw MemoryError(message(job, " needs ", gigabytes(bytes), " GB of memory, and there are ",
-                            gigabytes(memory_limit()), " GB: ", remedy));
+  if (!fits_in_memory(bytes)) throw MemoryError(message(describe_need(bytes, job), ": ", remedy));
+}
+
+void require_memory(double bytes, const char* job, Remedy remedy) {
+  if (!fits_in_memory(bytes)) throw MemoryError(describe_need(bytes, job), remedy);
 }
 
 }  // namespace ordinate::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ordinate/errors.hpp"
+
 // What the operating system lets this process use.
 namespace ordinate::detail {
 
@@ -10,5 +12,6 @@ int default_threads();
 bool fits_in_memory(double bytes);
 /// Throws a MemoryError that names the job, its need and the remedy, unless it fits.
 void require_memory(double bytes, const char* job, const char* remedy);
+void require_memory(double bytes, const char* job, Remedy remedy);
 
 }  // namespace ordinate::detail

@@ -12,11 +12,14 @@ import numpy as np
 from distributed import Client, get_worker, wait, worker_client
 from distributed.system import MEMORY_LIMIT
 
-from .. import __version__, _backend
-from .._arrays import Floats, numeric_array
+from .. import _backend
 from .._errors import CellError
-from .._tables import as_table
+from .._input.arrays import Floats, numeric_array
+from .._input.convert import local_table
+from .._options import execution
 from .blocks import Blocks, current_client, held, scheduler
+
+_VERSION = _backend.build_info()["version"]
 
 
 class Piece(NamedTuple):
@@ -59,7 +62,7 @@ class Remote:
         replies = self._scheduler.ask(request, needs_mirrors)
         # Tasks return a bad cell, so that the first is named whichever task ends first.
         errors = [reply for reply in replies if isinstance(reply, CellError)]
-        raise_first(sorted(errors, key=lambda error: error.args[0]), sorted)
+        raise_first(sorted(errors, key=lambda error: error.rows[0]), sorted)
         return replies
 
 
@@ -67,9 +70,11 @@ def raise_first(errors: list[CellError], in_order: Callable[[list[Any]], list[An
     """If its fault is of a whole row, it names the rows of all the blocks that have it."""
     if not errors:
         return
-    row, column, problem, _ = errors[0].args
-    rows = [r for e in errors if e.args[1:3] == (None, problem) for r in (e.args[0], *e.args[3])]
-    raise CellError(row, column, problem, in_order(rows)[1:])
+    first = errors[0]
+    if first.column is not None:
+        raise first
+    rows = [row for error in errors if error.column is None for row in error.rows]
+    raise CellError(first.problem, first.kind, in_order(rows), None)
 
 
 @contextmanager
@@ -85,20 +90,25 @@ def _answer(
     version: str, pieces: list[Piece], n_threads: int | None, request: Floats, *blocks: Any
 ) -> "Floats | CellError":
     """The task. Any blocks beyond one for each piece are their mirror images."""
-    if version != __version__:
-        raise RuntimeError(f"a worker has ordinate {__version__}, but the client has {version}")
+    if version != _VERSION:
+        raise RuntimeError(f"a worker has ordinate {_VERSION}, but the client has {version}")
     values = [
-        numeric_array(block, "the distances") if block.ndim == 1 else as_table(block).numbers()
+        numeric_array(block, "the distances") if block.ndim == 1 else local_table(block).numbers()
         for block in blocks
     ]
     mirrors = iter(values[len(pieces) :])
     placed = [
-        (block, *piece[:4], next(mirrors, None) if piece.mirror else None)
+        _backend.core.Piece(
+            block,
+            *piece[:4],
+            is_condensed=block.ndim == 1,
+            mirror=next(mirrors, None) if piece.mirror else None,
+        )
         for piece, block in zip(pieces, values, strict=False)
     ]
     try:
-        threads = n_threads or get_worker().state.nthreads
-        return _backend.core.answer(np.require(request, requirements="A"), placed, (threads, None))
+        running = execution(n_threads or get_worker().state.nthreads)
+        return _backend.core.answer(np.require(request, requirements="A"), placed, running)
     except CellError as error:
         return error
 
@@ -119,7 +129,7 @@ class _Local:
         name = f"ordinate-pass-{uuid4().hex}"
         tasks = {
             (name, number): (
-                partial(_answer, __version__, [piece], 1, request),
+                partial(_answer, _VERSION, [piece], 1, request),
                 *(self._held.keys[block] for block in _blocks([piece], needs_mirrors)),
             )
             for number, piece in enumerate(self._pieces)
@@ -152,7 +162,7 @@ class _Cluster:
             shared = self._client.submit(_same, request, key=name)
         replies = [
             self._client.submit(
-                partial(_answer, __version__, pieces, None if worker else 1),
+                partial(_answer, _VERSION, pieces, None if worker else 1),
                 shared,
                 *(self._futures[block] for block in _blocks(pieces, needs_mirrors)),
                 key=(name, number),

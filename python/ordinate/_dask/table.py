@@ -1,6 +1,6 @@
 """A Dask array or data frame as a table, and what a fit does with its rows where they lie."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import accumulate, repeat
 from typing import Any
@@ -9,11 +9,12 @@ import dask
 import numpy as np
 from dask.delayed import Delayed
 
-from .._arrays import Floats
-from .._errors import CellError, all_such
-from .._frames import numpy_type
-from .._labels import checked_labels, positions, to_labels
-from .._tables import Numbers, Selection, Table, as_table, is_frame
+from .._errors import CellError, TextColumnError, all_such
+from .._input.arrays import Floats
+from .._input.convert import is_frame, is_series, local_table
+from .._input.frames import numpy_type
+from .._input.labels import checked_labels, positions, to_labels
+from .._input.table import Numbers, Selection, Table
 from .arrays import NO_PLANNING, readable, remote_table, taken, whole_rows, with_known_chunks
 from .blocks import Blocks, current_client
 from .remote import Remote, raise_first
@@ -22,9 +23,11 @@ from .remote import Remote, raise_first
 class DaskTable(Table):
     """`numbers` and `cells` bring what they return here, so they are for small parts."""
 
+    is_remote = True
+
     def __init__(self, data: Any, vector_is_column: bool = False) -> None:
         if vector_is_column and data.ndim == 1:
-            data = data[:, None]
+            data = data.to_frame() if is_series(data) else data[:, None]
         if data.ndim != 2:
             raise ValueError(f"a table must have 2 dimensions, got {data.ndim}")
         if not is_frame(data):
@@ -42,12 +45,13 @@ class DaskTable(Table):
         self.columns = checked_labels(data.columns, len(data.columns), "columns")
         self.shape = len(index), len(self.columns)
 
-    def take_labels_from(self, name: Hashable) -> None:
-        """Turns a column into the labels of the rows."""
-        (position,) = positions([name], self.columns or (), "columns")
-        self.label_column = name
+    def label_by(self, labels: Any) -> None:
+        if not isinstance(labels, str):
+            return super().label_by(labels)
+        (position,) = positions([labels], self.columns or (), "columns")
+        self.label_column = labels
         self.rows = tuple(self.cells(position))
-        self._data = self._data.drop(columns=name)
+        self._data = self._data.drop(columns=labels)
         self.columns = tuple(self._data.columns)
         self.shape = self.shape[0], len(self.columns)
 
@@ -61,8 +65,8 @@ class DaskTable(Table):
                 raise ValueError(f"Dask cannot make an array of a data frame {NO_PLANNING}")
             types = self.types() or []
             if others := [self.name(column) for column in chosen if types[column].kind == "O"]:
-                more = all_such("columns", others)
-                raise ValueError(f"column {others[0]!r} is not numeric{self.text_advice}{more}")
+                problem = f"column {others[0]!r} is not numeric, as a Dask table's must be"
+                raise TextColumnError(problem + all_such("columns", others), self.text_kind)
             dtype = np.float32 if all(types[column] == np.float32 for column in chosen) else float
             frame = self._data[[self.name(column) for column in chosen]]
             array = frame.astype(dtype).to_dask_array(self._lengths)
@@ -78,9 +82,9 @@ class DaskTable(Table):
 
     def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
         if rows is None:
-            return as_table(self.lazy(None, columns).compute()).numbers()
+            return local_table(self.lazy(None, columns).compute()).numbers()
         rising, places = np.unique(rows, return_inverse=True)
-        return as_table(self.lazy(rising.tolist(), columns).compute()).numbers(places.tolist())
+        return local_table(self.lazy(rising.tolist(), columns).compute()).numbers(places.tolist())
 
     def cells(self, column: int) -> list[Any]:
         part = (
@@ -88,7 +92,7 @@ class DaskTable(Table):
             if self.columns is None
             else self._data[[self.name(column)]]
         )
-        return as_table(part.compute()).cells(0)
+        return local_table(part.compute()).cells(0)
 
     def is_quantity(self, column: int) -> bool:
         own = self._data.dtype if self.columns is None else self._data.dtypes.iloc[column]
@@ -109,9 +113,8 @@ def _on_block(function: Callable[[Any], Any], first_row: int | None, block: Any)
     try:
         return function(block)
     except CellError as error:
-        if first_row is not None:
-            error.name_by(range(first_row, first_row + block.shape[0]), None)
-        return error
+        rows = None if first_row is None else range(first_row, first_row + block.shape[0])
+        return error.named(rows, None)
 
 
 def by_blocks(function: Callable[[Any], Floats], data: Any) -> Floats:

@@ -2,7 +2,7 @@
 
 import sys
 
-from .._files import needs_extra
+from ..extras import needs_extra
 
 
 def main() -> None:

@@ -7,9 +7,7 @@ from typer import Argument, Option, Typer
 
 import ordinate
 
-from .._features import Metric
-from .._options import Share, Spectrum
-from .._pcoa_result import Correction, Similarity
+from .. import Correction, Metric, Share, Similarity, Spectrum
 from ._input import Input
 from ._job import Job
 from ._outputs import Outputs
@@ -38,6 +36,10 @@ SimilarityOption = Annotated[
     Similarity | None, Option(help="FILE holds similarities: convert them so.")
 ]
 MetricOption = Annotated[Metric | None, Option(help="FILE is a table: measure its rows so.")]
+Categorical = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="For gower: this column holds categories. May be repeated."),
+]
 Transpose = Annotated[bool, Option("--transpose", help="The table has a column for each sample.")]
 Metadata = Annotated[
     Path | None, Option(metavar="FILE", help="A table about the samples, matched by label.")
@@ -74,6 +76,7 @@ def pcoa(
     correction: Annotated[Correction | None, Option(help="For negative eigenvalues.")] = None,
     similarity: SimilarityOption = None,
     metric: MetricOption = None,
+    categorical: Categorical = None,
     spectrum: Annotated[
         Spectrum, Option(help="The eigenvalues to find. auto is all up to 5,000 objects, else top.")
     ] = "auto",
@@ -87,7 +90,9 @@ def pcoa(
     json: Json = False,
 ) -> None:
     """Principal coordinate analysis of a distance matrix."""
-    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json), threads)
+    job = Job(
+        Input(file, metadata, color, categorical or []), Outputs(output or [], plot, json), threads
+    )
     with job.running() as given:
         data = given.distances_or_table(metric, similarity, transpose)
         is_cheap = spectrum == "auto" and given.size <= _MOST_FOR_WHOLE_SPECTRUM
@@ -128,9 +133,9 @@ def pca(
     json: Json = False,
 ) -> None:
     """Principal component analysis of a table."""
-    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json), threads)
+    job = Job(Input(file, metadata, color, []), Outputs(output or [], plot, json), threads)
     with job.running() as given:
-        table, extra = given.with_supplementary(given.table(transpose), supplementary or [])
+        table, extra = given.with_columns(given.table(transpose), supplementary or [])
         options = {
             "scale": not no_scale,
             "supplementary": extra,
@@ -152,6 +157,7 @@ def mds(
     max_iter: Annotated[int, Option(metavar="N", help="The most iterations for a start.")] = 1000,
     similarity: SimilarityOption = None,
     metric: MetricOption = None,
+    categorical: Categorical = None,
     transpose: Transpose = False,
     metadata: Metadata = None,
     color: Color = None,
@@ -161,7 +167,9 @@ def mds(
     json: Json = False,
 ) -> None:
     """Iterative scaling, for distances that are missing or only ordered."""
-    job = Job(Input(file, metadata, color), Outputs(output or [], plot, json), threads)
+    job = Job(
+        Input(file, metadata, color, categorical or []), Outputs(output or [], plot, json), threads
+    )
     with job.running() as given:
         data = given.distances_or_table(metric, similarity, transpose)
         options = {

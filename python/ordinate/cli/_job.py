@@ -10,35 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from typer import Exit
 
-from .._errors import CellError, ConvergenceError, EmptyAxesWarning, OrdinateWarning
-from .._ordination import Ordination
-from ..io._source import FileError
+from .. import ConvergenceError, EmptyAxesWarning, FileError, OrdinateWarning, Ordination
+from ._flags import worded
 from ._input import Input
 from ._outputs import Outputs
 
 _DEFAULT_AXES = 10
 _EXPECTED = ValueError, TypeError, OSError, MemoryError, ConvergenceError
-# The library's messages name its arguments; here they name options.
-_OPTION_NAMES = [
-    (r'missing="mean"', "--fill-missing"),
-    (r' or "cailliez"', " or cailliez"),
-    (r"\b(correction|metric|spectrum|proportion)=\"(\w+)\"", r"--\1 \2"),
-    (r"\b(similarity|supplementary|metric)=", r"--\1"),
-    (r"\bn_components\b", "-k"),
-    (r"\bn_(threads|starts)\b", r"--\1"),
-    (r"\bmax_iter\b", "--max-iter"),
-    (r"needs a metric", "needs --metric"),
-]
 
 
-def _reworded(message: str) -> str:
-    for pattern, option in _OPTION_NAMES:
-        message = re.sub(pattern, option, message)
-    return message
-
-
-def _say(kind: str, text: object) -> None:
-    print(f"ordinate: {kind}: {_reworded(str(text))}", file=sys.stderr)
+def _say(kind: str, message: object) -> None:
+    print(f"ordinate: {kind}: {worded(message)}", file=sys.stderr)
 
 
 def _n_components(k: str) -> int | float | str:
@@ -63,10 +45,8 @@ class Job(NamedTuple):
         except BrokenPipeError:
             raise
         except _EXPECTED as error:
-            text = str(error)
-            if isinstance(error, OSError) and error.filename:
-                text = f"{error.filename}: {error.strerror}"
-            _say("error", text)
+            names_file = isinstance(error, OSError) and error.filename
+            _say("error", f"{error.filename}: {error.strerror}" if names_file else error)  # type: ignore[union-attr]
             raise Exit(2) from None
 
     def finish(
@@ -87,9 +67,9 @@ class Job(NamedTuple):
         try:
             result = self._on_real_axes(fit, most) if k is None else fit(_n_components(k))
         except _EXPECTED as error:
-            row = error.args[0] if isinstance(error, CellError) else getattr(error, "row", None)
-            raise FileError(str(error), self.input.lines.get(row), str(self.input.file)) from None
-        self.outputs.deliver(result, self.input.color, _reworded)
+            line = self.input.lines.get(getattr(error, "row", None))
+            raise FileError(worded(error), line, str(self.input.file)) from None
+        self.outputs.deliver(result, self.input.color)
 
     def _on_real_axes(self, fit: Callable[[int], Ordination], most: int) -> Ordination:
         with warnings.catch_warnings():

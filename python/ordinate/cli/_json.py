@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._pcoa_result import PCoAResult
+from .. import PCoAResult
 
 # Public fields that are worked out on first use, and may not have been computed at all.
 _PROPERTIES = (
@@ -22,7 +22,7 @@ _PROPERTIES = (
 def to_json(result: object) -> str:
     content = _plain(result)
     if isinstance(result, PCoAResult):
-        shares = result._shares(None)
+        shares = result.shares()
         content["proportion"] = shares and {
             "of": shares.of or "trace",
             "values": _plain(shares.values),

@@ -10,9 +10,9 @@ from functools import cached_property
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
-from .._errors import OrdinateWarning
+from .._errors import FileError, OrdinateWarning
 from ._blocks import Block, even_lines
-from ._source import FileError, Source, decoding
+from ._source import Source, decoding
 from ._text import UNIT_SEPARATOR, Batch, batches_of, delimiter_of, lines_of, peek
 
 _SAMPLE_LINES = 30

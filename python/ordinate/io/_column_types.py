@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._arrays import Floats
+from .._input.arrays import Floats
 from ._blocks import Block
 from ._cells import Row, blocks_of
 from ._numbers import NotANumberError, NumberReader, is_gap, marks_in, plain_numbers, unusual_number

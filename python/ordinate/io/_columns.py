@@ -1,17 +1,17 @@
 """A table in text or a spreadsheet: its labels, its columns, and which way it faces."""
 
 import re
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from .._errors import FileError
 from ._cells import Grid, Run
 from ._column_types import typed_columns
 from ._matrix import unique
 from ._numbers import NumberReader, is_gap, is_number
-from ._source import FileError
 from ._table_layout import IDENTIFIER, layout_of
 
 _TOTAL = re.compile(r"(grand )?(totals?|totaux|sum|somme|summe|mean|average|moyenne)\b", re.I)
@@ -43,6 +43,8 @@ def read_columns(grid: Grid) -> TableFile:
     frame.columns = pd.Index(names[first:] if header else range(len(names) - first))
     if index is not None:
         frame.index = index
+    if any(is_text[first:]):
+        frame.attrs["categorical"] = list(compress(names[first:], is_text[first:]))
     _check_for_totals(frame, lines)
     if header and _FEATURES_IN_ROWS.fullmatch(header.cells[0].strip()):
         return TableFile(_samples_as_rows(frame, lines, numbers), [])

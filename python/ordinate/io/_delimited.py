@@ -4,11 +4,11 @@ from itertools import chain, islice
 
 import numpy as np
 
+from .._errors import FileError
 from ._cells import Grid, Row
 from ._matrix import LabelledDistances, Record, square
 from ._matrix_labels import has_labels, heading, labels_of
 from ._numbers import NumberReader
-from ._source import FileError
 
 
 def read_matrix(grid: Grid) -> LabelledDistances:
@@ -70,7 +70,7 @@ def _shape(records: list[Record], widths: list[int]) -> tuple[int, bool, bool]:
         return m, False, False
     if len(set(lengths)) == 1:
         problem = f"there are {m} rows of {lengths[0]} values, which is not a square matrix"
-        raise FileError(f"{problem}; a table of observations needs a metric", records[0].line)
+        raise FileError(problem, records[0].line, kind="needs_metric")
     # The first rows set the pattern, unless they disagree among themselves.
     steps = np.diff(lengths)
     sample = lengths[:3] if m > 2 and steps[0] == steps[1] else lengths

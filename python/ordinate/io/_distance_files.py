@@ -6,15 +6,16 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from .._arrays import Array
+from .._errors import FileError
+from .._input.arrays import Array
 from ._cells import Grid, Row, grid_of, singly, split
 from ._delimited import read_matrix
 from ._matrix import LabelledDistances
 from ._matrix_labels import is_counting
-from ._numbers import is_gap, is_number
+from ._numbers import NotANumberError, is_gap, is_number
 from ._pairs import are_pairs, read_pairs
 from ._phylip import declared_size, read_phylip
-from ._source import FileError, Source, decoding, opened
+from ._source import Source, decoding, opened
 from ._text import batches_of, lines_of, peek
 
 
@@ -29,7 +30,7 @@ def read_distances(path: str | os.PathLike[str]) -> LabelledDistances:
         elif source.kind == "hdf5":
             found = _from_hdf5(source)
         else:
-            raise FileError("it holds a table, not distances: a table needs a metric")
+            raise FileError("it holds a table, not distances", kind="needs_metric")
     return replace(found, path=os.path.abspath(path))
 
 
@@ -67,7 +68,11 @@ def _from_grid(grid: Grid) -> LabelledDistances:
         return _from_grid(Grid((row for row in rest if row.text), grid.delimiter))
     if are_pairs(head) and not (is_counting(head[0]) and len(head) == 4):
         return read_pairs(rows, grid.delimiter)
-    return read_matrix(Grid(singly(rows), grid.delimiter))
+    try:
+        return read_matrix(Grid(singly(rows), grid.delimiter))
+    except NotANumberError as error:
+        error.kind = "needs_metric"
+        raise
 
 
 def _has_idle_column(head: list[Row]) -> bool:
@@ -85,7 +90,7 @@ def _from_hdf5(source: Source) -> LabelledDistances:
     with decoding("HDF5", source.most_bytes), h5py.File(source.file, "r") as file:
         matrix = file.get("matrix", file.get("matrix:0"))
         if matrix is None or "order" not in file:
-            raise FileError("it is not scikit-bio's distance format; a table needs a metric")
+            raise FileError("it is not scikit-bio's distance format", kind="needs_metric")
         labels = tuple(label.decode() for label in file["order"][()])
         if matrix.size > len(labels) ** 2:
             raise FileError(f"its matrix of shape {matrix.shape} has only {len(labels)} labels")

@@ -1,30 +1,13 @@
-"""A distance matrix from a file, and how rows of numbers fill one."""
+"""How rows of numbers fill a distance matrix."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from .._arrays import Array, Floats
-from .._errors import all_such
-from ._source import FileError
-
-
-@dataclass(frozen=True, eq=False)
-class LabelledDistances:
-    """What `read_distances` returns, and `pcoa` and `mds` accept.
-
-    `values` is square, with NaN for a missing pair, unless a binary file held it condensed.
-    `labels` is None if the file had none.
-    """
-
-    values: Array = field(repr=False)
-    labels: tuple[str, ...] | None
-    # Where each object's row starts, and whether the file gave the diagonal or it was set to 0.
-    lines: tuple[int, ...] = field(default=(), repr=False)
-    has_diagonal: bool = field(default=True, repr=False)
-    path: str | None = None
+from .._errors import FileError, all_such
+from .._input.arrays import Floats
+from .._input.distances import LabelledDistances as LabelledDistances  # Format 1 names it here.
 
 
 class Record(NamedTuple):

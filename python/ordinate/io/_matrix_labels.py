@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from .._errors import FileError
 from ._cells import Row
 from ._matrix import unique
 from ._numbers import is_gap, is_number
-from ._source import FileError
 
 
 def _holds_numbers(row: Row) -> bool:

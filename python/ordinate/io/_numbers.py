@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from .. import _backend
-from .._arrays import Floats
-from ._source import FileError
+from .._errors import FileError
+from .._input.arrays import Floats
 
 _GAPS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."})
 _NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?|[-+]?[iI]nf")

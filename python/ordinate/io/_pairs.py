@@ -6,12 +6,12 @@ from itertools import chain, count
 
 import numpy as np
 
-from .._arrays import Floats
+from .._errors import FileError
+from .._input.arrays import Floats
 from ._blocks import Block, Positions
 from ._cells import Row, blocks_of, singly
 from ._matrix import LabelledDistances
 from ._numbers import NumberReader, is_gap, is_number
-from ._source import FileError
 
 _SMALL_MATRIX = 5000
 _MALFORMED = "each line should have two labels and a distance"
@@ -51,8 +51,8 @@ def read_pairs(rows: Iterator[Row], delimiter: str) -> LabelledDistances:
     # It takes two distances to fix a point in a plane. A long table may look like a few pairs.
     if len(positions) > max(_SMALL_MATRIX, len(values) // 2):
         raise FileError(
-            f"its {len(values):,} pairs are too few for {len(positions):,} objects; "
-            "a table of observations needs a metric"
+            f"its {len(values):,} pairs are too few for {len(positions):,} objects",
+            kind="needs_metric",
         )
     i, j = ends.reshape(-1, 2).T
     matrix = np.full((len(positions),) * 2, np.nan)

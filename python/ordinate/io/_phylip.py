@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
+from .._errors import FileError
 from ._matrix import LabelledDistances, square, unique
 from ._numbers import NumberReader, is_gap, is_number
-from ._source import FileError
 from ._text import Line
 
 _NAME_COLUMNS = 10

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Literal, NamedTuple, cast
 
+from .._errors import FileError
+
 Kind = Literal["text", "xlsx", "npy", "npz", "hdf5", "parquet", "json"]
 
 _SIGNATURES: dict[bytes, Kind] = {
@@ -21,17 +23,6 @@ _SIGNATURES: dict[bytes, Kind] = {
 _QIIME_PAYLOADS = ("distance-matrix.tsv", "feature-table.biom")
 _BEST_COMPRESSION = 1032  # Of deflate.
 _DAMAGE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
-
-
-class FileError(ValueError):
-    """A file that is broken or ambiguous."""
-
-    def __init__(self, problem: str, line: int | None = None, path: str = "") -> None:
-        super().__init__(problem, line, path)
-
-    def __str__(self) -> str:
-        problem, line, path = self.args
-        return f"{path}{f', line {line}' if line else ''}: {problem}"
 
 
 class Source(NamedTuple):
@@ -53,7 +44,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Source]:
                 source = _unpacked(file, size, stack)
             yield source
         except FileError as error:
-            error.args = (*error.args[:2], name)
+            error.path = name
             raise
         except _DAMAGE as error:
             raise FileError(f"it cannot be read: {error}", None, name) from error

@@ -4,26 +4,40 @@ import io
 import json
 import os
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from .._errors import all_such
+from .._errors import FileError, all_such
 from ._cells import grid_of
 from ._columns import TableFile, read_columns
 from ._distance_files import mapped_array
-from ._source import FileError, Source, decoding, opened
+from ._numbers import is_gap, to_number
+from ._source import Source, decoding, opened
 from ._table_layout import IDENTIFIER
 
 
-def read_table_file(path: str | os.PathLike[str]) -> TableFile:
+def read_table_file(path: str | os.PathLike[str], transpose: bool = False) -> TableFile:
     with opened(path) as source:
         if source.kind in ("text", "xlsx"):
             found = read_columns(grid_of(source))
         else:
             found = TableFile(_from_binary(source, path), [])
+    if transpose:
+        found = TableFile(_transposed(found.frame), [])
     found.frame.attrs["path"] = os.path.abspath(path)
     return found
+
+
+def _transposed(frame: Any) -> Any:
+    """A row of text had made every column text, so the new columns are typed afresh."""
+    turned = frame.T
+    for name in turned.select_dtypes(exclude="number"):
+        with suppress(ValueError):
+            turned[name] = [np.nan if is_gap(str(c)) else to_number(str(c)) for c in turned[name]]
+    return turned
 
 
 def _from_binary(source: Source, path: str | os.PathLike[str]) -> pd.DataFrame:

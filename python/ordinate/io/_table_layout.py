@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._errors import FileError
 from ._cells import SINGLE_ROWS, Grid, Row, Run, singly
 from ._numbers import is_gap, is_number, to_number
-from ._source import FileError
 
 # QIIME 2's names for the column of identifiers, and other common ones.
 IDENTIFIER = re.compile(

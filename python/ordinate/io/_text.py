@@ -9,8 +9,8 @@ from typing import IO
 import numpy as np
 from charset_normalizer import from_bytes
 
+from .._errors import FileError
 from ._numbers import is_number
-from ._source import FileError
 
 Line = tuple[int, str]  # Its number and text.
 Batch = tuple[int, str]  # The same for many lines, with no newline after the last.

@@ -4,7 +4,7 @@
 that is shown, as in `pcoa`.
 """
 
-from .._files import needs_extra
+from ..extras import needs_extra
 
 with needs_extra("plot"):
     from ._diagnostics import contributions, scree, shepard

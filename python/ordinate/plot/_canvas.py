@@ -1,17 +1,17 @@
 """What all figures share: their frame, and labels that keep clear of each other."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import textalloc
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
-from .._arrays import Floats
-from .._options import Share
-from .._ordination import EigenOrdination, Ordination
-from .._shares import LEFT_OUT
-from .._summary import shown
+from .. import EigenOrdination, Ordination, Share
+from ..display import SHARES_LEFT_OUT, short_label
+
+Floats: TypeAlias = NDArray[np.float64]
 
 LABEL_SIZE = 8
 MANY_POINTS = 5000
@@ -34,12 +34,17 @@ def columns(result: Ordination, axes: Sequence[int], count: int | None = 2) -> l
 
 
 def note_missing_shares(result: Ordination, proportion: Share | None, ax: Axes) -> None:
-    if isinstance(result, EigenOrdination) and not result._shares(proportion):
-        ax.set_title(LEFT_OUT.replace(". ", ".\n"), loc="left", fontsize=LABEL_SIZE, color="0.4")
+    if isinstance(result, EigenOrdination) and not result.shares(proportion):
+        ax.set_title(
+            SHARES_LEFT_OUT.worded().replace(". ", ".\n"),
+            loc="left",
+            fontsize=LABEL_SIZE,
+            color="0.4",
+        )
 
 
 def plane(result: Ordination, chosen: list[int], proportion: Share | None, ax: Axes | None) -> Axes:
-    titles = result._axis_titles(proportion)
+    titles = result.axis_titles(proportion)
     ax = frame(ax)
     note_missing_shares(result, proportion, ax)
     ax.set(xlabel=titles[chosen[0]], ylabel=titles[chosen[1]])
@@ -52,7 +57,7 @@ def plane(result: Ordination, chosen: list[int], proportion: Share | None, ax: A
 
 def plain(label: object) -> str:
     """Matplotlib would read text between dollar signs as a formula."""
-    return shown(label).replace("$", r"\$")
+    return short_label(label).replace("$", r"\$")
 
 
 def dots(count: int) -> dict[str, Any]:

@@ -6,16 +6,17 @@ from typing import Any, Literal, get_args
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._arrays import refuse_dask
-from .._colouring import PALETTE
-from .._distance_array import among
-from .._distances import as_distances
-from .._labels import matching
-from .._options import Rule, Share
-from .._ordination import EigenOrdination, Ordination
-from .._pairwise import pairwise_distances
-from .._pca_result import PCAResult
-from .._rules import choose_components
+from .. import (
+    EigenOrdination,
+    InputError,
+    Ordination,
+    PCAResult,
+    Rule,
+    Share,
+    choose_components,
+    pairwise_distances,
+)
+from ..display import PALETTE
 from ._canvas import columns, dots, frame, note_missing_shares, plain
 
 _MOST_BARS = 20
@@ -28,6 +29,13 @@ def _percent(share: float, _: object) -> str:
     return f"{100 * share:.3g}%"
 
 
+def _if_known(result: EigenOrdination, field: str) -> Any:
+    try:
+        return getattr(result, field, None)
+    except InputError:
+        return None
+
+
 def scree(
     result: EigenOrdination, *, proportion: Share | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -37,9 +45,9 @@ def scree(
     """
     if not isinstance(result, EigenOrdination):
         raise TypeError("a scree plot needs the eigenvalues of a PCA or PCoA")
-    shares = result._shares(proportion)
-    lowest = getattr(result, "_min_eigenvalue", None) or 0.0
-    values = np.append(result.eigenvalues, lowest) if result._spectrum is None else result.spectrum
+    shares = result.shares(proportion)
+    spectrum, lowest = _if_known(result, "spectrum"), _if_known(result, "min_eigenvalue") or 0.0
+    values = np.append(result.eigenvalues, lowest) if spectrum is None else spectrum
     positive, negative = values[values > 0][:_MOST_BARS], values[values < 0][-_MOST_NEGATIVE_BARS:]
     shift = -lowest if shares and shares.of == "cailliez-pages" else 0.0
     unit = shares.values[0] / (values[0] + shift) if shares else 1.0
@@ -70,10 +78,10 @@ def scree(
     )
     ax.set_xticks([*numbers[::step], *places[::-spacing]], [*numbers[::step], *last[::-spacing]])
     ax.set(xlabel="Axis", xlim=(0.4, max([len(positive), *places]) + 0.6))
-    ax.set_ylabel(f"Share of {shares.meaning()}" if shares else "Eigenvalue")
+    ax.set_ylabel(f"Share of {shares.total}" if shares else "Eigenvalue")
     if shares:
         ax.yaxis.set_major_formatter(_percent)
-    if result._spectrum is None:
+    if spectrum is None:
         return ax
     cuts: dict[int, list[str]] = {}
     for rule in get_args(Rule):
@@ -119,16 +127,10 @@ def contributions(
 
 def shepard(result: Ordination, distances: object, *, ax: Axes | None = None) -> Axes:
     """Distances in the map against the input's, among at most 500 objects spread over the rows."""
-    refuse_dask(distances, "shepard")
-    given = as_distances(distances)
-    n = len(result.coordinates)
-    if given.values.shape not in ((n, n), (n * (n - 1) // 2,)):
-        raise ValueError(
-            f"the distances must be those of the {n} objects, got {given.values.shape}"
-        )
-    objects = np.sort(np.random.default_rng(0).permutation(n)[:_OBJECTS_IN_SHEPARD])
-    order = matching(result.labels, given.labels, "distances")
-    inputs = among(given.values, objects if order is None else np.array(order)[objects])
+    objects = np.sort(
+        np.random.default_rng(0).permutation(len(result.coordinates))[:_OBJECTS_IN_SHEPARD]
+    )
+    inputs = result.input_distances(distances, objects.tolist())
     seen = ~np.isnan(inputs)
     inputs, lengths = (
         inputs[seen],

@@ -9,14 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Ellipse, FancyArrowPatch
 
-from .._arrays import Floats
-from .._colouring import NO_VALUE, PALETTE, Colouring, colouring
-from .._eigen import symmetric_eigen
-from .._options import Share
-from .._ordination import Ordination
-from .._pca_result import PCAResult
-from .._points import Variables
-from ._canvas import Captions, columns, dots, plain, plane
+from .. import Ordination, PCAResult, Share, Variables, symmetric_eigen
+from ..display import NO_VALUE, PALETTE, Colouring
+from ._canvas import Captions, Floats, columns, dots, plain, plane
 
 _MOST_LABELS = 60
 _MOST_LABELS_IN_COMPANY = 20
@@ -44,7 +39,7 @@ def individuals(
     """
     chosen = columns(result, axes)
     ax, captions = plane(result, chosen, proportion, ax), Captions()
-    colours = colouring(result, color, chosen)
+    colours = result.colouring(color, axes)
     _draw_rows(ax, captions, result, chosen, colours, ellipses, labels)
     _finish(ax, captions, colours)
     return ax
@@ -96,7 +91,7 @@ def biplot(
         if is_extra:  # In other units, they could be any length.
             tips /= max(1, np.hypot(*tips.T).max() / (1.2 * reach))
         _draw_arrows(ax, captions, group, tips, is_extra)
-    colours = colouring(result, color, chosen)
+    colours = result.colouring(color, axes)
     _draw_rows(ax, captions, result, chosen, colours, ellipses, labels)
     _finish(ax, captions, colours)
     return ax

@@ -16,25 +16,25 @@ constexpr Index panel = 24;
 struct Panels {
   Index rows;
   Index features;
-  Rows values;
-  Vector sizes;
+  RowMajor values;
+  Array sizes;
 
   Panels(const TableReader& table, FunctionRef<double(double*)> prepare, Context& context)
-      : rows(table.rows()), features(table.cols()), sizes(Vector::Zero(rows)) {
+      : rows(table.rows()), features(table.cols()), sizes(Array::Zero(rows)) {
     const Index count = (rows + panel - 1) / panel;
     require_memory(
         sizeof(double) * static_cast<double>(count * panel) * static_cast<double>(features),
         "a dense copy of the table", "use fewer columns");
     values = workspace(count * features, panel);
     context.for_pieces(rows, panel, 40 * static_cast<double>(features), [&](Index first, Index n) {
-      Rows block(line, padded_stride(features));
+      RowMajor block(pad_width, padded_stride(features));
       const Output all = values.middleRows(first / panel * features, features);
-      for (Index top = 0; top < panel; top += line) {
-        const Index present = std::clamp<Index>(n - top, 0, line);
-        block.bottomRows(line - present).setZero();
+      for (Index top = 0; top < panel; top += pad_width) {
+        const Index present = std::clamp<Index>(n - top, 0, pad_width);
+        block.bottomRows(pad_width - present).setZero();
         if (present > 0) table.read(block.topLeftCorner(present, features), first + top, 0);
         for (Index i = 0; i < present; ++i) sizes[first + top + i] = prepare(&block(i, 0));
-        transpose(all.block(0, top, features, line), block.leftCols(features));
+        transpose(all.block(0, top, features, pad_width), block.leftCols(features));
       }
     });
   }
@@ -71,7 +71,7 @@ void add_terms(double* sums, const double* a, const double* b, Index first, Inde
   Packet totals[height][packets] = {};
   for (Index k = first; k < last; ++k) {
     __builtin_prefetch(a + (k + ahead) * panel);
-    __builtin_prefetch(b + (k + ahead) * panel + line);
+    __builtin_prefetch(b + (k + ahead) * panel + pad_width);
     Packet right[packets];
     ORDINATE_UNROLL
     for (Index p = 0; p < packets; ++p) right[p] = load(b + k * panel + p * lanes);
@@ -109,7 +109,7 @@ void for_all_blocks(const TableReader& table, const TableReader* other,
                     FunctionRef<double(double*)> prepare,
                     FunctionRef<void(Sums&, const Block&)> distances, DistanceSink sink,
                     Context& context) {
-  Stage stage(context, "distances", count_pairs(table.rows(), other));
+  Stage stage(context, "distances", work_of_pairs(table.rows(), other));
   const Panels a(table, prepare, context);
   std::optional<Panels> second;
   const Panels& b = other != nullptr ? second.emplace(*other, prepare, context) : a;

@@ -5,7 +5,7 @@ namespace ordinate::detail {
 void pairs_with_few(const TableReader& many, const TableReader& few, const Measure& measure,
                     FunctionRef<void(Index, const double*)> sink, Context& context) {
   const Index length = padded(few.cols());
-  Rows others(few.rows(), length);
+  RowMajor others(few.rows(), length);
   double sizes[most_few_rows];
   few.for_each_row(context, false, [&](Index j, double* values) {
     sizes[j] = measure.prepare(values, length);

@@ -1,15 +1,14 @@
 #include "methods/distances/gower_scales.hpp"
 
-#include "kernels/precision.hpp"
 #include "kernels/table_reader.hpp"
-#include "methods/methods.hpp"
+#include "tables/precision.hpp"
 
 namespace ordinate::detail {
 
 Matrix column_extremes(const TableView& view, Context& context) {
   const Index p = view.cols();
-  Vector lowest = Vector::Constant(p, infinity);
-  Vector highest = -lowest;
+  Array lowest = Array::Constant(p, infinity);
+  Array highest = -lowest;
   TableReader(view, context).for_each_row(context, false, [&](Index /*row*/, double* values) {
     for (Index j = 0; j < p; ++j) {
       lowest[j] = std::min(lowest[j], values[j]);
@@ -25,8 +24,8 @@ Matrix column_extremes(const TableView& view, Context& context) {
 }
 
 GowerScales::GowerScales(const TableView& table, const DistanceOptions& options, Context& context)
-    : half_lowest(Vector::Zero(table.cols())),
-      half_range(Vector::Constant(table.cols(), infinity)),
+    : half_lowest(Array::Zero(table.cols())),
+      half_range(Array::Constant(table.cols(), infinity)),
       cap(half_range) {
   const Index p = table.cols();
   const Precision precision(table.type(), options.column_epsilons, p);

@@ -9,9 +9,9 @@ namespace ordinate::detail {
 /// Numbers are shifted to start at 0 and divided by their range, in halves so that neither step
 /// overflows. Codes stay as they are, and their differences are capped at 1.
 struct GowerScales {
-  Vector half_lowest;
-  Vector half_range;  ///< Infinite for a constant column.
-  Vector cap;
+  Array half_lowest;
+  Array half_range;  ///< Infinite for a constant column.
+  Array cap;
 
   GowerScales(const TableView& table, const DistanceOptions& options, Context& context);
 };

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "methods/distances/metric.hpp"
 #include "ordinate/errors.hpp"
 #include "system/message.hpp"
 
@@ -14,7 +13,7 @@ struct RowFacts {
   Index non_zeros = 0;
   bool is_valid = true;
 
-  void add(const double* values, Index count, Metric metric) {
+  void add(const double* values, Index count, const MetricFacts& metric) {
     Packet high{};
     Packet low{};
     Packet filled{};
@@ -30,25 +29,26 @@ struct RowFacts {
     const double lowest = min_of(low);
     const double size = std::max(max_of(high), -lowest);
     non_zeros += static_cast<Index>(sum_of(filled));
-    if (metric == Metric::gower) {
+    if (metric.takes_mixed) {
       is_valid &= size < infinity;
       return;
     }
     largest = std::max(largest, size);
-    is_valid &= sum_of(poison) == 0 && (!takes_counts(metric) || lowest >= 0);
+    is_valid &= sum_of(poison) == 0 && (!metric.takes_counts || lowest >= 0);
   }
 };
 
-std::vector<RowFacts> facts_of_rows(const TableReader& table, Metric metric, Context& context) {
+std::vector<RowFacts> facts_of_rows(const TableReader& table, const MetricFacts& metric,
+                                    Context& context) {
   std::vector<RowFacts> facts(table.rows());
-  if (const SparseLines* lines = table.sparse()) {
-    lines->for_lines(0, 1, context, [&](Index i) {
-      lines->for_runs(i, 0, lines->length(),
-                      [&](const auto* at, const double* values, Index count) {
-                        if (lines->are_rows()) facts[i].add(values, count, metric);
-                        for (Index k = 0; k < count && !lines->are_rows(); ++k)
-                          facts[at[k]].add(values + k, 1, metric);
-                      });
+  if (const SparseSlices* slices = table.sparse()) {
+    slices->for_slices(0, 1, context, [&](Index i) {
+      slices->for_runs(i, 0, slices->length(),
+                       [&](const auto* at, const double* values, Index count) {
+                         if (slices->are_rows()) facts[i].add(values, count, metric);
+                         for (Index k = 0; k < count && !slices->are_rows(); ++k)
+                           facts[at[k]].add(values + k, 1, metric);
+                       });
     });
     return facts;
   }
@@ -58,15 +58,15 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, Metric metric, Con
   return facts;
 }
 
-void check_cells(const TableReader& table, Metric metric, Index row, Index number) {
-  Rows values(1, table.cols());
+void check_cells(const TableReader& table, const MetricFacts& metric, Index row, Index number) {
+  RowMajor values(1, table.cols());
   table.read(values, row, 0);
   for (Index j = 0; j < table.cols(); ++j) {
     if (std::isinf(values(j))) throw CellError(number, j, "is infinite");
-    if (std::isnan(values(j)) && metric != Metric::gower) {
+    if (std::isnan(values(j)) && !metric.takes_mixed) {
       throw CellError(number, j, R"(is missing (NaN): only the "gower" metric accepts that)");
     }
-    if (values(j) < 0 && takes_counts(metric)) {
+    if (values(j) < 0 && metric.takes_counts) {
       throw CellError(
           number, j,
           message("is ", values(j), ": this metric needs counts, which cannot be negative"));
@@ -76,14 +76,15 @@ void check_cells(const TableReader& table, Metric metric, Index row, Index numbe
 
 }  // namespace
 
-Inspection inspect(const TableReader& table, Metric metric, Index first_row, Context& context) {
+Inspection inspect(const TableReader& table, Metric chosen, Index first_row, Context& context) {
+  const MetricFacts& metric = facts_of(chosen);
   if (table.cols() == 0) refuse("the table has no columns");
   const std::vector<RowFacts> facts = facts_of_rows(table, metric, context);
   Inspection result;
   std::vector<Index> empty;
   for (Index i = 0; i < table.rows(); ++i) {
     if (!facts[i].is_valid && empty.empty()) check_cells(table, metric, i, first_row + i);
-    if (facts[i].non_zeros == 0 && needs_non_zero_rows(metric)) empty.push_back(first_row + i);
+    if (facts[i].non_zeros == 0 && metric.needs_non_zero_rows) empty.push_back(first_row + i);
     result.largest = std::max(result.largest, facts[i].largest);
     result.non_zeros += static_cast<double>(facts[i].non_zeros);
   }

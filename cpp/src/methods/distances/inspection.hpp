@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/table_reader.hpp"
-#include "ordinate/distances.hpp"
+#include "ordinate/metric.hpp"
 
 namespace ordinate::detail {
 
@@ -12,6 +12,6 @@ struct Inspection {
 
 /// Throws CellError for the first value or row that the metric cannot take, with `first_row` added
 /// to its row.
-Inspection inspect(const TableReader& table, Metric metric, Index first_row, Context& context);
+Inspection inspect(const TableReader& table, Metric chosen, Index first_row, Context& context);
 
 }  // namespace ordinate::detail

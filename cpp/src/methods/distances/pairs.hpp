@@ -2,7 +2,7 @@
 
 #include "kernels/table_reader.hpp"
 #include "methods/distances/gower_scales.hpp"
-#include "methods/distances/metric.hpp"
+#include "methods/distances/measure.hpp"
 
 // The ways to go through all pairs of rows. With no `other`, each row meets the later ones.
 namespace ordinate::detail {
@@ -27,7 +27,7 @@ void sparse_pairs(const TableReader& table, const TableReader* other, const Meas
                   DistanceSink sink, Context& context);
 
 /// The work of all pairs, for a Stage.
-inline double count_pairs(Index rows, const TableReader* other) {
+inline double work_of_pairs(Index rows, const TableReader* other) {
   const auto n = static_cast<double>(rows);
   return n * (other != nullptr ? static_cast<double>(other->rows()) : n / 2);
 }

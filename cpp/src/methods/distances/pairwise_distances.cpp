@@ -3,7 +3,6 @@
 #include "methods/distances/inspection.hpp"
 #include "methods/distances/pairs.hpp"
 #include "methods/distances/range_guard.hpp"
-#include "methods/methods.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
@@ -12,16 +11,14 @@ namespace {
 // Below this share of non-zero cells, visiting shared features alone beats the vectorised loop.
 constexpr double sparse_density = 0.13;
 
-}  // namespace
-
-void pairwise_distances(const TableView& view, const TableView* other_view, Metric metric,
-                        DistanceBuffer out, const DistanceOptions& options, Context& context) {
+void measure_pairs(const TableView& view, const TableView* other_view, Metric metric,
+                   DistanceBuffer out, const DistanceOptions& options, Context& context) {
   const Index n = view.rows();
   const Index m = other_view != nullptr ? other_view->rows() : 0;
   if (other_view != nullptr && other_view->cols() != view.cols()) {
     refuse("the tables must have the same columns, got ", view.cols(), " and ", other_view->cols());
   }
-  const Index count = other_view != nullptr ? n * m : n * (n - 1) / 2;
+  const Index count = other_view != nullptr ? n * m : count_pairs(n);
   std::visit(
       [count](auto values) {
         if (std::ssize(values) != count)
@@ -41,11 +38,11 @@ void pairwise_distances(const TableView& view, const TableView* other_view, Metr
   if (count == 0) return;
   const TableReader* other = second ? &*second : nullptr;
 
-  const Measure measure = Measure::for_values_up_to(found.largest, metric);
+  const Measure measure(metric, found.largest);
   const RangeGuard guard(table, second ? *second : table, measure, found.largest,
                          std::holds_alternative<std::span<float>>(out));
   const auto sink = [&](Index row, Index col, const double* values, Index length) {
-    const Index at = other != nullptr ? row * m + col : row * (2 * n - row - 1) / 2 + col - row - 1;
+    const Index at = other != nullptr ? row * m + col : condensed_index(n, row, col);
     std::visit(
         [&]<class T>(std::span<T> to) {
           if (!guard.is_needed()) {
@@ -75,6 +72,18 @@ void pairwise_distances(const TableView& view, const TableView* other_view, Metr
   } else {
     dense_pairs(table, other, measure, sink, context);
   }
+}
+
+}  // namespace
+
+void pairwise_distances(const TableView& table, Metric metric, DistanceBuffer out,
+                        const DistanceOptions& options, Context& context) {
+  measure_pairs(table, nullptr, metric, out, options, context);
+}
+
+void pairwise_distances(const TableView& table, const TableView& other, Metric metric,
+                        DistanceBuffer out, const DistanceOptions& options, Context& context) {
+  measure_pairs(table, &other, metric, out, options, context);
 }
 
 }  // namespace ordinate::detail

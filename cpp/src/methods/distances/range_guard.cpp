@@ -18,15 +18,15 @@ RangeGuard::RangeGuard(const TableReader& table, const TableReader& other, const
       writes_floats_(writes_floats),
       is_needed_(largest > most_ordinary ||
                  (writes_floats && largest > 0 && largest < least_ordinary)),
-      least_reliable_(measure.metric == Metric::euclidean ? measure.unit * 0x1p-480 : 0),
+      least_reliable_(measure.least_reliable()),
       least_stored_(writes_floats ? std::numeric_limits<float>::min() : 0) {}
 
 double RangeGuard::checked(Index row, Index col, double distance) const {
   if (distance < least_reliable_) {
-    Rows pair(2, table_.cols());
+    RowMajor pair(2, table_.cols());
     table_.read(pair.topRows(1), row, 0);
     other_.read(pair.bottomRows(1), col, 0);
-    const Vector differences = pair.row(0) - pair.row(1);
+    const Array differences = pair.row(0) - pair.row(1);
     const double unit = power_of_two_above(differences.abs().maxCoeff());
     distance = unit * std::sqrt((differences / unit).square().sum());
   }

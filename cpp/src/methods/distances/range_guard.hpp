@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/table_reader.hpp"
-#include "methods/distances/metric.hpp"
+#include "methods/distances/measure.hpp"
 
 namespace ordinate::detail {
 

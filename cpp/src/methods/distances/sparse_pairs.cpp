@@ -46,17 +46,17 @@ void subtract_overlaps(double* __restrict sums, const SparseRows& a, Index i,
 
 void sparse_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
                   DistanceSink sink, Context& context) {
-  Stage stage(context, "distances", count_pairs(table.rows(), other));
+  Stage stage(context, "distances", work_of_pairs(table.rows(), other));
   SparseRows a(table, context);
   SparseRows second = other != nullptr ? SparseRows(*other, context) : SparseRows();
   const SparseRows& b = other != nullptr ? second : a;
-  const Vector a_sizes = a.prepare(measure);
-  const Vector b_sizes = other != nullptr ? second.prepare(measure) : a_sizes;
+  const Array a_sizes = a.prepare(measure);
+  const Array b_sizes = other != nullptr ? second.prepare(measure) : a_sizes;
   const SparseRows by_feature = b.transposed();
 
   context.for_pieces(a.rows(), 16, 100 * static_cast<double>(b.rows()),
                      [&](Index top, Index count) {
-                       Vector sums(b.rows());
+                       Array sums(b.rows());
                        for (Index i = top; i < top + count; ++i) {
                          const Index first = other != nullptr ? 0 : i + 1;
                          const Index length = b.rows() - first;

@@ -10,24 +10,24 @@ SparseRows::SparseRows(const TableReader& table, Context& context) : cols(table.
     indices.push_back(index);
     values.push_back(value);
   };
-  const SparseLines* lines = table.sparse();
-  if (lines == nullptr) {
+  const SparseSlices* slices = table.sparse();
+  if (slices == nullptr) {
     table.for_each_row(context, false, [&](Index /*row*/, double* row) {
       for (Index j = 0; j < cols; ++j) add(j, row[j]);
       starts.push_back(std::ssize(values));
     });
     return;
   }
-  cols = lines->length();
-  indices.reserve(lines->entries());
-  values.reserve(lines->entries());
-  lines->for_lines(0, 1, context, [&](Index i) {
-    lines->for_runs(i, 0, cols, [&](const auto* at, const double* run, Index count) {
+  cols = slices->length();
+  indices.reserve(slices->entries());
+  values.reserve(slices->entries());
+  slices->for_slices(0, 1, context, [&](Index i) {
+    slices->for_runs(i, 0, cols, [&](const auto* at, const double* run, Index count) {
       for (Index k = 0; k < count; ++k) add(at[k], run[k]);
     });
     starts.push_back(std::ssize(values));
   });
-  if (!lines->are_rows()) *this = transposed();
+  if (!slices->are_rows()) *this = transposed();
 }
 
 SparseRows SparseRows::transposed() const {
@@ -49,8 +49,8 @@ SparseRows SparseRows::transposed() const {
   return result;
 }
 
-Vector SparseRows::prepare(const Measure& measure) {
-  Vector sizes(rows());
+Array SparseRows::prepare(const Measure& measure) {
+  Array sizes(rows());
   for (Index i = 0; i < rows(); ++i) {
     sizes[i] = measure.prepare(values.data() + starts[i], starts[i + 1] - starts[i]);
   }

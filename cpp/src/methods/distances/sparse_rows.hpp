@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/table_reader.hpp"
-#include "methods/distances/metric.hpp"
+#include "methods/distances/measure.hpp"
 
 namespace ordinate::detail {
 
@@ -24,7 +24,7 @@ struct SparseRows {
     return SparseView::csr(values.data(), indices.data(), starts.data(), rows(), cols);
   }
   /// Prepares each row, and returns their sizes.
-  Vector prepare(const Measure& measure);
+  Array prepare(const Measure& measure);
 };
 
 }  // namespace ordinate::detail

@@ -2,12 +2,12 @@
 
 #include "kernels/products.hpp"
 #include "kernels/random.hpp"
-#include "methods/axes.hpp"
-#include "methods/mds/groups.hpp"
+#include "methods/axes/axes.hpp"
+#include "methods/axes/options.hpp"
+#include "methods/mds/collapse.hpp"
 #include "methods/mds/stress.hpp"
-#include "methods/methods.hpp"
+#include "methods/pcoa/pcoa.hpp"
 #include "solver/dense/dense_eigen.hpp"
-#include "solver/eigensolver.hpp"
 #include "solver/minimise.hpp"
 #include "system/message.hpp"
 
@@ -18,10 +18,10 @@ namespace {
 constexpr double metric_weight = 0.2;
 
 // A map as rows of its axes.
-Output axes_of(Vector& map, Index n) { return {map.data(), map.size() / padded(n), n, padded(n)}; }
+Output axes_of(Array& map, Index n) { return {map.data(), map.size() / padded(n), n, padded(n)}; }
 
-Vector as_map(const MatrixView& coordinates) {
-  Vector map = Vector::Zero(padded(coordinates.rows) * coordinates.cols);
+Array as_map(const MatrixView& coordinates) {
+  Array map = Array::Zero(padded(coordinates.rows) * coordinates.cols);
   RowReader(coordinates.transposed()).read(axes_of(map, coordinates.rows), 0, 0);
   return map;
 }
@@ -33,17 +33,17 @@ void randomise(const Output& axes, Index first, double size, Random& random) {
 }
 
 // Objects that start in one place would feel no pull from each other, and stay there.
-void shake(Vector& map, Index n, Random& random) {
-  Vector noise = Vector::Zero(map.size());
+void shake(Array& map, Index n, Random& random) {
+  Array noise = Array::Zero(map.size());
   randomise(axes_of(noise, n), 0, 1e-7 * map.abs().maxCoeff(), random);
   map += noise;
 }
 
-Vector classical_start(const std::vector<double>& completed, Index axes, Random& random,
-                       Context& context) {
+Array classical_start(const std::vector<double>& completed, Index axes, Random& random,
+                      Context& context) {
   const PcoaResult fit = pcoa(DistanceView::condensed(completed),
                               {.n_components = axes, .spectrum = Spectrum::top}, context);
-  Vector map = as_map(fit.coordinates);
+  Array map = as_map(fit.coordinates);
   // The gradient along an axis of zeros is zero, so it needs a nudge if it is to be of any use.
   if (fit.cumulative_proportion.back() > 1 + 1e-9) {
     randomise(axes_of(map, fit.coordinates.rows()), fit.real_axes, 1e-3, random);
@@ -51,13 +51,13 @@ Vector classical_start(const std::vector<double>& completed, Index axes, Random&
   return map;
 }
 
-Matrix on_principal_axes(Vector& map, Index n, int unit_exponent, Context& context) {
+Matrix on_principal_axes(Array& map, Index n, int unit_exponent, Context& context) {
   const Output axes = axes_of(map, n);
-  Rows scatter(axes.rows, axes.rows);
+  RowMajor scatter(axes.rows, axes.rows);
   for (Index a = 0; a < axes.rows; ++a) {
     for (Index b = 0; b < axes.rows; ++b) scatter(a, b) = dot(&axes(a, 0), &axes(b, 0), padded(n));
   }
-  Rows turned(axes.rows, padded(n));
+  RowMajor turned(axes.rows, padded(n));
   multiply(turned, Update::assign, small_eigen(scatter, context).second,
            axes.block(0, 0, axes.rows, padded(n)));
   Matrix coordinates(n, axes.rows);
@@ -73,16 +73,16 @@ Matrix on_principal_axes(Vector& map, Index n, int unit_exponent, Context& conte
 }
 
 struct BestMap : Minimum {
-  Vector map;
+  Array map;
 };
 
 // Of the minima from the first starts and the random ones. The map is normalised.
-BestMap best_map(Stress& stress, const std::vector<Vector>& first_starts, Index n,
+BestMap best_map(Stress& stress, const std::vector<Array>& first_starts, Index n,
                  const MdsOptions& options, Random& random, Context& context) {
-  const Vector steps = stress.steps();
-  const auto objective = [&](const Vector& x, Vector& gradient) { return stress(x, gradient); };
+  const Array steps = stress.steps();
+  const auto objective = [&](const Array& x, Array& gradient) { return stress(x, gradient); };
   BestMap best{{.value = infinity}, {}};
-  Vector map;
+  Array map;
   for (Index start = 0; start < std::ssize(first_starts) + options.n_starts - 1; ++start) {
     if (start < std::ssize(first_starts)) {
       map = first_starts[start];
@@ -92,7 +92,7 @@ BestMap best_map(Stress& stress, const std::vector<Vector>& first_starts, Index 
     stress.normalise(map);
     if (!map.isFinite().all())
       refuse("init must be finite, and must not put all objects in one place");
-    if (Vector unused; stress(map, unused) > 1e-20) shake(map, n, random);
+    if (Array unused; stress(map, unused) > 1e-20) shake(map, n, random);
     // The stress is the square root of the value, and changes by half the share.
     const Minimum found =
         minimise(objective, map, steps, options.max_iter, 2 * options.tol, context);
@@ -105,10 +105,9 @@ BestMap best_map(Stress& stress, const std::vector<Vector>& first_starts, Index 
 }  // namespace
 
 void check(const MdsOptions& options, Index n, double extra_bytes, Context& /*context*/) {
-  if (n >= 2) check_n_components(options.n_components, 1, n - 1, n, "objects");
-  check_tol(options.tol);
-  if (options.n_starts < 1) refuse("n_starts must be at least 1, got ", options.n_starts);
-  if (options.max_iter < 1) refuse("max_iter must be at least 1, got ", options.max_iter);
+  AxisLimits::of_objects(n).check(options.n_components, options.tol);
+  require_positive("n_starts", options.n_starts);
+  require_positive("max_iter", options.max_iter);
   if (options.init && (options.init->rows != n || options.init->cols != options.n_components)) {
     refuse("init must be ", n, " x ", options.n_components, ", got ", options.init->rows, " x ",
            options.init->cols);
@@ -117,8 +116,8 @@ void check(const MdsOptions& options, Index n, double extra_bytes, Context& /*co
     refuse("the weights are for ", options.weights->size(), " objects, not ", n);
   }
   const double bytes_per_pair = options.kind == Scaling::ordinal ? 72 : 40;
-  require_memory(bytes_per_pair * static_cast<double>(n) * static_cast<double>(n) / 2 + extra_bytes,
-                 "MDS", "use pcoa, or fewer objects");
+  require_memory(bytes_per_pair * static_cast<double>(count_pairs(n)) + extra_bytes, "MDS",
+                 "use pcoa, or fewer objects");
 }
 
 MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& context) {
@@ -128,7 +127,7 @@ MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& cont
   Observations observed = read();
   const int unit_exponent = observed.unit_exponent;
   Random random(options.seed);
-  std::vector<Vector> first_starts;
+  std::vector<Array> first_starts;
   if (options.init) {
     first_starts.push_back(as_map(*options.init));
   } else {
@@ -146,7 +145,7 @@ MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& cont
     stress.set_metric_weight(metric_weight, read().distances);
     best = best_map(stress, first_starts, n, options, random, context);
     stress.set_metric_weight(0, PairValues(0));
-    Vector unused;
+    Array unused;
     best.value = stress(best.map, unused);
   }
   return {.coordinates = on_principal_axes(best.map, n, unit_exponent, context),

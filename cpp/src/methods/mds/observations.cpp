@@ -3,10 +3,10 @@
 #include <numeric>
 #include <utility>
 
-#include "methods/distance_matrix.hpp"
-#include "methods/mds/groups.hpp"
-#include "methods/stored_pairs.hpp"
+#include "methods/mds/linked_groups.hpp"
 #include "ordinate/errors.hpp"
+#include "pairs/distance_matrix.hpp"
+#include "pairs/stored_pairs.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
@@ -44,11 +44,11 @@ void check_connected(const PairValues& weights, Context& context) {
 
 // One step of Floyd's algorithm, on the missing pairs alone.
 void shorten_through(Index pivot, PairValues& paths, const PairValues& weights, Context& context) {
-  Vector legs = Vector::Zero(padded(paths.size()));
+  Array legs = Array::Zero(padded(paths.size()));
   for (Index j = 0; j < paths.size(); ++j) {
     if (j != pivot) legs[j] = paths(std::min(pivot, j), std::max(pivot, j));
   }
-  paths.for_each_row(context, [&](Index /*part*/, Index i) {
+  paths.sum_over_rows(0, context, [&](double* /*sums*/, Index i) {
     const double* onward = &legs[PairValues::first_col(i)];
     for (Index j = 0; j < paths.length(i); j += lanes) {
       const Packet known = load(paths.row(i) + j);
@@ -73,7 +73,7 @@ void fill_with_paths(PairValues& paths, const PairValues& weights, Context& cont
 std::vector<double> condensed(PairValues& values) {
   const Index n = values.size();
   std::vector<double> result;
-  result.reserve(n * (n - 1) / 2);
+  result.reserve(count_pairs(n));
   for (Index i = 0; i + 1 < n; ++i) {
     const double* first = &values(i, i + 1);
     result.insert(result.end(), first, first + n - i - 1);

@@ -1,5 +1,7 @@
 #include "methods/mds/pair_values.hpp"
 
+#include "kernels/reduce.hpp"
+
 namespace ordinate::detail {
 
 PairValues::PairValues(Index size) : starts_(size) {
@@ -31,18 +33,22 @@ PairValues::PairValues(const Triangle& triangle, TileReader read, Context& conte
   stage.finish();
 }
 
-void PairValues::for_each_row(Context& context, FunctionRef<void(Index, Index)> visit) const {
+RowMajor PairValues::sum_over_rows(Index width, Context& context,
+                                   FunctionRef<void(double*, Index)> add) const {
   const auto start = [this](Index part) {
     const double left = 1 - static_cast<double>(part) / static_cast<double>(parts());
     return static_cast<Index>(static_cast<double>(size() - 1) * (1 - std::sqrt(left)));
   };
-  context.parallel_for(parts(), context.threads_for(20 * static_cast<double>(values_.size())),
-                       [&](Index part) {
-                         for (Index i = start(part); i < start(part + 1); ++i) {
-                           visit(part, i);
-                           if (i % 256 == 255) context.checkpoint();
-                         }
-                       });
+  RowMajor sums = RowMajor::Zero(parts(), padded(width));
+  const auto buffer = [&](Index part) { return sums.row(part).data(); };
+  const Index threads = context.threads_for(20 * static_cast<double>(values_.size()));
+  reduce_in_place({parts(), threads}, width, context, buffer, [&](Index part) {
+    for (Index i = start(part); i < start(part + 1); ++i) {
+      add(buffer(part), i);
+      if (i % 256 == 255) context.checkpoint();
+    }
+  });
+  return sums;
 }
 
 }  // namespace ordinate::detail

@@ -14,7 +14,7 @@ class PairValues {
   PairValues(const Triangle& triangle, TileReader read, Context& context);
 
   [[nodiscard]] Index size() const { return std::ssize(starts_); }
-  static Index first_col(Index row) { return round_down(row + 1, line); }
+  static Index first_col(Index row) { return round_down(row + 1, pad_width); }
   [[nodiscard]] Index length(Index row) const { return padded(size()) - first_col(row); }
 
   double* row(Index i) { return values_.data() + starts_[i]; }
@@ -22,19 +22,21 @@ class PairValues {
   double& operator()(Index i, Index j) { return row(i)[j - first_col(i)]; }
   double operator()(Index i, Index j) const { return row(i)[j - first_col(i)]; }
 
-  Eigen::Map<Vector> cells() { return array(values_.data(), values_.size()); }
-  [[nodiscard]] Eigen::Map<const Vector> cells() const {
+  Eigen::Map<Array> cells() { return array(values_.data(), values_.size()); }
+  [[nodiscard]] Eigen::Map<const Array> cells() const {
     return array(values_.data(), values_.size());
   }
 
-  /// Calls visit(part, row) on every row. The parts do not depend on the thread count, so neither
-  /// do the sums that are made from them.
+  /// It does not depend on the thread count, so neither do sums over the parts.
   [[nodiscard]] Index parts() const { return std::clamp<Index>(size() / 128, 1, 16); }
-  void for_each_row(Context& context, FunctionRef<void(Index, Index)> visit) const;
+  /// Calls add(sums, row) on every row. Each part has `width` sums, whose totals are the first row
+  /// of the result.
+  RowMajor sum_over_rows(Index width, Context& context,
+                         FunctionRef<void(double*, Index)> add) const;
 
  private:
   std::vector<Index> starts_;
-  Rows values_;
+  RowMajor values_;
 };
 
 }  // namespace ordinate::detail

@@ -22,9 +22,8 @@ void Stress::set_metric_weight(double weight, PairValues distances) {
   metric_weight_ = weight;
 }
 
-Stress::Sums Stress::measure(const Vector& map) {
-  Rows sums = Rows::Zero(lengths_.parts(), line);
-  lengths_.for_each_row(context_, [&](Index part, Index i) {
+Stress::Sums Stress::measure(const Array& map) {
+  const RowMajor totals = lengths_.sum_over_rows(2, context_, [&](double* sums, Index i) {
     const double* others = &map[PairValues::first_col(i)];
     const double* own = &map[i];
     const double* weights = weights_.row(i);
@@ -46,15 +45,15 @@ Stress::Sums Stress::measure(const Vector& map) {
       squares += load(weights + j) * square;
       with_input += load(weights + j) * length * load(targets + j);
     }
-    sums(part, 0) += sum_of(squares);
-    sums(part, 1) += sum_of(with_input);
+    sums[0] += sum_of(squares);
+    sums[1] += sum_of(with_input);
   });
-  return {.squares = sums.col(0).sum(), .with_input = sums.col(1).sum()};
+  return {.squares = totals(0, 0), .with_input = totals(0, 1)};
 }
 
 // With T the map's sum of squares and f the fit, the value is S = sum w (f - d)^2 / T. The fit is
 // optimal, so it counts as fixed: dS / dx_i = 2 / T sum_j w (1 - S - f / d) (x_i - x_j).
-double Stress::operator()(const Vector& map, Vector& gradient) {
+double Stress::operator()(const Array& map, Array& gradient) {
   const Sums sums = measure(map);
   const double slope = monotone_ ? 1 : sums.with_input / input_squares_;
   const double fitted =
@@ -68,15 +67,14 @@ double Stress::operator()(const Vector& map, Vector& gradient) {
     explained += metric_weight_ * (metric_slope * sums.with_input / sums.squares - explained);
   }
 
-  // A row for each part: its gradient, room for one row's pulls, and its sum of squared errors.
-  Rows partial = Rows::Zero(lengths_.parts(), map.size() + stride_ + line);
-  lengths_.for_each_row(context_, [&, slope, explained](Index part, Index i) {
+  // Each part has its gradient, room for one row's pulls, and its sum of squared errors.
+  const auto add_row = [&, slope, explained](double* partial, Index i) {
     const Index first = PairValues::first_col(i);
     const Index count = lengths_.length(i);
     const double* weights = weights_.row(i);
     const double* targets = targets_.row(i);
     const double* lengths = lengths_.row(i);
-    double* pulls = &partial(part, map.size());
+    double* pulls = partial + map.size();
     Packet errors{};
     for (Index j = 0; j < count; j += lanes) {
       const Packet length = load(lengths + j);
@@ -88,22 +86,22 @@ double Stress::operator()(const Vector& map, Vector& gradient) {
     for (Index axis = 0; axis < map.size(); axis += stride_) {
       const double own = map[axis + i];
       const double* others = &map[axis + first];
-      double* onto = &partial(part, axis + first);
+      double* onto = partial + axis + first;
       Packet total{};
       for (Index j = 0; j < count; j += lanes) {
         const Packet force = load(pulls + j) * (own - load(others + j));
         total += force;
         store(onto + j, load(onto + j) - force);
       }
-      partial(part, axis + i) += sum_of(total);
+      partial[axis + i] += sum_of(total);
     }
-  });
-  for (Index part = 1; part < partial.rows(); ++part) partial.row(0) += partial.row(part);
-  gradient = array(partial.data(), map.size()) * (2 / sums.squares);
-  return metric_weight_ > 0 ? 1 - explained : partial(0, map.size() + stride_) / sums.squares;
+  };
+  const RowMajor totals = lengths_.sum_over_rows(map.size() + stride_ + 1, context_, add_row);
+  gradient = array(totals.data(), map.size()) * (2 / sums.squares);
+  return metric_weight_ > 0 ? 1 - explained : totals(0, map.size() + stride_) / sums.squares;
 }
 
-void Stress::normalise(Vector& map) {
+void Stress::normalise(Array& map) {
   map /= power_of_two_above(map.abs().maxCoeff());
   for (Index axis = 0; axis < axes_; ++axis) {
     auto values = map.segment(axis * stride_, lengths_.size());
@@ -112,8 +110,8 @@ void Stress::normalise(Vector& map) {
   map *= std::sqrt(input_squares_ / measure(map).squares);
 }
 
-Vector Stress::steps() const {
-  Vector totals = Vector::Zero(stride_);
+Array Stress::steps() const {
+  Array totals = Array::Zero(stride_);
   for (Index i = 0; i < weights_.size(); ++i) {
     const auto row = array(weights_.row(i), weights_.length(i));
     totals.tail(row.size()) += row;

@@ -15,19 +15,19 @@ class Stress {
   /// For an ordinal stress: from now on, the metric stress's square has this share of the value.
   void set_metric_weight(double weight, PairValues distances);
 
-  double operator()(const Vector& map, Vector& gradient);
+  double operator()(const Array& map, Array& gradient);
 
   /// Centres the map, and scales it to the weighted sum of squares of the input.
-  void normalise(Vector& map);
+  void normalise(Array& map);
   /// For such a map, the steps that make gradient descent Guttman's update if no pair is missing.
-  [[nodiscard]] Vector steps() const;
+  [[nodiscard]] Array steps() const;
 
  private:
   struct Sums {
     double squares = 0;     // Of the map's distances.
     double with_input = 0;  // Their products with the input.
   };
-  Sums measure(const Vector& map);
+  Sums measure(const Array& map);
 
   PairValues targets_;  // The input, or the last monotone fit.
   PairValues weights_;

@@ -1,10 +1,10 @@
 // What a fitted PCA does with rows and variables.
 
 #include "kernels/products.hpp"
-#include "methods/methods.hpp"
-#include "methods/pca/standardised.hpp"
-#include "methods/validation.hpp"
+#include "methods/pca/pca.hpp"
 #include "system/message.hpp"
+#include "tables/standardised.hpp"
+#include "tables/weights.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -51,7 +51,7 @@ void transform(const PcaModel& model, const TableView& rows, std::span<double> o
   }
   const Standardised table(rows, model, context);
   if (table.rows() == 0) return;
-  Rows columns = Rows::Zero(axes.cols, padded(axes.rows));
+  RowMajor columns = RowMajor::Zero(axes.cols, padded(axes.rows));
   transpose(columns, axes);
   table.multiply_rows(columns, {out.data(), table.rows(), axes.rows, axes.rows}, nullptr, context);
   if (!all_finite(array(out))) table.name_first_fault(context);
@@ -65,7 +65,7 @@ Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, C
     refuse("the coordinates must have 1 to ", axes.rows, " columns, got ", k);
   require_memory(sizeof(double) * static_cast<double>(coordinates.rows) * static_cast<double>(p),
                  "the table", "pass fewer rows at a time");
-  Vector units(p);
+  Array units(p);
   for (Index j = 0; j < p; ++j) units[j] = 1 / column_factor(model, j);
   const RowReader by_axis(coordinates.transposed());
   Matrix table(coordinates.rows, p);
@@ -73,10 +73,10 @@ Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, C
   Stage stage(context, "rebuilding", static_cast<double>(table.rows()));
   context.for_pieces(table.rows(), run, static_cast<double>(p * (k + 10)),
                      [&](Index first, Index count) {
-                       Rows block = Rows::Zero(k, padded(count));
+                       RowMajor block = RowMajor::Zero(k, padded(count));
                        by_axis.read(block.leftCols(count), 0, first);
                        if (!all_finite(block)) refuse("the coordinates must be finite");
-                       Rows product(std::min(run, p), block.cols());
+                       RowMajor product(std::min(run, p), block.cols());
                        for (Index left = 0; left < p; left += run) {
                          const Index width = std::min(run, p - left);
                          multiply(product.topRows(width), Update::assign,
@@ -101,11 +101,11 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
   const Index width = padded(table.cols());
   check_weights(weights, "weights", n);
   const Index count = groups.empty() ? 0 : count_groups(groups, n);
-  Rows sums = Rows::Zero(count, width);
-  Vector masses = Vector::Zero(count);
-  Vector norms(n);
+  RowMajor sums = RowMajor::Zero(count, width);
+  Array masses = Array::Zero(count);
+  Array norms(n);
   const double unit = weights.empty() ? 1 : array(weights).maxCoeff();
-  Rows strip = Rows::Zero(16, width);
+  RowMajor strip = RowMajor::Zero(16, width);
   for (Index top = 0; top < n; top += strip.rows()) {
     const Index height = std::min(strip.rows(), n - top);
     table.read(strip.topLeftCorner(height, table.cols()), top, 0);
@@ -124,23 +124,23 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
     // A centroid within the rounding of its rows, or of the mean, is at the centre.
     const double noise = std::pow(16 * epsilon, 2) * norms.mean() +
                          (4 * epsilon * table.centre * table.factor).square().sum();
-    norms = Vector(
-        (sums.array().colwise() / (masses > 0).select(masses, 1.0)).square().rowwise().sum());
+    norms =
+        Array((sums.array().colwise() / (masses > 0).select(masses, 1.0)).square().rowwise().sum());
     norms = (norms <= noise).select(0.0, norms);
   }
   return to_vector(norms);
 }
 
 Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
-                    std::span<const double> column_inertias) {
+                    std::span<const double> column_inertias, Context& /*context*/) {
   const Input axes = axes_of(model);
   const Index p = axes.cols;
   if (std::ssize(eigenvalues) != axes.rows || std::ssize(column_inertias) != p) {
     refuse("the model's arrays do not agree in size");
   }
   const auto inertias = array(column_inertias);
-  const Vector deviations = (inertias > 0).select(inertias, not_a_number).sqrt();
-  Vector root_weights = Vector::Ones(p);
+  const Array deviations = (inertias > 0).select(inertias, not_a_number).sqrt();
+  Array root_weights = Array::Ones(p);
   if (!model.column_weights.empty()) root_weights = array(model.column_weights).sqrt();
   Variables result{.coordinates = Matrix(p, axes.rows),
                    .correlations = Matrix(p, axes.rows),

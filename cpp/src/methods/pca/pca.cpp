@@ -1,27 +1,24 @@
+#include "methods/pca/pca.hpp"
+
 #include <utility>
 
 #include "kernels/orthonormalise.hpp"
 #include "kernels/products.hpp"
 #include "kernels/random.hpp"
-#include "methods/axes.hpp"
-#include "methods/methods.hpp"
-#include "methods/pca/column_statistics.hpp"
+#include "methods/axes/axes.hpp"
+#include "methods/axes/options.hpp"
+#include "methods/axes/rules.hpp"
 #include "methods/pca/singular_axes.hpp"
-#include "methods/pca/standardised.hpp"
-#include "methods/validation.hpp"
-#include "solver/eigensolver.hpp"
-#include "solver/krylov.hpp"
 #include "system/message.hpp"
+#include "tables/column_statistics.hpp"
+#include "tables/precision.hpp"
+#include "tables/standardised.hpp"
+#include "tables/weights.hpp"
 
 namespace ordinate::detail {
 namespace {
 
-void check_options(const PcaOptions& options, Index n, Index p) {
-  if (n < 2 || p < 1) refuse("at least 2 rows and 1 column are needed, got ", n, " x ", p);
-  check_n_components(options.n_components, 1, std::min(n - 1, p), n - 1 < p ? n : p,
-                     n - 1 < p ? "rows" : "columns");
-  check_rule(options.rule, options.n_components.has_value(), true);
-  check_tol(options.tol);
+void check_weighting(const PcaOptions& options, Index n, Index p) {
   if (options.ddof != 0 && options.ddof != 1) refuse("ddof must be 0 or 1, got ", options.ddof);
   if (!options.weights.empty() && options.ddof != 0) refuse("row weights need ddof=0");
   check_weights(options.weights, "weights", n);
@@ -34,15 +31,15 @@ void check_options(const PcaOptions& options, Index n, Index p) {
 }
 
 // Sets the result's description of the columns.
-void describe_columns(PcaResult& result, const CentredTable& table, const Vector& spread,
+void describe_columns(PcaResult& result, const CentredTable& table, const Array& spread,
                       const PcaOptions& options) {
   const Index p = table.cols();
   if ((spread == 0).all()) refuse("every column is constant: there is no variance to analyse");
-  const Vector deviations = spread / std::sqrt(static_cast<double>(table.rows() - options.ddof));
-  const Vector scale =
+  const Array deviations = spread / std::sqrt(static_cast<double>(table.rows() - options.ddof));
+  const Array scale =
       (deviations > 0 && Eigen::ArrayX<bool>::Constant(p, options.scale)).select(deviations, 1.0);
   check_range(1, scale.minCoeff(), "table");
-  Vector inertias = (deviations / scale).square();
+  Array inertias = (deviations / scale).square();
   if (!options.column_weights.empty()) inertias *= array(options.column_weights);
   result.total_inertia = inertias.sum();
   check_range(result.total_inertia, result.total_inertia, "table");
@@ -62,13 +59,13 @@ void set_factors(CentredTable& table, const PcaResult& fit, double multiplier) {
 }
 
 // The loadings of the first `real` axes, as padded columns.
-Rows loadings(const CentredTable& table, SingularAxes& axes, Index real, Context& context) {
-  Rows vectors = axes.vectors.leftCols(padded(real));
+RowMajor loadings(const CentredTable& table, SingularAxes& axes, Index real, Context& context) {
+  RowMajor vectors = axes.vectors.leftCols(padded(real));
   vectors.rightCols(vectors.cols() - real).setZero();
   if (table.is_tall()) return vectors;
   table.weigh_rows(vectors, 1);
   vectors.leftCols(real).array().rowwise() /= axes.values.head(real).sqrt().transpose();
-  Rows result = workspace(table.cols(), vectors.cols());
+  RowMajor result = workspace(table.cols(), vectors.cols());
   table.multiply_columns(vectors, result, context);
   // A small axis picks up the rounding errors of the large ones.
   if (axes.refined) orthonormalise(result, real, context);
@@ -77,20 +74,26 @@ Rows loadings(const CentredTable& table, SingularAxes& axes, Index real, Context
 
 // Storing a value rounds it in proportion to its size, not to its column's spread. So columns far
 // from 0 that depend on each other leave an axis, which is no more than that rounding.
-Index drop_storage_noise(const CentredTable& table, const Rows& loadings, Vector& values,
-                         Index real) {
-  const Vector sizes = (table.centre * table.factor).abs().head(table.cols());
-  const double level = epsilon * std::sqrt(static_cast<double>(table.rows()));
+Index drop_storage_noise(const CentredTable& table, const Precision& precision, const Array& spread,
+                         const RowMajor& loadings, Array& values, Index real) {
+  const Index p = table.cols();
+  const double root_n = std::sqrt(static_cast<double>(table.rows()));
+  const Array offsets = root_n * (table.centre * table.factor).abs().head(p);
+  Array stored = offsets + spread * table.factor.head(p);
+  for (Index j = 0; j < p; ++j) stored[j] *= precision.epsilon_at(j);
+  const auto noise = [&](const auto& axis) {
+    return std::max(epsilon * (axis.abs() * offsets).sum(),
+                    std::sqrt((axis * stored).square().sum()));
+  };
   while (real > 1 && (values.size() == real || values[real] == 0) &&
-         std::sqrt(values[real - 1]) <=
-             level * (loadings.col(real - 1).array().abs() * sizes).sum()) {
+         std::sqrt(values[real - 1]) <= noise(loadings.col(real - 1).array())) {
     values[--real] = 0;
   }
   return real;
 }
 
 // Writes the oriented loadings to the result, and returns them as padded columns.
-Rows orient(PcaResult& result, Rows columns, Index axes) {
+RowMajor orient(PcaResult& result, RowMajor columns, Index axes) {
   const Index p = columns.rows();
   for (Index j = 0; j < p; ++j) {
     if (result.column_inertias[j] == 0) columns.row(j).setZero();
@@ -126,7 +129,7 @@ void complete_loadings(PcaResult& result, Context& context) {
   }
   const Index count = std::min(axes, std::ssize(varying));
   if (result.real_axes == count) return;
-  Rows basis = Rows::Zero(std::ssize(varying), padded(count));
+  RowMajor basis = RowMajor::Zero(std::ssize(varying), padded(count));
   Random random;
   for (Index k = 0; k < count; ++k) {
     for (Index i = 0; i < basis.rows(); ++i) {
@@ -151,22 +154,24 @@ PcaResult pca(const TableView& view, const PcaOptions& options, Context& context
 PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) {
   const Index n = table.rows();
   const Index p = table.cols();
-  check_options(options, n, p);
+  if (n < 2 || p < 1) refuse("at least 2 rows and 1 column are needed, got ", n, " x ", p);
   const Index most = std::min(n - 1, p);
-  const Spectrum spectrum =
-      resolve(options.spectrum, options.n_components.has_value(), std::min(n, p));
-  const bool all_values = spectrum == Spectrum::all || !options.n_components;
-  const bool dense = all_values || options.solver == Solver::dense;
   const Index guess =
       options.n_components.value_or(options.rule ? std::min<Index>(most, 10) : most);
-  if (dense) require_dense_memory(std::min(n, p), guess);
+  const AxisLimits limits{
+      .most = most, .size = most < p ? n : p, .unit = most < p ? "rows" : "columns"};
+  const Spectrum spectrum = check_options(
+      options, limits, {.rows = std::min(n, p), .default_vectors = guess, .is_pca = true});
+  check_weighting(options, n, p);
+  const bool all_values = spectrum == Spectrum::all || !options.n_components;
+  const bool dense = all_values || options.solver == Solver::dense;
   require_memory(sizeof(double) * static_cast<double>(n + 2 * p) * static_cast<double>(guess),
-                 "the result", "ask for fewer axes with n_components");
+                 "the result", Remedy::fewer_axes);
 
   table.set_weights(options.weights);
   const bool fused =
       table.is_tall() && !table.sparse_entries() &&
-      (dense || CovarianceOperator::is_worth_forming(table, expected_products(guess)));
+      (dense || CovarianceOperator::is_worth_forming(table, cost::expected_products(guess)));
   ColumnStatistics statistics = centre_columns(table, options.column_epsilons, fused, context);
   if (const auto column = statistics.empty_column) {
     throw CellError(0, *column, "is missing, and so is all of its column: it has no mean");
@@ -179,7 +184,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   const double unit = root_unit * root_unit;
   set_factors(table, result, 1 / (root_unit * std::sqrt(static_cast<double>(n - options.ddof))));
   if (fused) {
-    const Vector roots = array(result.column_inertias).sqrt() / root_unit;
+    const Array roots = array(result.column_inertias).sqrt() / root_unit;
     for (Index i = 0; i < p; ++i) array(&statistics.correlations(i, 0), p) *= roots[i] * roots;
   }
   CovarianceOperator op(table, std::move(statistics.correlations), guess);
@@ -192,7 +197,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
                       .solver = options.solver,
                       .tol = options.tol};
   if (options.rule) {
-    request.choose_count = [&](const Vector& values) {
+    request.choose_count = [&](const Array& values) {
       const std::vector<double> scree = to_vector(unit * values);
       return std::max<Index>(
           1, choose_components({scree, result.column_inertias, n}, *options.rule, context));
@@ -201,12 +206,14 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   SingularAxes found = singular_axes(op, request, context);
 
   const Index with_vectors = (found.values.head(found.count) > 0).count();
-  Rows columns = loadings(table, found, with_vectors, context);
+  RowMajor columns = loadings(table, found, with_vectors, context);
   result.real_axes =
-      found.refined ? drop_storage_noise(table, columns, found.values, with_vectors) : with_vectors;
+      found.refined ? drop_storage_noise(table, {table.type, options.column_epsilons, p},
+                                         statistics.spread, columns, found.values, with_vectors)
+                    : with_vectors;
   const bool every_axis = options.keep_empty_axes && !options.rule;
   const Index axes = options.n_components.value_or(every_axis ? std::min(n, p) : result.real_axes);
-  Vector values = Vector::Zero(most + 1);
+  Array values = Array::Zero(most + 1);
   values.head(found.values.size()) = unit * found.values;
   check_range(values[0], values[result.real_axes - 1], "table");
   result.eigenvalues = to_vector(values.head(axes));

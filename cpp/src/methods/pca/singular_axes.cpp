@@ -12,14 +12,14 @@ constexpr double reach = 1e-5;
 // The rest of the spectrum alone calls for more passes only if it would have fewer than seven.
 constexpr double reach_of_spectrum = 1e-9;
 
-Rows as_padded_columns(Matrix& vectors, Index count) {
-  Rows columns = Rows::Zero(vectors.rows(), padded(count));
+RowMajor as_padded_columns(Matrix& vectors, Index count) {
+  RowMajor columns = RowMajor::Zero(vectors.rows(), padded(count));
   transpose(columns, columns_as_rows(vectors).middle_rows(0, count));
   return columns;
 }
 
-void append(Rows& columns, Index present, const Rows& more, Index count) {
-  Rows joined = Rows::Zero(more.rows(), padded(present + count));
+void append(RowMajor& columns, Index present, const RowMajor& more, Index count) {
+  RowMajor joined = RowMajor::Zero(more.rows(), padded(present + count));
   if (present > 0) joined.leftCols(present) = columns.leftCols(present);
   joined.middleCols(present, count) = more.leftCols(count);
   columns = std::move(joined);
@@ -49,10 +49,10 @@ class Refinement {
   [[nodiscard]] Index wanted() const { return std::max<Index>(0, result_.count - settled_); }
   [[nodiscard]] double noise() const { return 16 * epsilon * std::sqrt(request_.trace * bound_); }
 
-  [[nodiscard]] Index within_reach(const Vector& values, double top) const {
+  [[nodiscard]] Index within_reach(const Array& values, double top) const {
     return (values.head(unknown()) >= std::max(reach * top, zero_)).count();
   }
-  [[nodiscard]] bool suffices(const Vector& values, double top) const {
+  [[nodiscard]] bool suffices(const Array& values, double top) const {
     const double lowest = (settled_ == 0 ? reach_of_spectrum : reach) * top;
     return within_reach(values, top) >= wanted() && values[unknown() - 1] >= lowest;
   }
@@ -64,7 +64,7 @@ class Refinement {
                       .noise = noise(),
                       .zero = noise()};
     if (request_.all_values) {
-      step.choose_count = [this](const Vector& values) {
+      step.choose_count = [this](const Array& values) {
         if (settled_ == 0 && request_.choose_count) {
           result_.count = request_.choose_count(values.head(unknown()).max(0.0));
         }
@@ -88,7 +88,7 @@ class Refinement {
     const Index accepted = last ? unknown() : within_reach(found.values, top);
     const Index with_vectors = last ? wanted() : accepted;
     result_.values.segment(settled_, accepted) = found.values.head(accepted);
-    Rows vectors = as_padded_columns(found.vectors, with_vectors);
+    RowMajor vectors = as_padded_columns(found.vectors, with_vectors);
     // One power step clears the vectors of the small axes, which would else keep some of their
     // variance.
     if (!last && accepted > 0) op_.multiply_through_table(vectors, vectors, context_);

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "methods/pca/covariance_operator.hpp"
+#include "tables/covariance_operator.hpp"
 
 namespace ordinate::detail {
 
@@ -10,7 +10,7 @@ struct AxesRequest {
   Index rank;   ///< No more eigenvalues than this can be positive.
   Index count;  ///< At most `rank`.
   /// Picks the count instead, from the first `rank` eigenvalues.
-  std::function<Index(const Vector&)> choose_count;
+  std::function<Index(const Array&)> choose_count;
   bool all_values;
   double trace;
   Solver solver;
@@ -18,9 +18,10 @@ struct AxesRequest {
 };
 
 struct SingularAxes {
-  Vector values;  ///< `rank` of them if all were asked for, else `count`. Noise is exactly 0.
+  Array values;  ///< `rank` of them if all were asked for, else `count`. Noise is exactly 0.
   Index count = 0;
-  Rows vectors;  ///< Padded columns, for at least those of the `count` values that are positive.
+  RowMajor
+      vectors;  ///< Padded columns, for at least those of the `count` values that are positive.
   bool refined = false;
   SolverReport report;
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/products.hpp"
+#include "kernels/reduce.hpp"
 #include "solver/dense/reduction.hpp"
 
 namespace ordinate::detail {
@@ -14,8 +15,8 @@ namespace {
 constexpr Index b = bandwidth;
 
 // T from V^T V: its inverse is the identity plus the strict upper triangle.
-Rows triangular_factor(const Rows& overlaps) {
-  Rows t = Rows::Identity(b, b);
+RowMajor triangular_factor(const RowMajor& overlaps) {
+  RowMajor t = RowMajor::Identity(b, b);
   for (Index i = b - 2; i >= 0; --i) {
     for (Index j = i + 1; j < b; ++j) t.row(i) -= overlaps(i, j) * t.row(j);
   }
@@ -94,8 +95,9 @@ class BandReduction {
     const Index parts =
         std::min(panels, context_.threads_for(static_cast<double>(size * size * b)));
     y_.resize(std::max(std::ssize(y_), parts));
-    context_.parallel_for(parts, [&](Index part) {
-      Rows& y = y_[part];
+    const auto buffer = [&](Index part) { return y_[part].data() + first * b; };
+    reduce_in_place(parts, size * b, context_, buffer, [&](Index part) {
+      RowMajor& y = y_[part];
       if (y.size() == 0) y = workspace(end_, b);
       y.bottomRows(size).setZero();
       for (Index p = 0; p < panels; ++p) {
@@ -106,14 +108,9 @@ class BandReduction {
         if (p % 16 == 15) context_.checkpoint();
       }
     });
-    context_.for_pieces(size, 256, 4.0 * b * static_cast<double>(parts), [&](Index i, Index count) {
-      for (Index part = 1; part < parts; ++part) {
-        y_[0].middleRows(first + i, count) += y_[part].middleRows(first + i, count);
-      }
-    });
   }
 
-  void sweep_panel(Index row, bool has_pending, Rows& y) {
+  void sweep_panel(Index row, bool has_pending, RowMajor& y) {
     alignas(64) double values[b * 2 * b];
     const Output left(values, extent(row), 2 * b, 2 * b);
     if (has_pending) left_factor(row, left);
@@ -128,10 +125,10 @@ class BandReduction {
 
   void prepare_update(Index first) {
     const auto v = v_.bottomRows(end_ - first);
-    const Rows t = triangular_factor(inner_products(v, v, context_));
-    const Rows half = inner_products(v, y_[0].bottomRows(end_ - first), context_) / 2;
-    Rows half_t(b, b);
-    Rows correction(b, b);
+    const RowMajor t = triangular_factor(inner_products(v, v, context_));
+    const RowMajor half = inner_products(v, y_[0].bottomRows(end_ - first), context_) / 2;
+    RowMajor half_t(b, b);
+    RowMajor correction(b, b);
     multiply(half_t, Update::assign, half, t);
     multiply(correction, Update::assign, t.transpose(), half_t);
     context_.for_pieces(end_ - first, b, 2.0 * b * b, [&](Index offset, Index count) {
@@ -147,10 +144,10 @@ class BandReduction {
   PackedSymmetric& matrix_;
   Context& context_;
   Index end_;
-  Rows v_;
-  Rows w_;
-  Rows pending_;
-  std::vector<Rows> y_;
+  RowMajor v_;
+  RowMajor w_;
+  RowMajor pending_;
+  std::vector<RowMajor> y_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernels/products.hpp"
+#include "solver/cost_model.hpp"
 #include "solver/dense/reduction.hpp"
 
 namespace ordinate::detail {
@@ -12,19 +13,12 @@ namespace {
 // A thread takes this many vectors from the tridiagonal matrix to the result.
 constexpr Index vectors_per_task = 96;
 
-// The cost model's nanoseconds were measured on two Zen 5 cores; only their ratios matter. One
-// stage slows down once the triangle outgrows the last cache.
-double one_stage_cost(double n, double k) {
-  return n * n * (3 + 0.011 * n + 0.018 * std::max(0.0, n - 2200) + 0.0135 * k);
-}
-double two_stage_cost(double n, double k) { return n * n * (7.5 + 0.0053 * n + 0.024 * k); }
-
 }  // namespace
 
 DenseEigen::Stages DenseEigen::best_stages(Index size, Index vectors) {
   const auto n = static_cast<double>(size);
   const auto k = static_cast<double>(vectors);
-  return two_stage_cost(n, k) < one_stage_cost(n, k) ? Stages::two : Stages::one;
+  return cost::two_stages(n, k) < cost::one_stage(n, k) ? Stages::two : Stages::one;
 }
 
 DenseEigen::DenseEigen(PackedSymmetric matrix, Stages stages, bool with_vectors, Context& context)
@@ -51,10 +45,10 @@ void DenseEigen::vectors(Index first, Output out, Context& context) const {
 
   Stage stage(context, "eigenvectors", static_cast<double>(out.rows));
   context.for_pieces(out.rows, piece, cost_each, [&](Index from, Index count) {
-    Rows x = workspace(n, round_up(count, lanes));
+    RowMajor x = workspace(n, round_up(count, lanes));
     x.setZero();
     tridiagonal_.vectors(first + from, count, x, context);
-    Rows slab;
+    RowMajor slab;
     for (Index col = 0; col < count; col += slab_width) {
       const Index width = std::min(slab_width, x.cols() - col);
       resize(slab, band_reflectors_ ? n + 2 * bandwidth : padded(n), width);
@@ -70,21 +64,15 @@ void DenseEigen::vectors(Index first, Output out, Context& context) const {
   stage.finish();
 }
 
-double DenseEigen::cost(Index size, Index vectors) {
-  const auto n = static_cast<double>(size);
-  const auto k = static_cast<double>(vectors);
-  return std::min(one_stage_cost(n, k), two_stage_cost(n, k)) + n * (450 + 2 * k);
-}
-
 double DenseEigen::bytes(Index size, Index vectors) {
   const auto n = static_cast<double>(size);
   const double reflectors = vectors > 0 && best_stages(size, vectors) == Stages::two ? 0.75 : 0;
   return sizeof(double) * n * ((0.5 + reflectors) * n + static_cast<double>(vectors));
 }
 
-std::pair<Vector, Rows> small_eigen(Input matrix, Context& context) {
+std::pair<Array, RowMajor> small_eigen(Input matrix, Context& context) {
   PackedSymmetric packed(matrix.rows);
-  Rows vectors(matrix.rows, matrix.rows);
+  RowMajor vectors(matrix.rows, matrix.rows);
   copy(vectors, matrix);
   const double unit = power_of_two_above(vectors.cwiseAbs().maxCoeff());
   vectors /= unit;

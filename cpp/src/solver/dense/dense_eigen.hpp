@@ -22,13 +22,11 @@ class DenseEigen {
   static Stages best_stages(Index size, Index vectors);
 
   /// Descending.
-  [[nodiscard]] const Vector& values() const { return tridiagonal_.values(); }
+  [[nodiscard]] const Array& values() const { return tridiagonal_.values(); }
 
   /// Writes eigenvectors `first` onwards to the rows of `out`.
   void vectors(Index first, Output out, Context& context) const;
 
-  /// The expected time, in the nanoseconds of the cost model.
-  static double cost(Index size, Index vectors);
   /// The peak memory, the vectors included.
   static double bytes(Index size, Index vectors);
 
@@ -41,6 +39,6 @@ class DenseEigen {
 
 /// The descending eigenvalues of a matrix at hand, from its upper triangle, and its eigenvectors as
 /// rows.
-std::pair<Vector, Rows> small_eigen(Input matrix, Context& context);
+std::pair<Array, RowMajor> small_eigen(Input matrix, Context& context);
 
 }  // namespace ordinate::detail

@@ -21,14 +21,14 @@ DivideAndConquer::DivideAndConquer(Tridiagonal matrix, Context& context)
   const double norm = matrix.diagonal.abs().max(matrix.off_diagonal.abs()).maxCoeff();
   const double unit = power_of_two_above(norm);
   Eigenpairs pairs{
-      .values = matrix.diagonal / unit, .first_entries = Vector(n), .last_entries = Vector(n)};
-  Vector& couplings = matrix.off_diagonal /= unit;
+      .values = matrix.diagonal / unit, .first_entries = Array(n), .last_entries = Array(n)};
+  Array& couplings = matrix.off_diagonal /= unit;
 
   Index blocks = 1;
   while (n > blocks * largest_leaf) blocks *= 2;
   leaves_.resize(blocks);
   merges_.resize(blocks > 1 ? blocks : 0);
-  Vector torn(blocks);
+  Array torn(blocks);
   for (Index i = 1; i < blocks; ++i) {
     const Index cut = boundary(i, blocks);
     torn[i] = couplings[cut - 1];
@@ -66,7 +66,7 @@ DivideAndConquer::DivideAndConquer(Tridiagonal matrix, Context& context)
 void DivideAndConquer::vectors(Index first, Index count, Output x, Context& context) const {
   for (Index j = 0; j < count; ++j) x(slots_[first + j], j) = 1;
   for (Index node = 1; node < std::ssize(merges_); ++node) merges_[node].apply(x, context);
-  Rows weights(largest_leaf, x.cols);
+  RowMajor weights(largest_leaf, x.cols);
   for (Index i = 0; i < std::ssize(leaves_); ++i) {
     const Index length = leaves_[i].rows();
     const Output rows = x.middle_rows(boundary(i, std::ssize(leaves_)), length);

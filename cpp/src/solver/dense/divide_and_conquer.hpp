@@ -17,7 +17,7 @@ class DivideAndConquer {
   DivideAndConquer(Tridiagonal matrix, Context& context);
 
   /// Descending.
-  [[nodiscard]] const Vector& values() const { return values_; }
+  [[nodiscard]] const Array& values() const { return values_; }
 
   /// Writes eigenvectors [first, first + count) to the columns of x, which is zero and padded.
   void vectors(Index first, Index count, Output x, Context& context) const;
@@ -28,9 +28,9 @@ class DivideAndConquer {
     return values_.size() * index / blocks;
   }
 
-  Vector values_;
+  Array values_;
   std::vector<Index> slots_;  // Of each value.
-  std::vector<Rows> leaves_;
+  std::vector<RowMajor> leaves_;
   std::vector<Merge> merges_;  // As a binary heap: level by level, from the root at 1.
 };
 

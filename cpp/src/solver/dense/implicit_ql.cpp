@@ -15,7 +15,7 @@ bool negligible(double coupling, double above, double below) {
 }
 
 // One shifted sweep from `last` up to `first` (Bowdler, Martin, Reinsch and Wilkinson 1968).
-void sweep(double* d, double* e, Index first, Index last, Rows& vectors) {
+void sweep(double* d, double* e, Index first, Index last, RowMajor& vectors) {
   const double half_gap = (d[first + 1] - d[first]) / 2;
   const double square = e[first] * e[first];
   const double shift =
@@ -54,8 +54,8 @@ void sweep(double* d, double* e, Index first, Index last, Rows& vectors) {
 
 }  // namespace
 
-Rows implicit_ql(double* diagonal, double* off_diagonal, Index size) {
-  Rows vectors = Rows::Zero(size, padded(size));
+RowMajor implicit_ql(double* diagonal, double* off_diagonal, Index size) {
+  RowMajor vectors = RowMajor::Zero(size, padded(size));
   vectors.diagonal().setOnes();
   for (Index first = 0; first < size; ++first) {
     for (int sweeps = 0;; ++sweeps) {

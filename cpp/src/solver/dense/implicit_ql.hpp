@@ -8,7 +8,7 @@ namespace ordinate::detail {
 ///
 /// `diagonal` becomes the eigenvalues, in no order, and `off_diagonal` is destroyed. Returns the
 /// eigenvectors as padded rows.
-Rows implicit_ql(double* diagonal, double* off_diagonal, Index size);
+RowMajor implicit_ql(double* diagonal, double* off_diagonal, Index size);
 
 /// (a, b) = (c a - s b, s a + c b) for two rows of a whole number of packets.
 inline void rotate_rows(double* a, double* b, double cosine, double sine, Index length) {

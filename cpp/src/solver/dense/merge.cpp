@@ -21,7 +21,7 @@ Merge::Merge(Eigenpairs& pairs, Index begin, Index middle, Index end, double cou
   const double strength = 2 * std::abs(coupling);
   auto inner_left = pairs.last_entries.segment(begin, middle - begin);
   auto inner_right = pairs.first_entries.segment(middle, end - middle);
-  Vector z(end - begin);
+  Array z(end - begin);
   z.head(middle - begin) = std::sqrt(0.5) * inner_left;
   z.tail(end - middle) = std::copysign(std::sqrt(0.5), coupling) * inner_right;
   inner_left.setZero();
@@ -41,8 +41,8 @@ Merge::Merge(Eigenpairs& pairs, Index begin, Index middle, Index end, double cou
 
 // A pair stays as it is if its z is negligible, or can be made so by a rotation with a neighbour of
 // nearly the same value (Dongarra and Sorensen 1987). The others become poles.
-void Merge::deflate(Eigenpairs& pairs, Index begin, Vector& z, double strength) {
-  Vector& values = pairs.values;
+void Merge::deflate(Eigenpairs& pairs, Index begin, Array& z, double strength) {
+  Array& values = pairs.values;
   std::vector<Index> order(z.size());
   std::iota(order.begin(), order.end(), begin);
   std::ranges::sort(order, {}, [&](Index slot) { return values[slot]; });
@@ -62,7 +62,7 @@ void Merge::deflate(Eigenpairs& pairs, Index begin, Vector& z, double strength) 
         z_here = radius;
         values[before] += gap * sine * sine;
         values[slot] -= gap * sine * sine;
-        for (Vector* ends : {&pairs.first_entries, &pairs.last_entries}) {
+        for (Array* ends : {&pairs.first_entries, &pairs.last_entries}) {
           const double old = (*ends)[before];
           (*ends)[before] = cosine * old - sine * (*ends)[slot];
           (*ends)[slot] = sine * old + cosine * (*ends)[slot];
@@ -77,7 +77,7 @@ void Merge::deflate(Eigenpairs& pairs, Index begin, Vector& z, double strength) 
 
 void Merge::update_pairs(Eigenpairs& pairs, Context& context) {
   const Index size = secular_.size;
-  Rows ends = Rows::Zero(2, padded(size));
+  RowMajor ends = RowMajor::Zero(2, padded(size));
   for (Index i = 0; i < size; ++i) {
     ends(0, i) = pairs.first_entries[slots_[i]];
     ends(1, i) = pairs.last_entries[slots_[i]];
@@ -107,7 +107,7 @@ void Merge::apply(Output x, Context& context) const {
   const Index size = secular_.size;
   std::vector<Index> roots;
   roots.reserve(size);
-  Rows weights(size, x.cols);
+  RowMajor weights(size, x.cols);
   for (Index j = 0; j < size; ++j) {
     const auto row = array(&x(slots_[j], 0), x.cols);
     if ((row == 0).all()) continue;
@@ -119,8 +119,8 @@ void Merge::apply(Output x, Context& context) const {
   constexpr Index block_rows = 96;
   constexpr Index block_roots = 128;
   const Index used = std::ssize(roots);
-  Rows block(std::min(block_roots, used), padded_stride(std::min(block_rows, size)));
-  Rows product(std::min(block_rows, size), x.cols);
+  RowMajor block(std::min(block_roots, used), padded_stride(std::min(block_rows, size)));
+  RowMajor product(std::min(block_rows, size), x.cols);
   for (Index top = 0; top < size && used > 0; top += block_rows) {
     const Index height = std::min(block_rows, size - top);
     for (Index first = 0; first < used; first += block_roots) {

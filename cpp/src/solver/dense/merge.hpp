@@ -11,9 +11,9 @@ namespace ordinate::detail {
 /// What divide and conquer knows of solved blocks. Each eigenpair of a block has one of the block's
 /// slots, in no order; of its vector only the two end entries are at hand.
 struct Eigenpairs {
-  Vector values;
-  Vector first_entries;
-  Vector last_entries;
+  Array values;
+  Array first_entries;
+  Array last_entries;
 };
 
 /// The orthogonal change of basis that joins two solved blocks (Cuppen 1981), in O(n) memory.
@@ -34,13 +34,13 @@ class Merge {
     double sine;
   };
 
-  void deflate(Eigenpairs& pairs, Index begin, Vector& z, double strength);
+  void deflate(Eigenpairs& pairs, Index begin, Array& z, double strength);
   void update_pairs(Eigenpairs& pairs, Context& context);
 
   std::vector<Rotation> rotations_;
   std::vector<Index> slots_;  // Of the poles, and then of the roots that replace them.
   Secular secular_;
-  Vector inverse_norms_;
+  Array inverse_norms_;
 };
 
 }  // namespace ordinate::detail

@@ -4,13 +4,14 @@
 #include <algorithm>
 
 #include "kernels/products.hpp"
+#include "kernels/reduce.hpp"
 #include "solver/dense/reduction.hpp"
 
 namespace ordinate::detail {
 namespace {
 
 // Rows are reduced, and shared among threads, in groups of one cache line.
-constexpr Index group = line;
+constexpr Index group = pad_width;
 
 // y += A x for a group of rows that starts at its diagonal block, and for their mirror image.
 void add_group_product(Input rows, const double* x, double* y) {
@@ -109,16 +110,15 @@ class OneStage {
     result.off_diagonal[top_ + i] = make_reflector(row, i + 1, length);
     std::copy_n(row, length, u(i));
 
-    context_.parallel_for(parts_, [&](Index part) {
-      double* y = part == 0 ? w(i) : &partial_(part, top_);
+    const auto buffer = [&](Index part) { return part == 0 ? w(i) : &partial_(part, top_); };
+    reduce_in_place(parts_, length, context_, buffer, [&](Index part) {
+      double* y = buffer(part);
       std::fill_n(y, length, 0.0);
       for_groups_of(part, top_, [&](Index first) {
         add_group_product(matrix_.rows_from(first, first, group), u(i) + first - top_,
                           y + first - top_);
       });
     });
-    for (Index part = 1; part < parts_; ++part)
-      add_multiple(w(i), 1, &partial_(part, top_), length);
     for (Index p = 0; p < i; ++p) {
       u_factors[p] = dot(w(p), u(i), length);
       w_factors[p] = dot(u(p), u(i), length);
@@ -145,8 +145,8 @@ class OneStage {
   Index end_;
   Index top_ = 0;
   Index parts_ = 1;
-  Rows pending_;
-  Rows partial_;
+  RowMajor pending_;
+  RowMajor partial_;
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ class PackedSymmetric {
   Index size_;
   Index padded_size_;
   std::vector<Index> starts_;
-  Rows values_;
+  RowMajor values_;
 };
 
 }  // namespace ordinate::detail

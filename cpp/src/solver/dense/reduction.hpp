@@ -11,8 +11,8 @@ namespace ordinate::detail {
 struct Tridiagonal {
   explicit Tridiagonal(Index size) : diagonal(size), off_diagonal(size) {}
 
-  Vector diagonal;
-  Vector off_diagonal;  ///< Entry i joins i and i + 1; the last is 0.
+  Array diagonal;
+  Array off_diagonal;  ///< Entry i joins i and i + 1; the last is 0.
 };
 
 /// One stage. It reads the matrix once for each row, so it suits one that fits in cache.
@@ -32,7 +32,7 @@ class Band {
 
  private:
   Index size_;
-  Rows values_;
+  RowMajor values_;
 };
 
 /// The first of two stages (Bischof, Lang and Sun 2000), made of matrix products.

@@ -121,7 +121,7 @@ double make_reflector(double* x, Index head, Index length) {
 }
 
 RowReflectors::RowReflectors(PackedSymmetric& matrix, Index offset, Context& context)
-    : offset_(round_down(offset, line)) {
+    : offset_(round_down(offset, pad_width)) {
   groups_.reserve(matrix.padded_size() / group_size);
   for (Index row = 0; row + offset + 1 < matrix.size(); row += group_size) {
     groups_.push_back(matrix.rows_from(row, row + offset_, group_size));

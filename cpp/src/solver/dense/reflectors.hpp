@@ -31,7 +31,7 @@ class RowReflectors {
 
  private:
   std::vector<Input> groups_;
-  Rows overlaps_;
+  RowMajor overlaps_;
   Index offset_;
 };
 
@@ -54,7 +54,7 @@ class BandReflectors {
  private:
   Index size_;
   std::vector<Index> first_record_;
-  Rows records_;
+  RowMajor records_;
 };
 
 }  // namespace ordinate::detail

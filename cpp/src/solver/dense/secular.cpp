@@ -25,7 +25,7 @@ struct Terms {
   }
 };
 
-Terms evaluate(const Vector& poles, const Vector& weights, double origin, double offset) {
+Terms evaluate(const Array& poles, const Array& weights, double origin, double offset) {
   Packet left{};
   Packet right{};
   Packet left_slope{};
@@ -69,7 +69,7 @@ struct Root {
 };
 
 // The "middle way" of Li (1994), kept inside a bracket by bisection.
-Root find_root(const Vector& poles, const Vector& weights, Index size, Index index) {
+Root find_root(const Array& poles, const Array& weights, Index size, Index index) {
   if (size == 1) return {.origin = poles[0], .offset = weights[0]};
   const bool last = index == size - 1;
   const Index below = last ? index - 1 : index;
@@ -77,7 +77,7 @@ Root find_root(const Vector& poles, const Vector& weights, Index size, Index ind
 
   // Beyond the last pole, that pole alone plays the right-hand side. It is summed apart, since its
   // slope can drown the others'.
-  Vector others;
+  Array others;
   if (last) {
     others = weights;
     others[index] = 0;
@@ -127,7 +127,7 @@ Root find_root(const Vector& poles, const Vector& weights, Index size, Index ind
 }  // namespace
 
 void Secular::solve(Context& context) {
-  const Vector weights = z.square();
+  const Array weights = z.square();
   const double pass = division_cost * static_cast<double>(size);
   origins.resize(size);
   offsets.resize(size);

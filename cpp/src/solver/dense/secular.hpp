@@ -15,10 +15,10 @@ struct Secular {
   static constexpr double distant_pole = 1e30;
 
   Index size = 0;
-  Vector poles;
-  Vector z;
-  Vector origins;
-  Vector offsets;
+  Array poles;
+  Array z;
+  Array origins;
+  Array offsets;
 
   /// Given `size`, and the padded `poles` and `z`, finds the roots and replaces `z`.
   void solve(Context& context);

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <pybind11/typing.h>
+
+#include "casters.hpp"
+#include "gil.hpp"
+
+// What the bindings of the methods share. Each class and enum is local to its module, since the
+// builds for several instruction sets may be loaded together.
+namespace ordinate::bindings {
+
+using namespace pybind11::literals;
+using Doubles = std::span<const double>;
+using Indices = std::span<const Index>;
+
+/// Each file defines one, and the module runs them all.
+struct Binder {
+  static inline constinit const Binder* last = nullptr;
+  void (*bind)(py::module_&);
+  const Binder* previous;
+
+  explicit Binder(void (*function)(py::module_&)) noexcept
+      : bind(function), previous(std::exchange(last, this)) {}
+};
+
+/// The fields of a result, by name.
+using Fields = py::typing::Dict<py::str, py::object>;
+
+inline Fields solver_fields(const SolverReport& report) {
+  Fields fields;
+  fields["method"] = report.method == Solver::krylov ? "krylov" : "dense";
+  fields["passes"] = report.passes;
+  fields["residual"] = report.residual;
+  return fields;
+}
+
+/// Those that PCoA and PCA share.
+Fields axis_fields(auto& result) {
+  Fields fields;
+  fields["coordinates"] = std::move(result.coordinates);
+  fields["eigenvalues"] = result.eigenvalues;
+  fields["total_inertia"] = result.total_inertia;
+  fields["proportion_explained"] = result.proportion_explained;
+  fields["cumulative_proportion"] = result.cumulative_proportion;
+  fields["solver"] = solver_fields(result.solver);
+  fields["real_axes"] = result.real_axes;
+  fields["_spectrum"] = result.spectrum;
+  return fields;
+}
+
+inline Fields variable_fields(Variables variables) {
+  return py::dict("coordinates"_a = std::move(variables.coordinates),
+                  "correlations"_a = std::move(variables.correlations),
+                  "cos2"_a = std::move(variables.cos2));
+}
+
+/// Makes a core call on whichever the source holds.
+auto released_on(const auto& source, const auto& call) {
+  return released([&] { return std::visit(call, source); });
+}
+
+/// New coordinates, which place(out) writes row by row.
+py::array_t<double> placed(Index rows, Index axes, const auto& place) {
+  py::array_t<double> out({rows, axes});
+  const std::span values(out.mutable_data(), rows * axes);
+  released([&] { place(values); });
+  return out;
+}
+
+/// The way of a service that places one row at a time: it keeps the GIL, and returns None for
+/// anything but one valid row of floats, which the general call then takes.
+py::typing::Optional<py::array_t<double>> place_one_row(const auto& model, Index axes,
+                                                        py::handle data) {
+  const std::optional<MatrixView> row = single_row(data);
+  if (!row) return py::none();
+  // pybind11's constructor makes three allocations of its own.
+  const auto& numpy = py::detail::npy_api::get();
+  const int dimensions = py::detail::array_proxy(data.ptr())->nd;
+  const Py_intptr_t shape[] = {1, axes};
+  auto out = py::reinterpret_steal<py::array>(numpy.PyArray_NewFromDescr_(
+      numpy.PyArray_Type_, py::dtype::of<double>().release().ptr(), dimensions,
+      shape + 2 - dimensions, nullptr, nullptr, 0, nullptr));
+  if (!out) throw py::error_already_set();
+  try {
+    transform(model, *row, std::span(static_cast<double*>(out.mutable_data()), axes));
+  } catch (const std::invalid_argument&) {
+    return py::none();
+  }
+  return py::reinterpret_steal<py::typing::Optional<py::array_t<double>>>(out.release());
+}
+
+}  // namespace ordinate::bindings

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace ordinate {
+
+enum class Metric : std::uint8_t {
+  euclidean,
+  cityblock,
+  cosine,
+  braycurtis,
+  jaccard,    ///< On presence and absence.
+  hellinger,  ///< Euclidean, between the square roots of the row proportions.
+  gower,      ///< A NaN leaves its variable out. Rows that share none are NaN apart.
+};
+
+/// What callers, in any language, need to know of a metric.
+struct MetricFacts {
+  Metric metric;
+  const char* name;
+  bool takes_counts = false;  ///< None is negative, and a feature that a table lacks counts as 0.
+  bool takes_mixed = false;   ///< Columns of any type, with gaps.
+  bool needs_non_zero_rows = takes_counts;
+  bool is_linear = false;  ///< Its PCoA is a projection of the rows: see `linear_pcoa`.
+};
+
+inline constexpr auto metrics = std::to_array<MetricFacts>({
+    {.metric = Metric::euclidean, .name = "euclidean", .is_linear = true},
+    {.metric = Metric::cityblock, .name = "cityblock"},
+    {.metric = Metric::cosine, .name = "cosine", .needs_non_zero_rows = true},
+    {.metric = Metric::braycurtis, .name = "braycurtis", .takes_counts = true},
+    {.metric = Metric::jaccard, .name = "jaccard", .takes_counts = true},
+    {.metric = Metric::hellinger, .name = "hellinger", .takes_counts = true, .is_linear = true},
+    {.metric = Metric::gower, .name = "gower", .takes_mixed = true},
+});
+
+constexpr const MetricFacts& facts_of(Metric metric) {
+  return metrics.at(std::ranges::find(metrics, metric, &MetricFacts::metric) - metrics.begin());
+}
+
+}  // namespace ordinate

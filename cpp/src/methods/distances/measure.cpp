@@ -1,0 +1,72 @@
+#include "methods/distances/measure.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+RowTransform transform_of(Metric metric) {
+  switch (metric) {
+    case Metric::jaccard: return to_presence;
+    case Metric::cosine: return to_unit_length;  // Then 1 - cos is half the squared distance.
+    case Metric::hellinger: return to_root_proportions;
+    default: return nullptr;
+  }
+}
+
+// The largest value is taken as high as sums of terms allow, which leaves the most room below it.
+constexpr double top_for_squares = 0x1p480;
+constexpr double top_for_magnitudes = 0x1p960;
+
+}  // namespace
+
+Measure::Measure(Metric metric, double largest)
+    : metric_(metric),
+      sums_squares_(metric != Metric::cityblock && metric != Metric::braycurtis),
+      transform_(transform_of(metric)),
+      unit_(std::max(
+          power_of_two_above(largest) / (sums_squares_ ? top_for_squares : top_for_magnitudes),
+          0x1p-1020)) {}
+
+double Measure::least_reliable() const {
+  return metric_ == Metric::euclidean ? unit_ / top_for_squares : 0;
+}
+
+double Measure::prepare(double* values, Index count) const {
+  if (count == 0) return 0;
+  if (transform_ != nullptr) {
+    transform_(array(values, count));
+  } else {
+    const double factor = 1 / unit_;
+    for (Index i = 0; i < count; ++i) values[i] *= factor;
+  }
+  double size = 0;
+  with_term([&]<class Term>(Term /*term*/) {
+    const Index whole = round_down(count, lanes);
+    Packet sums{};
+    for (Index i = 0; i < whole; i += lanes) sums += Term::term(load(values + i), Packet{});
+    size = sum_of(sums);
+    for (Index i = whole; i < count; ++i) size += Term::term(values[i], 0.0);
+  });
+  return size;
+}
+
+void Measure::finish(double* sums, Index count, double own, const double* others) const {
+  const auto each = [&](auto distance) {
+    for (Index j = 0; j < count; ++j) sums[j] = distance(sums[j], own + others[j]);
+  };
+  const double scale = unit_;
+  switch (metric_) {
+    case Metric::euclidean: each([=](double sum, double) { return scale * std::sqrt(sum); }); break;
+    case Metric::cityblock: each([=](double sum, double) { return scale * sum; }); break;
+    case Metric::cosine: each([](double sum, double) { return sum / 2; }); break;
+    case Metric::hellinger: each([](double sum, double) { return std::sqrt(sum); }); break;
+    case Metric::braycurtis:
+      each([](double sum, double both) { return std::min(1.0, sum / both); });
+      break;
+    case Metric::jaccard:
+      each([](double sum, double both) { return 2 * sum / (both + sum); });
+      break;
+    case Metric::gower: break;
+  }
+}
+
+}  // namespace ordinate::detail

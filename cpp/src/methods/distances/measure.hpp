@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cmath>
+
+#include "ordinate/metric.hpp"
+#include "tables/row_transforms.hpp"
+
+// Each metric is defined for dense and sparse tables alike, in three steps: prepare each
+// row, sum a term over the features of a pair, and finish the sum.
+namespace ordinate::detail {
+
+// Both terms take differences first, so nearly identical rows lose nothing far from the origin.
+// `overlap` is term(a, 0) + term(0, b) - term(a, b), which is 0 unless both rows have the feature.
+struct SquaredDifference {
+  static auto term(auto a, auto b) { return (a - b) * (a - b); }
+  static double overlap(double a, double b) { return 2 * a * b; }
+};
+
+struct AbsoluteDifference {
+  static double term(double a, double b) { return std::abs(a - b); }
+  static Packet term(Packet a, Packet b) { return magnitude(a - b); }
+  static double overlap(double a, double b) { return std::abs(a) + std::abs(b) - term(a, b); }
+};
+
+/// For any metric but Gower's, which is AbsoluteDifference with gaps.
+class Measure {
+ public:
+  /// `largest` bounds the magnitudes of the values.
+  Measure(Metric metric, double largest);
+
+  void with_term(const auto& use) const {
+    if (sums_squares_) {
+      use(SquaredDifference());
+    } else {
+      use(AbsoluteDifference());
+    }
+  }
+
+  /// A distance below this may have lost digits to underflow that a double could hold.
+  [[nodiscard]] double least_reliable() const;
+
+  /// Changes a row, or just its non-zero values, in place. Returns the sum of its terms with 0.
+  double prepare(double* values, Index count) const;
+
+  /// Turns sums into distances, given what `prepare` returned for their two rows.
+  void finish(double* sums, Index count, double own, const double* others) const;
+
+ private:
+  Metric metric_;
+  bool sums_squares_;
+  RowTransform transform_;
+  double unit_;  // A power of two that the values are divided by if there is no transform.
+};
+
+}  // namespace ordinate::detail

@@ -1,0 +1,95 @@
+#include "methods/pcoa/corrections.hpp"
+
+#include <cmath>
+
+#include "pairs/gower_operator.hpp"
+#include "pairs/stored_pairs.hpp"
+#include "solver/eigensolver.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+// A tenth of what is promised.
+constexpr double constant_accuracy = 1e-10;
+constexpr int max_cailliez_steps = 100;
+
+}  // namespace
+
+LowestGoal most_negative_eigenvalue(double zero) {
+  return {.allowed_error =
+              [zero](std::span<const double> /*leading*/, double estimate) {
+                return estimate < -zero ? -constant_accuracy * estimate : 0;
+              },
+          .only_if_negative = true,
+          .is_slow = true};
+}
+
+// On centred vectors B(c + t) = B(c) + 2 t B_1(c) + t^2 / 2, and the constants that make it
+// positive semi-definite form an interval. So for any x the larger root of x^T B(c + t) x = 0 is a
+// lower bound, and with x the lowest eigenvector of B(c) these bounds converge quadratically.
+double apply_cailliez(DistanceMatrix& distances, Solver solver, Index& passes, Context& context) {
+  GowerOperator op(distances);
+  Stage stage(context, "Cailliez constant", -std::log(constant_accuracy));
+  double constant = 0;
+  double relative_step = 1;
+  double settled = distances.zero();  // An eigenvalue this small no longer moves the constant.
+  for (int count = 0; count < max_cailliez_steps; ++count) {
+    // An eigenvalue need be no more accurate than the next step will leave the constant.
+    const double share = 0.2 * relative_step * relative_step;
+    EigenRequest request = op.request(solver);
+    request.lowest = {.allowed_error =
+                          [&](std::span<const double> /*leading*/, double estimate) {
+                            if (count == 0) return estimate < -settled ? -share * estimate : 0;
+                            return std::max(-share * estimate, settled);
+                          },
+                      .only_if_negative = count == 0,
+                      .is_slow = true,
+                      .with_vector = true};
+    const EigenSolution solution = solve(op, request, context);
+    passes += solution.report.passes;
+    if (count == 0 && solution.lowest >= -settled) break;
+
+    const double value = std::min(solution.lowest, 0.0);
+    const double slope = 2 * op.unsquared_form(solution.lowest_vector, context);
+    const double radical = std::sqrt(slope * slope - 2 * value);
+    const double step = slope > 0 ? -2 * value / (slope + radical) : radical - slope;
+    constant += step;
+    distances.set_constant(constant, context);
+    if (-value <= settled) break;
+    if (count + 1 == max_cailliez_steps)
+      throw ConvergenceError("Cailliez's constant did not converge");
+    relative_step = step / constant;
+    settled = std::max(distances.noise(), constant_accuracy * constant * radical);
+    stage.reach(-std::log(relative_step));
+  }
+  stage.finish();
+  return constant;
+}
+
+double cailliez_constant(PairSource& pairs, Context& context) {
+  DistanceMatrix distances(pairs, Similarity::none, Correction::cailliez, context);
+  Index passes = 0;
+  return apply_cailliez(distances, Solver::automatic, passes, context) *
+         distances.in_input_units(1);
+}
+
+double lingoes_constant(PairSource& pairs, Context& context) {
+  const DistanceMatrix distances(pairs, Similarity::none, Correction::none, context);
+  GowerOperator op(distances);
+  EigenRequest request = op.request(Solver::automatic);
+  request.lowest = most_negative_eigenvalue(request.zero);
+  const double lowest = solve(op, request, context).lowest;
+  return lowest < -request.zero ? -lowest * distances.in_input_units(2) : 0;
+}
+
+double cailliez_constant(const DistanceView& view, Context& context) {
+  StoredPairs pairs(view);
+  return cailliez_constant(pairs, context);
+}
+
+double lingoes_constant(const DistanceView& view, Context& context) {
+  StoredPairs pairs(view);
+  return lingoes_constant(pairs, context);
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,191 @@
+#include "methods/pcoa/pcoa.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "methods/axes/axes.hpp"
+#include "methods/axes/options.hpp"
+#include "methods/axes/rules.hpp"
+#include "methods/pcoa/corrections.hpp"
+#include "pairs/gower_operator.hpp"
+#include "pairs/stored_pairs.hpp"
+#include "solver/eigensolver.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+// A negative eigenvalue of this magnitude spoils the first plane. The slack settles exact ties.
+double spoiling_level(std::span<const double> leading) {
+  return (1 - 1e-9) * std::max(leading.size() > 1 ? leading[1] : 0, 0.01 * leading[0]);
+}
+
+LowestGoal whether_plane_is_spoiled() {
+  return {.allowed_error = [](std::span<const double> leading, double estimate) {
+    const double margin = estimate + spoiling_level(leading);
+    return margin <= 0 ? infinity : margin / 2;
+  }};
+}
+
+// The eigenvalues as they are reported, in the matrix's own scale.
+struct Eigenvalues {
+  Array values;       // The leading ones, or all n - 1.
+  double lowest = 0;  // The most negative, or 0.
+  double shift = 0;   // Lingoes's constant.
+
+  Eigenvalues(Array found, double smallest, const DistanceMatrix& distances, bool lingoes,
+              bool cailliez_applied)
+      : values(std::move(found)), lowest(smallest < -distances.zero() ? smallest : 0) {
+    snap_to_zero(values, distances.zero());
+    if (lingoes) {
+      shift = std::abs(lowest);
+      values += shift;
+      snap_to_zero(values, distances.zero(2 * shift));
+    }
+    if (shift > 0 || cailliez_applied) {
+      lowest = 0;
+      values = values.max(0.0);
+      if (values.size() == distances.size() - 1) values[values.size() - 1] = 0;
+    }
+  }
+
+  [[nodiscard]] Index positive() const { return (values > 0).count(); }
+};
+
+Matrix coordinates(Matrix vectors, const std::vector<double>& eigenvalues, const GowerOperator& op,
+                   Context& context) {
+  const Index n = vectors.rows();
+  const Index axes = std::ssize(eigenvalues);
+  if (vectors.cols() > axes) {
+    Matrix fewer(n, axes);
+    std::copy_n(vectors.data(), n * axes, fewer.data());
+    vectors = std::move(fewer);
+  }
+  context.for_pieces(axes, 8, 20 * static_cast<double>(n), [&](Index first, Index count) {
+    for (Index k = first; k < first + count; ++k) {
+      auto axis = column(vectors, k);
+      if (eigenvalues[k] == 0) {
+        axis.setZero();
+        continue;
+      }
+      op.expand(axis.data());
+      axis *= orientation(axis.data(), n) * std::sqrt(eigenvalues[k]);
+    }
+  });
+  return vectors;
+}
+
+void add_spectrum(PcoaResult& result, const Eigenvalues& found, double unit) {
+  const Array values = unit * found.values;
+  const double absolute = values.abs().sum();
+  check_range(absolute, 1, "distances");
+  std::vector<double> spectrum = to_vector(values);
+  spectrum.insert(spectrum.begin() + found.positive(), 0);  // The constant vector's.
+  result.spectrum = std::move(spectrum);
+  result.proportion_positive = shares(result.eigenvalues, values.max(0.0).sum());
+  result.proportion_absolute = shares(result.eigenvalues, absolute);
+}
+
+void add_inertia(PcoaResult& result, const DistanceMatrix& distances, double shift) {
+  const auto n = static_cast<double>(distances.size());
+  const double unit = distances.in_input_units(2);
+  result.total_inertia = unit * (distances.inertia() + (n - 1) * shift);
+  check_range(std::max(result.total_inertia, result.eigenvalues[0]),
+              result.eigenvalues[result.real_axes - 1], "distances");
+  result.proportion_explained = shares(result.eigenvalues, result.total_inertia);
+  result.cumulative_proportion = running_sum(result.proportion_explained);
+  Array norms = distances.squared_norms() + shift * (n - 1) / n;
+  snap_to_zero(norms, distances.zero(2 * shift) / n);
+  result.squared_norms = to_vector(unit * norms);
+}
+
+}  // namespace
+
+PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& context) {
+  StoredPairs pairs(view);
+  return pcoa(pairs, options, context);
+}
+
+void check(const PcoaOptions& options, Index n, double extra_bytes, Context& /*context*/) {
+  check_options(options, AxisLimits::of_objects(n), {.rows = n, .extra_bytes = extra_bytes});
+}
+
+PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context) {
+  const Index n = pairs.size;
+  const Spectrum spectrum = check_options(options, AxisLimits::of_objects(n), {.rows = n});
+  const bool lingoes = options.correction == Correction::lingoes;
+  const bool cailliez = options.correction == Correction::cailliez;
+
+  DistanceMatrix distances(pairs, options.similarity, options.correction, context);
+  const double uncorrected_inertia = distances.inertia();
+  Index passes = 0;
+  const double added = cailliez ? apply_cailliez(distances, options.solver, passes, context) : 0;
+  const auto settle = [&](const Array& values, double smallest) {
+    Eigenvalues found(values, smallest, distances, lingoes, added > 0);
+    if (found.positive() == 0) {
+      refuse(
+          "the similarities differ by no more than their rounding, which leaves no axis: "
+          "compute them in float64, from centred data");
+    }
+    return found;
+  };
+  const auto added_inertia = [&](const Eigenvalues& found) {
+    return distances.inertia() - uncorrected_inertia + static_cast<double>(n - 1) * found.shift;
+  };
+
+  GowerOperator op(distances);
+  EigenRequest request = op.request(options.solver);
+  request.tol = options.tol;
+  request.spare_rows = 1;
+  request.all_values = spectrum == Spectrum::all;
+  if (options.n_components) {
+    // The second eigenvalue helps decide whether the first plane is spoiled.
+    request.count = std::max(*options.n_components, std::min<Index>(2, n - 1));
+  } else {
+    const Index positive = lingoes || cailliez ? n - 1 : n / 2;
+    request.count = options.rule ? 1 + positive / 10 : positive;
+    request.choose_count = [&](const Array& all) {
+      const Eigenvalues found = settle(all, all[n - 2]);
+      if (!options.rule) return found.positive();
+      const Scree scree(to_span(found.values), {}, n, added_inertia(found));
+      return std::max<Index>(1, choose_components(scree, *options.rule, context));
+    };
+  }
+  if (lingoes || (spectrum == Spectrum::ends && !cailliez)) {
+    request.lowest = most_negative_eigenvalue(request.zero);
+  } else if (!cailliez) {
+    request.lowest = whether_plane_is_spoiled();
+  }
+  EigenSolution solution = solve(op, request, context);
+
+  const Eigenvalues found = settle(solution.values, cailliez ? 0 : solution.lowest);
+  const Index axes = options.n_components.value_or(solution.vectors.cols());
+  const double unit = distances.in_input_units(2);
+  PcoaResult result;
+  result.eigenvalues = to_vector(unit * found.values.head(axes).max(0.0));
+  result.real_axes = std::min(axes, found.positive());
+  add_inertia(result, distances, found.shift);
+  result.coordinates = coordinates(std::move(solution.vectors), result.eigenvalues, op, context);
+  if (spectrum != Spectrum::top || lingoes || cailliez) {
+    result.min_eigenvalue = unit * found.lowest;
+    const double c = -*result.min_eigenvalue;
+    result.representativeness =
+        shares(result.eigenvalues, result.total_inertia + static_cast<double>(n - 1) * c, c);
+  }
+  if (spectrum == Spectrum::all) add_spectrum(result, found, unit);
+
+  result.first_plane_spoiled = -found.lowest >= spoiling_level(to_span(found.values));
+  result.correction = options.correction;
+  result.correction_constant = lingoes ? unit * found.shift : distances.in_input_units(1) * added;
+  result.added_inertia = unit * added_inertia(found);
+  result.similarity = options.similarity;
+  if (options.similarity == Similarity::kernel) {
+    result.kernel_diagonal = to_vector(distances.reading().diagonal);
+  }
+  result.largest_entry = distances.largest_entry();
+  result.solver = solution.report;
+  result.solver.passes += passes;
+  return result;
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,177 @@
+// A new object's coordinate on axis k is sum_i F_ik (B_ii - d_i^2) / (2 lambda_k) (Gower 1968).
+//
+// A constant adds 2s to the square of every distance but an object's own, with s = c (Lingoes) or
+// c^2 / 2 (Cailliez). That adds s to each eigenvalue and turns no axis. So dividing by lambda_k - s
+// projects on the matrix without it, which is continuous at d = 0 and returns the fitted
+// coordinates. What is the same for all i drops out of the sum, since each axis is centred.
+
+#include <atomic>
+
+#include "kernels/elements.hpp"
+#include "kernels/products.hpp"
+#include "pairs/validation.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+constexpr Index run_length = 256;
+constexpr Index batch_rows = 32;
+
+class Projection {
+ public:
+  Projection(const PcoaModel& model, const MatrixView& rows)
+      : model_(model),
+        rows_(rows),
+        conversion_{.similarity = model.similarity,
+                    .correction = model.correction,
+                    .constant = model.correction_constant},
+        n_(rows.cols),
+        axes_(model.coordinates.data(), std::ssize(model.eigenvalues), n_, n_),
+        tolerance_(conversion_.negative_tolerance(rows.type, model.largest_entry)) {
+    if (const double c = model.correction_constant; c > 0) {
+      shift_ = model.correction == Correction::lingoes ? c : c * c / 2;
+      unresolved_ = default_tol * shift_ + 64 * epsilon * array(model.squared_norms).sum();
+    }
+    if (model.similarity != Similarity::kernel) return;
+    // A new object's own similarity is not given. Unless a root is taken it cancels out.
+    const auto diagonal = array(model.kernel_diagonal);
+    own_ = diagonal[0];
+    own_cancels_ = !conversion_.is_corrected() || model.correction == Correction::lingoes;
+    if (!own_cancels_ && (diagonal - own_).abs().maxCoeff() > tolerance_) {
+      refuse(
+          "under this correction a kernel can place new objects only if its diagonal is constant, "
+          "since "
+          "their similarity to themselves is not known");
+    }
+  }
+
+  /// Returns false if a value in these rows is at fault.
+  bool place(Index first, Index count, double* out) const {
+    double lowest[batch_rows];
+    std::fill_n(lowest, count, infinity);
+    const Output placed(out, count, axes_.rows, axes_.rows);
+    if (count < 4) {
+      for (Index i = 0; i < count; ++i) sum_one(first + i, &placed(i, 0), lowest[i]);
+    } else {
+      sum_batch(first, placed, lowest);
+    }
+    for (Index i = 0; i < count; ++i) {
+      if (lowest[i] < -tolerance_ && !own_cancels_) return false;
+      for (Index k = 0; k < axes_.rows; ++k) {
+        const double value = model_.eigenvalues[k] - shift_;
+        placed(i, k) *= std::abs(value) > unresolved_ ? model_.eigenvalues[0] / value / 2 : 0;
+        if (!std::isfinite(placed(i, k))) return false;
+      }
+    }
+    return true;
+  }
+
+  [[noreturn]] void name_first_fault(Index n_rows, Context& context) const {
+    for (Index i = 0; i < n_rows; ++i) {
+      for (Index j = 0; j < n_; ++j) {
+        const double entry = rows_(i, j);
+        if (!std::isfinite(entry)) throw CellError(i, j, non_finite_distance(entry));
+        if (dissimilarity(i, j) < -tolerance_ && !own_cancels_) {
+          throw CellError(i, j, negative_dissimilarity(entry, model_.similarity));
+        }
+      }
+      context.checkpoint();
+    }
+    refuse("the new objects are too far away for a double: rescale the distances");
+  }
+
+ private:
+  [[nodiscard]] const double* diagonal_from(Index col) const {
+    return conversion_.similarity == Similarity::kernel ? &model_.kernel_diagonal[col] : nullptr;
+  }
+  [[nodiscard]] double dissimilarity(Index row, Index col) const {
+    double value = rows_(row, col);
+    conversion_.to_dissimilarities(&value, 1, own_, diagonal_from(col));
+    return value;
+  }
+
+  // B_ii - d_i^2 for a run of one row, over the first eigenvalue so that no sum overflows.
+  void read_weights(double* weights, Index row, Index col, Index count, double& lowest) const {
+    auto run = array(weights, count);
+    rows_.read(weights, row, col, count);
+    conversion_.to_dissimilarities(weights, count, own_, diagonal_from(col));
+    lowest = std::min(lowest, run.minCoeff());
+    if (!own_cancels_) conversion_.to_squares(weights, count);
+    run = (array(&model_.squared_norms[col], count) - run) * (1 / model_.eigenvalues[0]);
+  }
+
+  void sum_one(Index row, double* sums, double& lowest) const {
+    alignas(64) double weights[4 * run_length];
+    std::fill_n(sums, axes_.rows, 0.0);
+    for (Index col = 0; col < n_; col += std::ssize(weights)) {
+      const Index count = std::min(std::ssize(weights), n_ - col);
+      read_weights(weights, row, col, count, lowest);
+      for (Index k = 0; k < axes_.rows; ++k) {
+        sums[k] += (array(&axes_(k, col), count) * array(weights, count)).sum();
+      }
+    }
+  }
+
+  void sum_batch(Index first, const Output& placed, double* lowest) const {
+    RowMajor weights = RowMajor::Zero(padded(placed.rows), padded_stride(run_length));
+    RowMajor transposed(run_length, weights.rows());
+    RowMajor sums = RowMajor::Zero(axes_.rows, weights.rows());
+    for (Index col = 0; col < n_; col += run_length) {
+      const Index count = std::min(run_length, n_ - col);
+      for (Index i = 0; i < placed.rows; ++i) {
+        read_weights(&weights(i, 0), first + i, col, count, lowest[i]);
+      }
+      transpose(transposed, weights.leftCols(count));
+      multiply(sums, Update::add, axes_.block(0, col, axes_.rows, count),
+               transposed.topRows(count));
+    }
+    transpose(placed, sums.leftCols(placed.rows));
+  }
+
+  const PcoaModel& model_;
+  RowReader rows_;
+  Conversion conversion_;
+  Index n_;
+  Input axes_;
+  double tolerance_;
+  double shift_ = 0;
+  double unresolved_ = 0;  // An eigenvalue this near the shift is made by the constant alone.
+  double own_ = 0;
+  bool own_cancels_ = false;
+};
+
+}  // namespace
+
+void transform(const PcoaModel& model, const MatrixView& objects, std::span<double> out,
+               Context& context) {
+  const MatrixView rows = objects.cols == 1 && out.size() == model.eigenvalues.size() &&
+                                  objects.rows == std::ssize(model.squared_norms)
+                              ? objects.transposed()
+                              : objects;
+  const Index n = std::ssize(model.squared_norms);
+  const Index axes = std::ssize(model.eigenvalues);
+  const bool lacks_diagonal =
+      model.similarity == Similarity::kernel && std::ssize(model.kernel_diagonal) != n;
+  if (n == 0 || axes == 0 || std::ssize(model.coordinates) != n * axes || lacks_diagonal) {
+    refuse("the model's arrays do not agree in size");
+  }
+  if (rows.cols != n) {
+    refuse("each new object needs its distances to the ", n, " fitted objects, got ", rows.cols);
+  }
+  if (std::ssize(out) != rows.rows * axes) {
+    refuse("out must hold ", rows.rows, " x ", axes, " values, not ", out.size());
+  }
+  const Projection projection(model, rows);
+  std::atomic<bool> valid{true};
+  Stage stage(context, "projecting", static_cast<double>(rows.rows));
+  context.for_pieces(rows.rows, batch_rows, static_cast<double>(n * (axes + 16)),
+                     [&](Index first, Index count) {
+                       if (!projection.place(first, count, &out[first * axes])) valid = false;
+                       if (count == batch_rows) stage.advance(batch_rows);
+                     });
+  if (!valid) projection.name_first_fault(rows.rows, context);
+  stage.finish();
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,70 @@
+#include "pairs/distance_matrix.hpp"
+
+#include <array>
+#include <utility>
+
+#include "kernels/range.hpp"
+
+namespace ordinate::detail {
+
+DistanceMatrix::DistanceMatrix(PairSource& pairs, Similarity similarity, Correction correction,
+                               Context& context, Gaps gaps)
+    : pairs_(pairs) {
+  if (size() < 2) refuse("at least 2 objects are needed, got ", size());
+  if (similarity == Similarity::kernel && pairs.is_condensed) {
+    refuse("a kernel needs its diagonal, which condensed input lacks: pass the square matrix");
+  }
+  auto& [conversion, diagonal] = reading_;
+  conversion = {.similarity = similarity, .correction = correction};
+  diagonal = pairs.diagonal();
+  if (gaps == Gaps::allowed && similarity != Similarity::kernel) {
+    diagonal = diagonal.isNaN().select(similarity == Similarity::none ? 0.0 : 1.0, diagonal);
+  }
+  Survey found = pairs.survey(reading_, context);
+  largest_entry_ = check_distances(pairs, reading_, found.extremes, gaps, context);
+  sums_ = std::move(found.sums);
+  conversion.scale = scale_into_range(found.extremes.highest);
+  if (conversion.scale != 1) set_constant(0, context);
+  if (gaps == Gaps::allowed) return;
+  similarity_size_ = size_of_similarities();
+  const double total = inertia() * in_input_units(2);
+  check_range(total, total, "distances");
+}
+
+void DistanceMatrix::set_constant(double constant, Context& context) {
+  reading_.conversion.constant = constant;
+  sums_ = pairs_.sum_up(reading_, context);
+}
+
+double DistanceMatrix::in_input_units(int power) const {
+  const Conversion& conversion = reading_.conversion;
+  return std::ldexp(1, -power * std::ilogb(conversion.scale) / (1 << conversion.roots()));
+}
+
+Array DistanceMatrix::squared_norms() const {
+  return (sums_.rows - inertia()) / static_cast<double>(size());
+}
+
+double DistanceMatrix::zero(double added) const {
+  constexpr double single = std::numeric_limits<float>::epsilon();
+  const double relative = 16 * epsilon + (pairs_.type == ElementType::float32 ? single / 2 : 0);
+  const auto cells = static_cast<double>(size()) * static_cast<double>(size() - 1);
+  return relative * (std::sqrt(sums_.of_squares + added * (2 * sums_.total + added * cells)) +
+                     similarity_size_);
+}
+
+// A similarity is rounded in proportion to itself, however small the distance that it stands for.
+double DistanceMatrix::size_of_similarities() const {
+  const Conversion& conversion = reading_.conversion;
+  if (conversion.similarity == Similarity::none) return 0;
+  const auto n = static_cast<double>(size());
+  // The trace bounds a kernel's norm. Other similarities have a diagonal of 1.
+  const double trace =
+      conversion.similarity == Similarity::kernel ? reading_.diagonal.abs().sum() : n;
+  // How fast a squared distance of the mean size grows with its dissimilarity.
+  const double mean_square = sums_.total / (n * (n - 1));
+  const std::array slopes{2 * std::sqrt(mean_square), 1.0, 0.5 / mean_square};
+  return trace * conversion.scale * slopes.at(conversion.roots());
+}
+
+}  // namespace ordinate::detail

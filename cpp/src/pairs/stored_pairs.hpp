@@ -1,0 +1,39 @@
+#pragma once
+
+#include "kernels/triangle_product.hpp"
+#include "pairs/pair_source.hpp"
+#include "solver/cost_model.hpp"
+
+namespace ordinate::detail {
+
+/// A matrix in this process's memory, read as tiles of converted, corrected and scaled distances.
+class StoredPairs final : public PairSource {
+ public:
+  explicit StoredPairs(const Triangle& triangle);
+  explicit StoredPairs(const DistanceView& view) : StoredPairs(Triangle(view)) {}
+
+  Array diagonal() override { return triangle_.diagonal(); }
+  Survey survey(const Reading& reading, Context& context) override;
+  FirstFault find(Fault fault, double tolerance, const Reading& reading, Context& context) override;
+  Sums sum_up(const Reading& reading, Context& context) override;
+  const RowMajor& multiply(Power power, const Reading& reading, const RowMajor& x,
+                           Context& context) override;
+  [[nodiscard]] double pass_overhead() const override {
+    return cost::reading(triangle_.streamed_bytes());
+  }
+  [[nodiscard]] const StoredPairs* stored() const override { return this; }
+
+  [[nodiscard]] const Triangle& triangle() const { return triangle_; }
+  void read(Tile& tile, Power power, const Reading& reading) const;
+  /// Each object's squared distance to the last.
+  [[nodiscard]] Array squares_to_last(const Reading& reading) const;
+
+ private:
+  void to_dissimilarities(Tile& tile, const Reading& reading) const;
+  void to_power(Tile& tile, Power power, const Conversion& conversion) const;
+
+  Triangle triangle_;
+  TriangleProduct product_;
+};
+
+}  // namespace ordinate::detail

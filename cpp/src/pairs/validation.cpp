@@ -1,0 +1,112 @@
+#include "pairs/validation.hpp"
+
+#include <cmath>
+
+#include "ordinate/errors.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+double check_finite(PairSource& pairs, const Reading& reading, const Extremes& extremes,
+                    const char* (*problem)(double), Context& context) {
+  FirstFault first;
+  if (!extremes.finite) first = pairs.find(Fault::not_finite, 0, reading, context);
+  for (Index i = 0; i < pairs.size; ++i) {
+    const double entry = reading.diagonal[i];
+    if (!std::isfinite(entry)) first += FaultyCell{.row = i, .col = i, .entry = entry};
+  }
+  if (first) throw CellError(first->row, first->col, problem(first->entry));
+  return std::max(extremes.largest_entry, reading.diagonal.abs().maxCoeff());
+}
+
+CellError asymmetry(const FaultyCell& cell) {
+  return {cell.row, cell.col,
+          message("is ", cell.entry, " but its mirror image is ", cell.facing,
+                  ": the matrix is not symmetric")};
+}
+
+void check_mirrored(PairSource& pairs, const Reading& reading, const Extremes& extremes,
+                    double tolerance, Context& context) {
+  if (extremes.asymmetry <= tolerance) return;
+  if (const auto cell = pairs.find(Fault::asymmetric, tolerance, reading, context)) {
+    throw asymmetry(*cell);
+  }
+}
+
+void check_gaps(PairSource& pairs, const Reading& reading, Context& context) {
+  const auto cell = pairs.find(Fault::bad_gap, 0, reading, context);
+  if (!cell) return;
+  if (!std::isinf(cell->entry)) throw asymmetry(*cell);
+  throw CellError(cell->row, cell->col, non_finite_distance(cell->entry));
+}
+
+void check_diagonal(const Array& diagonal, const Conversion& conversion, double tolerance) {
+  for (Index i = 0; i < diagonal.size(); ++i) {
+    const double entry = diagonal[i];
+    const double dissimilarity = conversion.dissimilarity(entry, entry, entry);
+    if (std::abs(dissimilarity) <= tolerance) continue;
+    if (conversion.similarity == Similarity::none) {
+      throw CellError(i, i,
+                      message("is ", entry, ", but the diagonal of a distance matrix is zero"),
+                      Remedy::convert_input);
+    }
+    if (dissimilarity < 0)
+      throw CellError(i, i, negative_dissimilarity(entry, conversion.similarity));
+    throw CellError(
+        i, i, message("is ", entry, ", but this rule for similarities needs a diagonal of 1"));
+  }
+}
+
+}  // namespace
+
+const char* non_finite_distance(double entry) {
+  return std::isnan(entry) ? "is NaN: PCoA needs every distance, but mds accepts missing values"
+                           : "is infinite: every distance must be finite";
+}
+
+std::string negative_dissimilarity(double entry, Similarity similarity) {
+  if (similarity == Similarity::none)
+    return message("is ", entry, ": a distance cannot be negative");
+  if (similarity == Similarity::kernel) {
+    return message("is ", entry,
+                   ", which makes the squared distance s_ii + s_jj - 2 s_ij negative: "
+                   "this is not a kernel matrix");
+  }
+  return message("is ", entry, ", a similarity above 1; if these are percentages, divide by 100");
+}
+
+double check_symmetric(PairSource& pairs, const Reading& reading, const Extremes& extremes,
+                       Context& context) {
+  const auto problem = [](double entry) { return std::isnan(entry) ? "is NaN" : "is infinite"; };
+  const double largest = check_finite(pairs, reading, extremes, problem, context);
+  check_mirrored(pairs, reading, extremes, input_tolerance(pairs.type) * largest, context);
+  return largest;
+}
+
+double check_distances(PairSource& pairs, const Reading& reading, const Extremes& extremes,
+                       Gaps gaps, Context& context) {
+  const Similarity similarity = reading.conversion.similarity;
+  Extremes known = extremes;
+  if (gaps == Gaps::allowed && !extremes.finite) {
+    check_gaps(pairs, reading, context);
+    known.finite = true;
+  }
+  double largest = check_finite(pairs, reading, known, non_finite_distance, context);
+  // Condensed similarities leave out their diagonal of 1.
+  if (pairs.is_condensed && similarity != Similarity::none) largest = std::max(largest, 1.0);
+  const double tolerance = input_tolerance(pairs.type) * largest;
+  if (!pairs.is_condensed) check_diagonal(reading.diagonal, reading.conversion, tolerance);
+  const double below_zero = reading.conversion.negative_tolerance(pairs.type, largest);
+  if (extremes.lowest < -below_zero) {
+    if (const auto cell = pairs.find(Fault::negative, below_zero, reading, context)) {
+      throw CellError(cell->row, cell->col, negative_dissimilarity(cell->entry, similarity));
+    }
+  }
+  check_mirrored(pairs, reading, extremes, tolerance, context);
+  if (extremes.highest == 0 && extremes.finite)
+    refuse("all distances are zero: the objects are one and the same point");
+  return largest;
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,77 @@
+// Moments are summed about a guess at the mean, and then moved to the true one. That loses nothing
+// unless the guess was many standard deviations off; then the pass is made again.
+
+#include "tables/column_statistics.hpp"
+
+#include "tables/precision.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+constexpr int max_passes = 4;
+
+// The median of three rows, so that one far from the rest does not count.
+void guess_centre(CentredTable& table) {
+  const RowMajor sample = table.sample();
+  for (Index j = 0; j < table.cols(); ++j) {
+    const auto [low, high] = std::minmax(sample(0, j), sample(1, j));
+    const double median = std::max(low, std::min(high, sample(2, j)));
+    table.centre[j] = std::isfinite(median) ? median : 0;
+  }
+}
+
+}  // namespace
+
+ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
+                                bool with_correlations, Context& context) {
+  const Index p = table.cols();
+  const auto n = static_cast<double>(table.rows());
+  const Precision precision(table.type, epsilons, p);
+  if (!table.sparse_entries()) guess_centre(table);
+  ColumnStatistics result{
+      .spread = Array::Zero(p), .missing = {}, .empty_column = {}, .correlations = {}};
+
+  Array offsets = Array::Zero(p);
+  Array inverse_spreads = Array::Zero(p);
+  bool accurate = false;
+  for (int pass = 0; pass < max_passes && !accurate; ++pass) {
+    const Moments moments =
+        table.moments(with_correlations ? &result.correlations : nullptr, context);
+    if (!moments.sums.head(p).isFinite().all()) table.name_first_fault(context);
+    result.missing = moments.missing;
+    accurate = true;
+    for (Index j = 0; j < p; ++j) {
+      const double range = moments.highest[j] - moments.lowest[j];
+      if (range < 0) {
+        result.empty_column = result.empty_column.value_or(j);
+        continue;
+      }
+      if (precision.is_constant(j, moments.lowest[j], moments.highest[j])) {
+        table.centre[j] = moments.lowest[j] + range / 2;
+        continue;
+      }
+      const double factor = table.factor[j];
+      const double offset = moments.sums[j] / (n - moments.missing[j]);
+      const double moved = offset * moments.sums[j];
+      const double squares = moments.squares[j] - moved;
+      accurate &= range * factor > 1e-100 && range * factor < 1e100 && moved <= 64 * squares;
+      // Products take a missing value for the centre, which must then be the mean already.
+      accurate &= !with_correlations || moments.missing[j] == 0 || pass > 0;
+      table.centre[j] += offset / factor;
+      table.factor[j] = 1 / power_of_two_above(range);
+      result.spread[j] = std::sqrt(squares) / factor;
+      offsets[j] = offset;
+      inverse_spreads[j] = 1 / std::sqrt(squares);
+    }
+  }
+  if (!result.spread.isFinite().all()) table.name_first_fault(context);
+
+  for (Index i = 0; i < result.correlations.rows(); ++i) {
+    auto row = array(&result.correlations(i, 0), p);
+    const Array scales = inverse_spreads[i] * inverse_spreads;
+    row = (scales > 0).select((row - n * offsets[i] * offsets) * scales, 0.0);
+  }
+  return result;
+}
+
+}  // namespace ordinate::detail

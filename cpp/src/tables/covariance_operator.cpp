@@ -1,0 +1,97 @@
+#include "tables/covariance_operator.hpp"
+
+#include <utility>
+
+#include "kernels/products.hpp"
+
+namespace ordinate::detail {
+namespace {
+
+double forming_cost(const CentredTable& table) {
+  return cost::forming(table.cells(), table.short_side());
+}
+
+double passing_cost(const CentredTable& table) {
+  const std::optional<Index> entries = table.sparse_entries();
+  return entries ? cost::sparse_table_product(*entries, table.long_side())
+                 : cost::table_product(table.cells());
+}
+
+double formed_bytes(const CentredTable& table) {
+  return sizeof(double) * std::pow(static_cast<double>(table.short_side()), 2);
+}
+
+}  // namespace
+
+CovarianceOperator::CovarianceOperator(const CentredTable& table, RowMajor formed, Index axes)
+    : table_(table),
+      forms_(is_worth_forming(table, cost::expected_products(axes))),
+      formed_(std::move(formed)) {}
+
+bool CovarianceOperator::is_worth_forming(const CentredTable& table, double products) {
+  const double saved = products * (passing_cost(table) + table.pass_overhead() / (2 * block_width));
+  return forming_cost(table) < saved && fits_in_memory(2 * formed_bytes(table));
+}
+
+double CovarianceOperator::multiply_cost() const {
+  return forms_ || formed_.size() > 0 ? cost::square_product(size()) : passing_cost(table_);
+}
+
+double CovarianceOperator::pass_overhead() const {
+  return forms_ || formed_.size() > 0 ? 0 : table_.pass_overhead();
+}
+
+// Forming that either solver would do does not count against the dense one.
+double CovarianceOperator::fill_cost() const {
+  const bool shared = forms_ || formed_.size() > 0;
+  return SymmetricOperator::fill_cost() + (shared ? 0 : forming_cost(table_));
+}
+
+// The products are the same either way, so an iteration can change over part way. Its forecast
+// leaves out that it will speed up.
+void CovarianceOperator::expect_products(double count) {
+  forms_ = forms_ || is_worth_forming(table_, count / 2);
+}
+
+void CovarianceOperator::multiply(Output y, Input x, Context& context) {
+  if (formed_.size() == 0 && forms_) form(context);
+  if (formed_.size() > 0) {
+    detail::multiply(y, Update::assign, formed_.leftCols(size()), x, context);
+  } else {
+    multiply_through_table(y, x, context);
+  }
+}
+
+void CovarianceOperator::fill(PackedSymmetric& matrix, Context& context) {
+  if (formed_.size() == 0) form(context);
+  matrix.write_upper(0, 0, formed_);
+  formed_ = RowMajor();
+}
+
+void CovarianceOperator::multiply_through_table(Output y, Input x, Context& context) const {
+  RowMajor block(x.rows, x.cols);
+  copy(block, x);
+  project_out(block, context);
+  table_.multiply_twice(block, y, context);
+  // The product's rounding error lies mostly along the large axes, and must go altogether.
+  project_out(y, context);
+  project_out(y, context);
+}
+
+void CovarianceOperator::deflate(RowMajor directions) {
+  deflated_ = std::move(directions);
+  formed_ = RowMajor();
+}
+
+void CovarianceOperator::project_out(Output block, Context& context) const {
+  if (deflated_.size() == 0) return;
+  const RowMajor along = inner_products(deflated_, block, context);
+  detail::multiply(block, Update::subtract, deflated_, along, context);
+}
+
+void CovarianceOperator::form(Context& context) {
+  require_memory(1.5 * formed_bytes(table_), "the covariance matrix", Remedy::fewer_axes);
+  formed_ = table_.cross_products(deflated_, context);
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,32 @@
+#include "tables/weights.hpp"
+
+#include "kernels/arrays.hpp"
+#include "system/message.hpp"
+
+namespace ordinate::detail {
+
+Index count_groups(std::span<const Index> groups, Index rows) {
+  if (std::ssize(groups) != rows)
+    refuse("there are ", groups.size(), " group numbers for ", rows, " rows");
+  Index count = 0;
+  for (const Index group : groups) {
+    if (group >= rows) refuse("group numbers must be below the number of rows, got ", group);
+    count = std::max(count, group + 1);
+  }
+  return count;
+}
+
+void check_weights(std::span<const double> weights, const char* name, Index count) {
+  if (weights.empty()) return;
+  if (std::ssize(weights) != count)
+    refuse(name, " must have ", count, " entries, got ", weights.size());
+  const auto bad =
+      std::ranges::find_if(weights, [](double w) { return !(w >= 0 && w < infinity); });
+  if (bad != weights.end()) {
+    refuse(name, "[", bad - weights.begin(), "] is ", *bad,
+           ": a weight is finite and not negative");
+  }
+  if ((array(weights) == 0).all()) refuse(name, " are all zero");
+}
+
+}  // namespace ordinate::detail

@@ -1,0 +1,1 @@
+"""Writers and the report. They take plain labelled tables, and know nothing of results."""

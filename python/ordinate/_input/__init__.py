@@ -1,0 +1,1 @@
+"""Turns arguments that lie in this process into labelled views for the core."""

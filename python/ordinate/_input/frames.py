@@ -1,0 +1,184 @@
+"""pandas, Polars and other data frames, through narwhals. Loaded when one first appears."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+from narwhals.exceptions import DuplicateError
+
+from .._errors import TextColumnError
+from .array_tables import SparseTable
+from .arrays import Array, numeric_array
+from .labels import Labels, checked_labels, positions, to_labels
+from .table import Numbers, Selection, Table, none_for_nan
+
+
+def _axis_labels(index: Any) -> Labels:
+    if hasattr(index, "step"):
+        return range(index.start, index.stop, index.step)
+    return to_labels(index)
+
+
+def numpy_type(own: Any) -> "np.dtype[Any]":
+    """For a numeric or boolean type of pandas or narwhals, and object for any other."""
+    if isinstance(own, nw.dtypes.DType):
+        is_number = (own.is_float() or own.is_integer()) and not str(own).endswith("128")
+        return np.dtype(str(own).lower() if is_number else bool if own == nw.Boolean else object)
+    stored = own.subtype if hasattr(own, "fill_value") else getattr(own, "numpy_dtype", own)
+    return stored if isinstance(stored, np.dtype) and stored.kind in "fiub" else np.dtype(object)
+
+
+class FrameTable(Table):
+    def __init__(self, native: Any) -> None:
+        self._is_pandas = nw.dependencies.is_pandas_dataframe(native)
+        names = getattr(native, "column_names", None) if not self._is_pandas else None
+        self.columns = _axis_labels(native.columns if names is None else names)
+        try:
+            self._frame = nw.from_native(native, eager_only=True)
+        except DuplicateError:
+            checked_labels(self.columns, len(self.columns), "columns")
+            raise
+        index = nw.maybe_get_index(self._frame)
+        self.rows = None if index is None else _axis_labels(index)
+        self.shape = self._frame.shape
+        if names is not None:
+            self._restore_index(native.schema.pandas_metadata or {})
+
+    def _restore_index(self, metadata: dict[str, Any]) -> None:
+        """pyarrow keeps the index of a pandas frame among its columns, or as a range."""
+        stored = metadata.get("index_columns", [])
+        if levels := [self._take_column(name) for name in stored if name in self._frame.columns]:
+            self.rows = levels[0] if len(levels) == 1 else tuple(zip(*levels, strict=True))
+            self.label_column = stored[0]
+        elif stored and isinstance(stored[0], dict):
+            rows = range(stored[0]["start"], stored[0]["stop"], stored[0]["step"])
+            self.rows = rows if len(rows) == self.shape[0] else None
+
+    def label_by(self, labels: Any) -> None:
+        if not isinstance(labels, str):
+            super().label_by(labels)
+        elif labels != self.label_column:
+            self.rows, self.label_column = self._take_column(labels), labels
+
+    def _take_column(self, name: Hashable) -> Labels:
+        names = self._frame.columns
+        (position,) = positions([name], names, "columns")
+        cells = tuple(self.cells(position))
+        self._frame = self._frame.drop(names[position])
+        self.columns = tuple(self._frame.columns)
+        self.shape = self._frame.shape
+        vars(self).pop("_own_types", None)
+        return cells
+
+    @cached_property
+    def _own_types(self) -> list[Any]:
+        # Asking narwhals for each of pandas's would take longer than the analysis.
+        frame = self._frame
+        return frame.to_native().dtypes.tolist() if self._is_pandas else frame.schema.dtypes()  # type: ignore[no-any-return]
+
+    def types(self) -> "list[np.dtype[Any]]":
+        known = {own: numpy_type(own) for own in set(self._own_types)}
+        return [known[own] for own in self._own_types]
+
+    def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
+        """A view where it can be, and sparse if most of the columns are."""
+        chosen = self.all_or(columns)
+        own = [self._own_types[column] for column in chosen]
+        types = set(map(numpy_type, set(own)))
+        dtype = np.float32 if types == {np.dtype(np.float32)} else np.float64
+        frame = self._frame if columns is None else self._frame[:, list(columns)]
+        is_plain = not self._is_pandas or all(isinstance(t, np.dtype) for t in set(own))
+        if is_plain and types and all(t.kind in "fiu" for t in types):
+            values = np.asarray(frame.to_native())
+        elif 2 * sum(map(_omits_zeros, own)) > len(own):
+            return SparseTable(self._sparse(chosen, dtype)).numbers(rows)
+        else:
+            self._check_gaps(chosen)
+            values = np.empty((self.shape[0], len(chosen)), dtype, order="F")
+            places = dict(zip(chosen, values.T, strict=True))
+            self.for_columns(lambda j: np.copyto(places[j], self.dense_column(j)), chosen)
+        return numeric_array(values if rows is None else values[rows, :], "the table")
+
+    def _check_gaps(self, chosen: Sequence[int]) -> None:
+        """pandas 3.0 makes such columns of a sparse matrix, so the cells left out may be zeros."""
+        fills = [getattr(self._own_types[column], "fill_value", 0) for column in chosen]
+        are_gaps = set(none_for_nan(fills)) == {None}
+        if are_gaps and nw.dependencies.get_pandas().__version__.startswith("3.0."):
+            raise ValueError(
+                "this sparse frame leaves out NaN, as pandas 3.0 does for a matrix's zeros: "
+                "pass its .fillna(0) if they are zeros, or .sparse.to_dense() if missing"
+            )
+
+    def _sparse(self, chosen: Sequence[int], dtype: Any) -> Any:
+        from scipy.sparse import csc_array
+
+        arrays = [series.array for _, series in self._frame.to_native().items()]
+
+        def entries(column: int) -> tuple[Array, Array]:
+            own = self._own_types[column]
+            if _omits_zeros(own) and own.subtype.kind in "fiub":
+                return arrays[column].sp_values, arrays[column].sp_index.to_int_index().indices
+            values = self.dense_column(column)
+            return values[values != 0], np.flatnonzero(values)
+
+        values, rows = zip(*self.for_columns(entries, chosen), strict=True)
+        starts = np.cumsum([0, *map(len, rows)])
+        parts = np.concatenate(values, dtype=dtype), np.concatenate(rows), starts
+        return csc_array(parts, (self.shape[0], len(chosen))).tocsr()
+
+    def dense_column(self, column: int) -> Array:
+        series = self._frame[:, column]
+        own = self._own_types[column]
+        if hasattr(own, "fill_value") and own.subtype.kind in "fiub":
+            return np.asarray(series.to_native(), float)
+        if series.dtype.is_numeric() or series.dtype == nw.Boolean:
+            return np.asarray(series.cast(nw.Float64).to_numpy(), float)
+        if self.is_categorical(column) and self._holds_quantities(column):
+            raise TextColumnError(f"column {self.name(column)!r} is categorical", self.text_kind)
+        return super().dense_column(column)
+
+    def cells(self, column: int) -> list[Any]:
+        series = self._frame[:, column]
+        if not self._is_pandas and series.dtype == nw.Duration("ns"):  # Python's are too coarse.
+            return none_for_nan(list(series.to_numpy()))
+        pairs = zip(series.to_list(), series.is_null().to_list(), strict=True)
+        return none_for_nan([None if is_null else cell for cell, is_null in pairs])
+
+    def _factorised(self, column: int) -> tuple[list[Any], Array]:
+        if not self._is_pandas:
+            return super()._factorised(column)
+        codes, distinct = self._frame[:, column].to_native().factorize()
+        return distinct.tolist(), codes
+
+    def is_quantity(self, column: int) -> bool:
+        if (kind := numpy_type(self._own_types[column]).kind) != "O":
+            return kind != "b"
+        dtype = self._frame[:, column].dtype
+        if dtype in (nw.Object, nw.Unknown):
+            return self._holds_quantities(column)
+        return bool(dtype.is_numeric())
+
+    def is_categorical(self, column: int) -> bool:
+        # A file can declare it, and its reader then says so without changing the column's type.
+        declared = getattr(self._frame.to_native(), "attrs", {}).get("categorical", ())
+        return self.name(column) in declared or self._frame[:, column].dtype in (
+            nw.Categorical,
+            nw.Enum,
+        )
+
+    def levels(self, column: int) -> list[Any] | None:
+        series = self._frame[:, column]
+        if isinstance(series.dtype, nw.Enum):
+            return list(series.dtype.categories)
+        own = series.to_native().dtype if self._is_pandas else series.to_native()
+        arrow_type = getattr(own, "pyarrow_dtype", None) or getattr(own, "type", None)
+        if getattr(arrow_type, "ordered", False) is True:
+            return list(series.to_arrow().dictionary.to_pylist())
+        return None
+
+
+def _omits_zeros(own_type: Any) -> bool:
+    fill = getattr(own_type, "fill_value", None)
+    return isinstance(fill, int | float | np.generic) and bool(fill == 0)

@@ -1,0 +1,21 @@
+"""The constants that remove negative eigenvalues."""
+
+from .. import _backend
+from .._arguments import as_distances
+from .._options import Progress, execution
+
+
+def lingoes_constant(
+    distances: object, *, n_threads: int | None = None, progress: Progress = None
+) -> float:
+    """The smallest c >= 0 for which sqrt(d**2 + 2c) is Euclidean."""
+    running = execution(n_threads, progress)
+    return as_distances(distances).apply(_backend.core.lingoes_constant, running)
+
+
+def cailliez_constant(
+    distances: object, *, n_threads: int | None = None, progress: Progress = None
+) -> float:
+    """The smallest c >= 0 for which d + c is Euclidean."""
+    running = execution(n_threads, progress)
+    return as_distances(distances).apply(_backend.core.cailliez_constant, running)

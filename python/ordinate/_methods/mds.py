@@ -1,0 +1,125 @@
+"""Iterative multidimensional scaling."""
+
+import warnings
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from operator import index
+from typing import Literal, TypeAlias
+
+from .. import _backend
+from .._arguments import as_distances, as_features, as_table
+from .._errors import ConvergenceWarning, SeparateGroupsWarning, named_groups, naming_cells, some_of
+from .._input.arrays import Array
+from .._input.convert import source_of
+from .._input.labels import Labels, matching
+from .._metric import Metric
+from .._options import Progress, Share, Similarity, execution, integer, member, real_number
+from .._results.ordination import Ordination
+from ..display import Note, Summary
+
+Kind: TypeAlias = Literal["metric", "ordinal"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MDSResult(Ordination):
+    """A centred map on its principal axes, in the input's units. `stress` is Kruskal's stress-1."""
+
+    _METHOD = "MDS", "Multidimensional Scaling"
+
+    kind: Kind
+    stress: float
+    n_iter: int
+    converged: bool
+    _separate_groups: Sequence[int] = ()
+
+    def notes(self, proportion: Share | None = None) -> list[Note]:
+        state = "converged" if self.converged else "not converged"
+        texts = [f"stress {self.stress:.4g}, {state} after {self.n_iter:,} iterations"]
+        if groups := named_groups(self._separate_groups, self.labels):
+            texts.append(
+                f"{len(groups):,} groups share too little for an ordinal map, which would shrink "
+                "each to a point, so the sizes of the distances were given some weight too; "
+                f"consider a map of each group: {some_of(groups)}"
+            )
+        return [Note(text) for text in texts]
+
+    def _summary(self, proportion: Share | None = None) -> Summary:
+        n, k = self.coordinates.shape
+        summary = Summary(
+            f"{self.kind.title()} MDS of {n:,} objects on {k} {'axis' if k == 1 else 'axes'}"
+        )
+        summary.add_notes(self.notes())
+        summary.add_axes("coordinates", self.labels, self.coordinates)
+        return summary
+
+
+def mds(
+    data: object,
+    n_components: int = 2,
+    *,
+    kind: Kind = "metric",
+    similarity: Similarity | None = None,
+    metric: Metric | None = None,
+    weights: object = None,
+    init: object = None,
+    n_starts: int = 1,
+    seed: int = 0,
+    labels: Iterable[Hashable] | None = None,
+    max_iter: int = 1000,
+    tol: float = 1e-7,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> MDSResult:
+    """The map that minimises Kruskal's stress-1. NaN marks a missing distance.
+
+    Parameters
+    ----------
+    data, similarity, metric, labels, n_threads, progress
+        As for `pcoa`.
+    kind
+        "metric" makes distances in the map proportional to the input; "ordinal" keeps their order.
+    weights
+        One for each pair, square or condensed. A weight of 0 makes its pair missing.
+    init
+        The first start: n x k coordinates, or a result. By default it is the PCoA.
+    n_starts, seed
+        Starts after the first are random. The one that ends with the least stress wins.
+    max_iter, tol
+        It has converged when five iterations lower the stress by less than `tol` of it.
+    """
+    core, running = _backend.core, execution(n_threads, progress)
+    if metric is None:
+        values, names, _ = as_distances(data, labels, whole_for="mds")
+    else:
+        features = as_features(data, metric, similarity, labels, whole_for="mds")
+        names = features.checked_rows()
+    options = core.MdsOptions(
+        n_components=integer(n_components, "n_components"),
+        kind=member(core.Scaling, "kind", kind),
+        similarity=member(core.Similarity, "similarity", similarity),
+        weights=None
+        if weights is None
+        else as_distances(weights, whole_for="mds").like(names, "weights"),
+        init=None if init is None else _start(init, names),
+        n_starts=integer(n_starts, "n_starts"),
+        seed=index(seed) % 2**64,
+        max_iter=integer(max_iter, "max_iter"),
+        tol=real_number(tol, "tol"),
+        execution=running,
+    )
+    if metric is not None:
+        values = features.all_distances(options, running)
+    fields = naming_cells(names, names, core.mds, values, options)
+    result = MDSResult(labels=names, kind=kind, _source=source_of(data), **fields)
+    if result._separate_groups:
+        warnings.warn(SeparateGroupsWarning(*result.notes()[-1]), stacklevel=2)
+    if not result.converged:
+        problem = f"MDS stopped after {result.n_iter} iterations without converging"
+        warnings.warn(ConvergenceWarning(problem, "max_iter"), stacklevel=2)
+    return result
+
+
+def _start(init: object, labels: Labels | None) -> Array:
+    table = as_table(init.coordinates if isinstance(init, Ordination) else init)
+    rows = init.labels if isinstance(init, Ordination) else table.rows
+    return table.dense(matching(labels, rows, "rows of init"))

@@ -1,0 +1,1 @@
+"""The result classes that several parts of the package use."""

@@ -1,0 +1,161 @@
+"""What the results of PCA and PCoA have in common."""
+
+import warnings
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from .. import _backend
+from .._arguments import place_rows
+from .._errors import OrdinateWarning, computed
+from .._export.tables import LabelledTable
+from .._input.arrays import Floats
+from .._input.labels import Labels
+from .._input.table import Table
+from .._options import Execution, Progress, Share, check_share, execution
+from .._stored import Stored
+from ..display import ROWS_SHOWN, SHARES_LEFT_OUT, Shares, Summary, axis_names, number_text
+from .ordination import Ordination
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .._core import Scree
+
+
+@dataclass(frozen=True)
+class SolverReport(Stored):
+    """How the eigenproblem was solved.
+
+    `passes` counts the Krylov solver's products with the matrix, and `residual` is the largest
+    relative residual at which it stopped. The dense solver is direct, and reports 0.
+    """
+
+    method: Literal["dense", "krylov"]
+    passes: int
+    residual: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EigenOrdination(Ordination):
+    """A map whose axes are eigenvectors."""
+
+    eigenvalues: Floats
+    total_inertia: float
+    proportion_explained: Floats
+    cumulative_proportion: Floats
+    squared_norms: Floats
+    solver: SolverReport
+    _spectrum: "Floats | None"
+
+    @property
+    def spectrum(self) -> Floats:
+        """Every eigenvalue, in descending signed order."""
+        return computed(self._spectrum, "spectrum", "all_eigenvalues")
+
+    @cached_property
+    def contributions(self) -> Floats:
+        """Each row's share of each axis."""
+        return _backend.core.contributions(self.coordinates, self._axes().weights, execution())
+
+    @cached_property
+    def cos2(self) -> Floats:
+        """Each axis's share of each row's squared distance to the centre."""
+        return _backend.core.cos2(
+            self.coordinates, self.squared_norms, self.eigenvalues, execution()
+        )
+
+    def transform(
+        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """Places new rows of a table, or new objects by their distances to the fitted ones.
+
+        They are of the kind that was fitted: a table, distances or similarities. A frame's columns
+        are matched by label, and others ignored. One row as a vector gives a vector.
+        """
+        if progress is None and (n_threads is None or (type(n_threads) is int and n_threads > 0)):
+            one = self._place_one(new)
+            if one is not None:
+                return one  # type: ignore[no-any-return]
+        return place_rows(self, new, execution(n_threads, progress))
+
+    @property
+    @abstractmethod
+    def _place_one(self) -> Any:
+        """The core's quick way for one plain row, which gives None for anything else."""
+
+    @abstractmethod
+    def _place(self, table: Table, running: Execution) -> Floats: ...
+
+    @abstractmethod
+    def _for_workers(self) -> Any: ...
+
+    def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
+        """A field as a labelled frame. "eigenvalues" has a row for each axis, with its shares."""
+        if field != "eigenvalues":
+            return super().to_pandas(field)
+        import pandas as pd
+
+        columns = {"eigenvalue": self.eigenvalues} | self._share_fields()
+        return pd.DataFrame(columns, index=axis_names(len(self.eigenvalues)))
+
+    def _tables(self) -> dict[str, Labels | None]:
+        by_row = dict.fromkeys(("contributions", "cos2"), self.labels)
+        return super()._tables() | by_row | {"eigenvalues": None}
+
+    def shares(self, proportion: Share | None = None) -> Shares | None:
+        """Those that are shown, or None if they are left out."""
+        check_share(proportion)
+        return Shares(self.proportion_explained)
+
+    def _share_columns(self, proportion: Share | None) -> list[tuple[str, Floats]]:
+        shares = self.shares(proportion)
+        return shares.columns() if shares else []
+
+    def axis_titles(self, proportion: Share | None = None) -> list[str]:
+        names = axis_names(len(self.eigenvalues))
+        if not (shares := self.shares(proportion)):
+            return names
+        mark = " of trace" if shares.of == "trace" else ""
+        return [f"{name} ({shares.values[k]:.1%}{mark})" for k, name in enumerate(names)]
+
+    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
+        shares = self._share_columns(proportion)
+        by_axis = np.column_stack([self.eigenvalues, *(100 * values for _, values in shares)])
+        columns = ["eigenvalue", *(f"{name} (%)" for name, _ in shares)]
+        return [
+            self._map(),
+            LabelledTable("Eigenvalues", axis_names(len(by_axis)), by_axis, columns),
+            LabelledTable("Contributions", self.labels, self.contributions),
+            LabelledTable("cos²", self.labels, self.cos2),
+        ]
+
+    def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
+        if shares := self.shares(proportion):
+            return self.eigenvalues, shares.values
+        warnings.warn(OrdinateWarning(*SHARES_LEFT_OUT), stacklevel=3)
+        return self.eigenvalues, None
+
+    @abstractmethod
+    def _scree(self) -> "Scree": ...
+
+    def _share_fields(self) -> dict[str, Floats]:
+        return {
+            "proportion_explained": self.proportion_explained,
+            "cumulative_proportion": self.cumulative_proportion,
+        }
+
+    def _summary_of(self, subject: str, proportion: Share | None) -> Summary:
+        count = len(self.eigenvalues)
+        summary = Summary(f"{subject} on {count:,} {'axis' if count == 1 else 'axes'}")
+        columns = self._share_columns(proportion)
+        rows = [
+            [str(k + 1), number_text(value, 6), *(f"{shares[k]:.2%}" for _, shares in columns)]
+            for k, value in enumerate(self.eigenvalues[:ROWS_SHOWN])
+        ]
+        summary.add_grid(["axis", "eigenvalue", *(name for name, _ in columns)], rows, count)
+        summary.add_notes(self.notes(proportion))
+        return summary

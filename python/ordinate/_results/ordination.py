@@ -1,0 +1,196 @@
+"""What the results of the methods have in common."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .. import _backend
+from .._arguments import as_distances, as_table
+from .._export.files import File, check_output, replacing
+from .._export.tables import LabelledTable, write_delimited, write_ordination
+from .._input.arrays import Floats
+from .._input.distances import count_objects
+from .._input.labels import Labels, matching, near_match, positions
+from .._input.table import Part
+from .._options import Progress, Share, check_share, execution
+from ..display import Colouring, Note, Summary, axis_names
+from .displayed import Displayed
+from .points import Categories, Variables
+from .supplementary import Axes, Cos2, place_categories, place_variables
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ordination(Displayed):
+    """A map of n objects on k axes."""
+
+    _METHOD: ClassVar[tuple[str, str]]  # Its short and long name.
+
+    coordinates: Floats
+    labels: Labels | None
+    _: KW_ONLY
+    _source: str | None = None
+
+    def project_variables(
+        self,
+        table: object,
+        *,
+        labels: Iterable[Hashable] | None = None,
+        n_threads: int | None = None,
+        progress: Progress = None,
+    ) -> Variables:
+        """Correlates each column of a table with the axes, as for the arrows of a biplot.
+
+        Rows are matched by label if both sides have them. `labels` gives the table's, or names the
+        column that holds them. A missing value leaves its row out for that column alone.
+        """
+        return place_variables(
+            self._axes(), self._own_rows(table, labels), execution(n_threads, progress)
+        )
+
+    def project_categories(
+        self, table: object, *, labels: Iterable[Hashable] | None = None
+    ) -> Categories:
+        """Places the categories of each column of a table at their centroids.
+
+        Rows are matched, and missing values left out, as in `project_variables`.
+        """
+        return place_categories(self._axes(), self._own_rows(table, labels), self._category_cos2())
+
+    def aligned_to(self, reference: "Ordination", *, n_threads: int | None = None) -> Floats:
+        """The coordinates, turned or reflected and shifted to fit another result's.
+
+        The fit is by least squares on the objects that both have. Distances do not change.
+        """
+        if not isinstance(reference, Ordination):
+            raise TypeError(f"reference must be a result, got {type(reference).__name__}")
+        source, target = self.coordinates, reference.coordinates
+        if self.labels is not None and reference.labels is not None:
+            known = set(reference.labels)
+            shared = [label for label in self.labels if label in known]
+            if len(shared) < 2:
+                hint = near_match([a for a in self.labels if a not in known], reference.labels)
+                raise ValueError(
+                    f"the results must share at least 2 labels, not {len(shared)}{hint}"
+                )
+            source = source[positions(shared, self.labels, "result")]
+            target = target[positions(shared, reference.labels, "reference")]
+        elif len(source) != len(target):
+            raise ValueError(f"to align {len(source)} objects to {len(target)}, both need labels")
+        return _backend.core.procrustes(self.coordinates, source, target, execution(n_threads))
+
+    def summary(self, proportion: Share | None = None) -> Summary:
+        """What the result prints as, with the share that `proportion` names, as in `pcoa`."""
+        check_share(proportion)
+        return self._summary(proportion)
+
+    def write(self, path: File, *, proportion: Share | None = None, color: object = None) -> None:
+        """Writes the coordinates as .tsv or .csv, a report as .html, or .txt for scikit-bio.
+
+        `proportion` names the share that the last two carry, as in `pcoa`, and `color` is as for
+        `plot.individuals`. The file appears whole or not at all, and never replaces the input.
+        """
+        check_share(proportion)
+        suffix = check_output(path, [self._source])
+        with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="") as file:
+            if suffix == ".html":
+                file.write(self._report(proportion, color))
+            elif suffix == ".txt":
+                write_ordination(file, self._map(), *self._variances(proportion))
+            else:
+                write_delimited(file, self._map(), "\t" if suffix == ".tsv" else ",")
+
+    def to_skbio(self, proportion: Share | None = None) -> Any:
+        """As scikit-bio's `OrdinationResults`, with the share that `proportion` names."""
+        import pandas as pd
+        from skbio import OrdinationResults
+
+        check_share(proportion)
+        names = axis_names(self.coordinates.shape[1])
+        eigenvalues, shares = self._variances(proportion)
+        has_features = "loadings" in self._tables()
+        return OrdinationResults(
+            *self._METHOD,
+            pd.Series(eigenvalues, names, copy=True),
+            samples=self.to_pandas().set_axis(self._map().row_names()),
+            features=self.to_pandas("loadings").rename(index=str) if has_features else None,
+            proportion_explained=None if shares is None else pd.Series(shares, names, copy=True),
+        )
+
+    def axis_titles(self, proportion: Share | None = None) -> list[str]:
+        """As a plot shows them."""
+        return [f"MDS{k + 1}" for k in range(self.coordinates.shape[1])]
+
+    def notes(self, proportion: Share | None = None) -> list[Note]:
+        """What a reader of the map needs to be told."""
+        return []
+
+    def colouring(self, color: Any, axes: Sequence[int] = (1, 2)) -> Colouring | None:
+        """From "cos2" on these axes, or a value for each row, matched by label if it has any."""
+        if color is None:
+            return None
+        if isinstance(color, str):
+            if color != "cos2" or not hasattr(self, "cos2"):
+                raise ValueError(
+                    f'color must be a column of values, or "cos2" of a PCA or PCoA, got {color!r}'
+                )
+            return Colouring("cos²", self.cos2[:, np.subtract(axes, 1)].sum(axis=1), None)
+        table, rows, _ = self._own_rows(color, None)
+        if table.shape[1] != 1:
+            raise ValueError(f"color must be one column, got {table.shape[1]}")
+        title = str(getattr(color, "name", None) or "")
+        if table.is_quantity(0):
+            return Colouring(title, np.asarray(table.dense(rows), float)[:, 0], None)
+        names, numbers = table.groups(0, rows)
+        return Colouring(title, numbers, list(map(str, names)))
+
+    def input_distances(self, distances: object, objects: Sequence[int]) -> Floats:
+        """From a matrix of all the objects, the condensed distances of those at these positions."""
+        given, n = as_distances(distances, whole_for="shepard"), len(self.coordinates)
+        if count_objects(given.values.shape) != n:
+            raise ValueError(
+                f"the distances must be those of the {n} objects, got {given.values.shape}"
+            )
+        return given.like(self.labels, "distances", np.asarray(objects))  # type: ignore[no-any-return]
+
+    @abstractmethod
+    def _summary(self, proportion: Share | None = None) -> Summary: ...
+
+    def _map(self) -> LabelledTable:
+        return LabelledTable("Coordinates", self.labels, self.coordinates, mark="dot")
+
+    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
+        return [self._map()]
+
+    def _report(self, proportion: Share | None, color: object) -> str:
+        from .._export.report import render
+
+        titles = self.axis_titles(proportion)
+        colours = self.colouring(color, (1, 2)[: len(titles)])
+        title, tables = self._summary(proportion).title, self._report_tables(proportion)
+        return render(title, self.notes(proportion), titles, tables, colours)
+
+    def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
+        """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""
+        squares = (self.coordinates**2).sum(axis=0)
+        return squares, squares / squares.sum()
+
+    def _own_rows(self, data: object, labels: Iterable[Hashable] | None) -> Part:
+        table = as_table(data, labels, vector_is_column=True)
+        rows = matching(self.labels, table.rows, "table's index")
+        if rows is None and table.shape[0] != len(self.coordinates):
+            raise ValueError(
+                f"the table must have the fit's {len(self.coordinates)} rows, got {table.shape[0]}"
+            )
+        return Part(table, rows)
+
+    def _axes(self) -> Axes:
+        return Axes(self.coordinates)
+
+    def _category_cos2(self) -> Cos2:
+        return "categories have one only in a PCA"
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return {"coordinates": self.labels}

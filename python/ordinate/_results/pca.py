@@ -1,0 +1,142 @@
+"""The result of a principal component analysis."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+
+from .. import _backend
+from .._errors import naming_cells
+from .._export.tables import LabelledTable
+from .._input.arrays import Array, Floats
+from .._input.convert import local_rows
+from .._input.labels import Labels
+from .._input.table import Numbers, Table
+from .._options import Execution, Progress, Share, execution, member
+from ..display import Summary, axis_names
+from .eigen_ordination import EigenOrdination
+from .points import ActiveVariables, Categories, Rows, Variables
+from .supplementary import Axes, Cos2
+
+if TYPE_CHECKING:
+    from .._core import PcaModel, Scree
+
+Missing: TypeAlias = Literal["error", "mean"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCAResult(EigenOrdination):
+    """n active rows and p active variables on k axes. Shares are fractions."""
+
+    _METHOD = "PCA", "Principal Component Analysis"
+
+    loadings: Floats
+    mean: Floats
+    scale: Floats
+    _variable_labels: Labels | None
+    _column_inertias: Floats
+    _column_weights: Floats
+    _weights: "Floats | None"
+    _is_scaled: bool
+    _ddof: int
+    _missing: Missing
+    supplementary_variables: Variables | None = None
+    supplementary_categories: Categories | None = None
+    supplementary_rows: Rows | None = None
+
+    @cached_property
+    def variables(self) -> ActiveVariables:
+        """The active variables on the axes."""
+        placed = self._model.variables(self.eigenvalues, self._column_inertias)
+        real = self.loadings * (self.eigenvalues > 0)
+        contributions = _backend.core.contributions(real, None, execution())
+        return ActiveVariables(self._variable_labels, contributions=contributions, **placed)
+
+    def inverse_transform(
+        self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
+        if hasattr(coordinates, "tocsr"):
+            raise TypeError("the coordinates must be dense")
+        table, is_vector = local_rows(coordinates)
+        names, given = axis_names(len(self.eigenvalues)), table.columns or ()
+        is_named = len(given) > 0 and set(given) <= set(names)
+        order = table.columns_like(names[: len(given)] if is_named else None, "coordinates")
+        rows = self._model.inverse_transform(
+            table.dense(None, order), execution(n_threads, progress)
+        )
+        return rows[0] if is_vector else rows
+
+    @cached_property
+    def _model(self) -> "PcaModel":
+        return _backend.core.PcaModel(
+            loadings=np.asfortranarray(self.loadings),
+            mean=self.mean,
+            scale=self.scale,
+            column_weights=self._column_weights,
+            missing=member(_backend.core.Missing, "missing", self._missing),
+        )
+
+    @cached_property
+    def _place_one(self) -> Any:
+        return self._model.transform_one
+
+    def _place(self, table: Table, running: Execution) -> Floats:
+        columns = self._variable_labels
+        numbers = table.numbers(None, table.columns_like(columns, "columns of the new rows"))
+        return naming_cells(table.rows, columns, self._model.transform, numbers, running)
+
+    def _for_workers(self) -> "PCAResult":
+        nothing = np.empty(0)
+        return replace(self, coordinates=nothing, squared_norms=nothing, labels=None, _weights=None)
+
+    def _axes(self) -> Axes:
+        return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof)
+
+    def _category_cos2(self) -> Cos2:
+        if self.cumulative_proportion[-1] < 1 - 1e-12:
+            return "it needs all the variables: pass the column to pca as supplementary="
+        # The axes hold all the variance, so the table can be had back from them.
+        return partial(self._cos2_of_groups, self.inverse_transform(self.coordinates))
+
+    def _cos2_of_groups(self, table: Numbers, centroids: Floats, groups: Array) -> Floats:
+        norms = self._model.squared_norms(table, groups, self._weights, execution())
+        return _backend.core.cos2(centroids, norms, self.eigenvalues, execution())
+
+    def _scree(self) -> "Scree":
+        return _backend.core.Scree(self.spectrum, self._column_inertias, len(self.coordinates), 0)
+
+    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
+        table, active = LabelledTable, self.variables
+        tables = super()._report_tables(proportion)
+        tables.append(table("Variables: correlations", active.labels, active.correlations))
+        tables.append(table("Variables: contributions", active.labels, active.contributions))
+        if extra := self.supplementary_variables:
+            tables.append(table("Supplementary variables", extra.labels, extra.correlations))
+        if rows := self.supplementary_rows:
+            tables.append(
+                table("Supplementary rows", rows.labels, rows.coordinates, mark="triangle")
+            )
+        if groups := self.supplementary_categories:
+            tables.append(table("Categories", groups.labels, groups.coordinates, mark="square"))
+            tables.append(table("Categories: v-tests", groups.labels, groups.v_test))
+        return tables
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return super()._tables() | {"loadings": self._variable_labels}
+
+    def _summary(self, proportion: Share | None = None) -> Summary:
+        n, p = len(self.coordinates), len(self.loadings)
+        kind = "standardised" if self._is_scaled else "centred"
+        summary = self._summary_of(
+            f"PCA of {n:,} rows and {p:,} {kind} variable{'s' * (p > 1)}", proportion
+        )
+        summary.add_axes("correlations", self._variable_labels, self.variables.correlations)
+        if extra := self.supplementary_variables:
+            summary.add_axes("supplementary correlations", extra.labels, extra.correlations)
+        if categories := self.supplementary_categories:
+            summary.add_axes("v-tests of categories", categories.labels, categories.v_test)
+        if rows := self.supplementary_rows:
+            summary.add_axes("supplementary rows", rows.labels, rows.coordinates)
+        return summary

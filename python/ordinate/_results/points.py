@@ -1,0 +1,84 @@
+"""Variables, categories and rows, as points on the axes of a fit."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from .._input.arrays import Floats
+from .._input.labels import Labels
+from ..display import Summary
+from .displayed import Displayed
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rows(Displayed):
+    """Rows that took no part in the fit."""
+
+    labels: Labels | None
+    coordinates: Floats
+    cos2: Floats
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return dict.fromkeys(("coordinates", "cos2"), self.labels)
+
+    def _summary(self) -> Summary:
+        summary = Summary(f"Supplementary rows: {len(self.coordinates):,}")
+        summary.add_axes("coordinates", self.labels, self.coordinates)
+        return summary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Variables(Displayed):
+    """Numeric variables. A constant one has coordinates of 0, and NaN for the rest."""
+
+    labels: Labels | None
+    coordinates: Floats
+    correlations: Floats
+    cos2: Floats
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return dict.fromkeys(("coordinates", "correlations", "cos2"), self.labels)
+
+    def _summary(self) -> Summary:
+        summary = Summary(f"Variables: {len(self.coordinates):,}")
+        summary.add_axes("correlations", self.labels, self.correlations)
+        return summary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ActiveVariables(Variables):
+    """The variables that made the axes."""
+
+    contributions: Floats
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return super()._tables() | {"contributions": self.labels}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Categories(Displayed):
+    """The centroids of categories. `eta2` has a row for each of `variables`."""
+
+    labels: tuple[tuple[Hashable, Hashable], ...]
+    variables: Labels
+    coordinates: Floats
+    v_test: Floats
+    eta2: Floats
+    _cos2: "Floats | str"  # Or the reason that there is none.
+
+    @property
+    def cos2(self) -> Floats:
+        """Each axis's share of each centroid's squared distance to the centre."""
+        if isinstance(self._cos2, str):
+            raise ValueError(f"cos2 was not computed: {self._cos2}")
+        return self._cos2
+
+    def _tables(self) -> dict[str, Labels | None]:
+        tables: dict[str, Labels | None] = {"eta2": self.variables}
+        return dict.fromkeys(("coordinates", "cos2", "v_test"), self.labels) | tables
+
+    def _summary(self) -> Summary:
+        summary = Summary(f"Categories: {len(self.labels):,}")
+        summary.add_axes("coordinates", self.labels, self.coordinates)
+        summary.add_axes("v-test", self.labels, self.v_test)
+        summary.add_axes("eta2", self.variables, self.eta2)
+        return summary

@@ -1,0 +1,18 @@
+"""The command's names for the options that the library's messages mention."""
+
+_FLAGS = {
+    "n_components": "-k",
+    "n_threads": "--threads",
+    "n_starts": "--starts",
+    "missing=mean": "--fill-missing",
+}
+
+
+def as_flag(option: str) -> str:
+    name, _, value = option.partition("=")
+    return _FLAGS.get(option) or f"--{name.replace('_', '-')} {value}".rstrip()
+
+
+def worded(message: object) -> str:
+    """An error or warning, which may be another library's."""
+    return str(message.worded(as_flag) if hasattr(message, "worded") else message)

@@ -1,0 +1,86 @@
+// The linker sends each allocation of the library here, to be counted or refused.
+
+#include <array>
+#include <atomic>
+
+#include "support/jobs.hpp"
+
+namespace {
+
+std::atomic<long> allocations{0};
+std::atomic<long> refused{-1};
+
+bool is_granted() { return allocations++ != refused; }
+
+TEST_CASE("projecting one row allocates nothing") {
+  const Eigen::MatrixXd d = manhattan(Eigen::MatrixXd::Random(1200, 6));
+  const Eigen::MatrixXf table = Eigen::MatrixXf::Random(30, 1500);
+  const auto map = ordinate::pcoa(ordinate::DistanceView::square(d),
+                                  {.n_components = 3, .correction = ordinate::Correction::lingoes});
+  const auto components = ordinate::pca(table, {.n_components = 3});
+  std::array<double, 3> object{};
+  std::array<double, 3> row{};
+  const long before = allocations;
+  ordinate::transform(map, d.row(7), object);
+  ordinate::transform(components, table.row(7), row);
+  const long after = allocations;
+  CHECK(before > 0);
+  CHECK(after == before);
+  CHECK(object[2] == near(map.coordinates(7, 2), 1e-6));
+  CHECK(row[2] == near(components.coordinates(7, 2)));
+}
+
+// Under AddressSanitizer this also shows that nothing leaks or is freed twice.
+void refuse_allocations_in_turn(Eigen::Index n, long most_tries) {
+  const Jobs jobs(n);
+  const ordinate::Execution execution{.n_threads = 2};
+  for (const auto& [name, job] : jobs.all) {
+    CAPTURE(name);
+    allocations = 0;
+    const double expected = job(execution);
+    const long count = allocations;
+    long failures = 0;
+    // Counted, and checked later: a check may itself allocate.
+    long wrong_answers = 0;
+    for (long at = 0; at < count; at += 1 + count / most_tries) {
+      allocations = 0;
+      refused = at;
+      try {
+        if (job(execution) != expected) ++wrong_answers;
+      } catch (const std::bad_alloc&) {
+        ++failures;
+      }
+    }
+    refused = -1;
+    CHECK(failures > 0);
+    CHECK(wrong_answers == 0);
+    CHECK(job(execution) == expected);
+  }
+}
+
+TEST_CASE("any allocation may fail") {
+  refuse_allocations_in_turn(90, 400);
+  refuse_allocations_in_turn(450, 12);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, misc-use-internal-linkage): the linker's names.
+extern "C" {
+void* __real_malloc(std::size_t bytes);
+void* __real_calloc(std::size_t count, std::size_t bytes);
+void* __real__Znwm(std::size_t bytes);
+void* __real__ZnwmSt11align_val_t(std::size_t bytes, std::align_val_t alignment);
+
+void* __wrap_malloc(std::size_t bytes) { return is_granted() ? __real_malloc(bytes) : nullptr; }
+void* __wrap_calloc(std::size_t count, std::size_t bytes) {
+  return is_granted() ? __real_calloc(count, bytes) : nullptr;
+}
+void* __wrap__Znwm(std::size_t bytes) {
+  return is_granted() ? __real__Znwm(bytes) : throw std::bad_alloc();
+}
+void* __wrap__ZnwmSt11align_val_t(std::size_t bytes, std::align_val_t alignment) {
+  return is_granted() ? __real__ZnwmSt11align_val_t(bytes, alignment) : throw std::bad_alloc();
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, misc-use-internal-linkage)

@@ -1,0 +1,67 @@
+// Starting no thread, calls from many at once, and cancellation.
+
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <future>
+#include <iterator>
+#include <thread>
+
+#include "support/jobs.hpp"
+
+namespace {
+
+auto count_threads() {
+  return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task"));
+}
+
+// It comes first: the threads that other cases start live on.
+TEST_CASE("one thread starts none") {
+  const Jobs jobs(600);
+  const auto before = count_threads();
+  for (const auto& [name, job] : jobs.all) job({.n_threads = 1});
+  CHECK(count_threads() == before);
+  jobs.all.at("every axis")({.n_threads = 3});
+  CHECK(count_threads() > before);
+}
+
+TEST_CASE("calls at once agree bit for bit") {
+  const Jobs jobs(600);
+  for (const auto& [name, job] : jobs.all) {
+    const double expected = job({.n_threads = 3});
+    std::array<std::future<double>, 3> calls;
+    for (auto& call : calls)
+      call = std::async(std::launch::async, job, ordinate::Execution{.n_threads = 3});
+    for (auto& call : calls) CHECK_MESSAGE(call.get() == expected, name);
+  }
+}
+
+// The callbacks are polled every tenth of a second, so a pause at a stage's start makes its first
+// checkpoint poll.
+TEST_CASE("long stages can be cancelled") {
+  const Jobs jobs(1100);
+  const std::map<std::string, std::string> stages{{"iterating", "Cailliez"},
+                                                  {"Cailliez constant", "Cailliez"},
+                                                  {"reading", "every axis"},
+                                                  {"reducing", "every axis"},
+                                                  {"eigenvalues", "every axis"},
+                                                  {"eigenvectors", "every axis"},
+                                                  {"reducing to a band", "two stages"},
+                                                  {"reducing the band", "two stages"},
+                                                  {"minimising", "ordinal MDS"},
+                                                  {"distances", "distances"}};
+  for (const auto& [wanted, name] : stages) {
+    CAPTURE(wanted);
+    std::string current;
+    const auto note = [&](std::string_view stage, double /*fraction*/) {
+      current = stage;
+      if (stage == wanted) std::this_thread::sleep_for(std::chrono::milliseconds(110));
+    };
+    const ordinate::Execution execution{
+        .n_threads = 1, .progress = note, .cancelled = [&] { return current == wanted; }};
+    CHECK_THROWS_AS(jobs.all.at(name)(execution), ordinate::Cancelled);
+    CHECK(current == wanted);
+  }
+}
+
+}  // namespace
