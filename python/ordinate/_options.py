@@ -73,6 +73,12 @@ def real_number(value: Any, name: str) -> float:
     return float(value)
 
 
+def solving(spectrum: str, solver: str, tol: float) -> "tuple[_core.Spectrum, _core.Solver, float]":
+    core = _backend.core
+    methods = member(core.Spectrum, "spectrum", spectrum), member(core.Solver, "solver", solver)
+    return *methods, real_number(tol, "tol")
+
+
 def axis_rule(name: str, threshold: float) -> "_core.AxisRule":
     core = _backend.core
     return core.AxisRule(member(core.Rule, "the rule", name), real_number(threshold, "threshold"))

@@ -17,11 +17,16 @@ def solver(request):
     return request.param
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--best-build-only", action="store_true", help="run on one instruction set")
+
+
+def pytest_collection_modifyitems(items, config):
     """Tests of files, figures and wrappers gain nothing from running on every build."""
     best = _backend.usable_instruction_sets()[-1]
     items[:] = [
         item
         for item in items
-        if item.callspec.params["isa"] == best or not item.get_closest_marker("best_build_only")
+        if item.callspec.params["isa"] == best
+        or not (config.getoption("--best-build-only") or item.get_closest_marker("best_build_only"))
     ]

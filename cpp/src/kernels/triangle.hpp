@@ -113,6 +113,14 @@ class Triangle {
   void for_each_tile(Index part, Index parts, Stage& stage,
                      FunctionRef<void(Tile&, const Rectangle& next)> visit,
                      Mirrors mirrors = Mirrors::skipped) const;
+  /// A whole pass that sums nothing, as a stage of this name.
+  void for_all_tiles(std::string_view name, double operations_each, Context& context,
+                     FunctionRef<void(Tile&, const Rectangle& next)> visit) const {
+    const Index count = parts(operations_each, context);
+    Stage stage(context, name);
+    context.parallel_for(count, [&](Index part) { for_each_tile(part, count, stage, visit); });
+    stage.finish();
+  }
 
  private:
   class Walk;

@@ -15,10 +15,9 @@ Message answer(std::span<const double> request, std::span<const Piece> pieces, C
              piece.cols, ", but its values or its mirror have another shape");
     }
   }
-  Reader reader(request);
-  return reader.next<Subject>() == Subject::distances
-             ? answer_for_distances(reader, pieces, context)
-             : answer_for_table(reader, pieces, context);
+  Holder holder{.request = Reader(request), .pieces = pieces, .context = context};
+  return holder.request.next<Subject>() == Subject::distances ? answer_for_distances(holder)
+                                                              : answer_for_table(holder);
 }
 
 }  // namespace ordinate::detail

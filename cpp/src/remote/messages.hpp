@@ -78,8 +78,16 @@ inline void for_each_reply(const Remote& remote, const Writer& request, bool nee
   }
 }
 
+/// The holder of some pieces, during one request.
+struct Holder {
+  Reader request;
+  std::span<const Piece> pieces;
+  Context& context;
+  Writer reply{};
+};
+
 /// The holders' side, given the rest of a request.
-Message answer_for_distances(Reader request, std::span<const Piece> pieces, Context& context);
-Message answer_for_table(Reader request, std::span<const Piece> pieces, Context& context);
+Message answer_for_distances(const Holder& holder);
+Message answer_for_table(const Holder& holder);
 
 }  // namespace ordinate::detail

@@ -11,20 +11,17 @@ enum class Pass : std::uint8_t { diagonal, survey, find, sum_up, multiply };
 
 Eigen::Map<RowMajor> as_column(Array& values) { return {values.data(), values.size(), 1}; }
 
-// The holder of some pieces, during one request.
-class Holder {
+class PairsHolder : Holder {
  public:
-  Holder(Reader request, std::span<const Piece> pieces, Context& context)
-      : request_(request),
-        pieces_(pieces),
-        context_(context),
-        size_(request_.next<Index>()),
-        conversion_{.similarity = request_.next<Similarity>(),
-                    .correction = request_.next<Correction>(),
-                    .constant = request_.next<double>(),
-                    .scale = request_.next<double>()},
-        diagonal_(request_.vector()),
-        pass_(request_.next<Pass>()) {}
+  explicit PairsHolder(const Holder& holder)
+      : Holder(holder),
+        size_(request.next<Index>()),
+        conversion_{.similarity = request.next<Similarity>(),
+                    .correction = request.next<Correction>(),
+                    .constant = request.next<double>(),
+                    .scale = request.next<double>()},
+        diagonal_(request.vector()),
+        pass_(request.next<Pass>()) {}
 
   Message answer() && {
     switch (pass_) {
@@ -34,12 +31,12 @@ class Holder {
       case Pass::find: find(); break;
       case Pass::multiply: multiply(); break;
     }
-    return std::move(reply_.message);
+    return std::move(reply.message);
   }
 
  private:
   void for_each_piece(FunctionRef<void(HeldPairs&, const Reading&)> visit) {
-    for (const Piece& piece : pieces_) {
+    for (const Piece& piece : pieces) {
       HeldPairs held(piece, size_, pass_ == Pass::find);
       Reading reading{.conversion = conversion_, .diagonal = Array::Zero(padded(held.pairs.size))};
       if (diagonal_.size() > 0) reading.diagonal = held.gather({diagonal_.data(), size_, 1});
@@ -48,60 +45,56 @@ class Holder {
   }
 
   void diagonal() {
-    ObjectSums entries(pieces_, 1);
+    ObjectSums entries(pieces, 1);
     for_each_piece([&](HeldPairs& held, const Reading& /*reading*/) {
       entries.add(held, held.pairs.diagonal());
     });
-    entries.write(reply_);
+    entries.write(reply);
   }
 
   void sum_up() {
-    ObjectSums rows(pieces_, 1);
+    ObjectSums rows(pieces, 1);
     Extremes seen;
     double of_squares = 0;
     for_each_piece([&](HeldPairs& held, const Reading& reading) {
       const Survey found =
           pass_ == Pass::survey
-              ? held.pairs.survey(reading, context_)
-              : Survey{.extremes = {}, .sums = held.pairs.sum_up(reading, context_)};
+              ? held.pairs.survey(reading, context)
+              : Survey{.extremes = {}, .sums = held.pairs.sum_up(reading, context)};
       seen += found.extremes;
       of_squares += found.sums.of_squares;
       rows.add(held, found.sums.rows);
     });
-    reply_ << seen.largest_entry << seen.lowest << seen.highest << seen.asymmetry << seen.finite
-           << of_squares;
-    rows.write(reply_);
+    reply << seen.largest_entry << seen.lowest << seen.highest << seen.asymmetry << seen.finite
+          << of_squares;
+    rows.write(reply);
   }
 
   void find() {
-    const auto fault = request_.next<Fault>();
-    const auto tolerance = request_.next<double>();
+    const auto fault = request.next<Fault>();
+    const auto tolerance = request.next<double>();
     for_each_piece([&](HeldPairs& held, const Reading& reading) {
-      if (const auto cell = held.pairs.find(fault, tolerance, reading, context_)) {
-        reply_ << held.in_whole(cell->row) << held.in_whole(cell->col) << cell->entry
-               << cell->facing;
+      if (const auto cell = held.pairs.find(fault, tolerance, reading, context)) {
+        reply << held.in_whole(cell->row) << held.in_whole(cell->col) << cell->entry
+              << cell->facing;
       }
     });
   }
 
   void multiply() {
-    const auto power = request_.next<Power>();
-    const auto x = request_.matrix();
-    ObjectSums y(pieces_, x.cols());
+    const auto power = request.next<Power>();
+    const auto x = request.matrix();
+    ObjectSums y(pieces, x.cols());
     for_each_piece([&](HeldPairs& held, const Reading& reading) {
-      y.add(held, held.pairs.multiply(power, reading, held.gather(x), context_));
+      y.add(held, held.pairs.multiply(power, reading, held.gather(x), context));
     });
-    y.write(reply_);
+    y.write(reply);
   }
 
-  Reader request_;
-  std::span<const Piece> pieces_;
-  Context& context_;
   Index size_;
   Conversion conversion_;
   Array diagonal_;
   Pass pass_;
-  Writer reply_;
 };
 
 class RemotePairs final : public PairSource {
@@ -187,9 +180,7 @@ class RemotePairs final : public PairSource {
 
 }  // namespace
 
-Message answer_for_distances(Reader request, std::span<const Piece> pieces, Context& context) {
-  return Holder(request, pieces, context).answer();
-}
+Message answer_for_distances(const Holder& holder) { return PairsHolder(holder).answer(); }
 
 PcoaResult pcoa(const Remote& remote, const PcoaOptions& options, Context& context) {
   RemotePairs pairs(remote);

@@ -16,47 +16,44 @@ void add_to(RowMajor& total, const auto& part) {
   total += part;
 }
 
-// The holder of some pieces, during one request.
-class Holder {
+class TableHolder : Holder {
  public:
-  Holder(Reader request, std::span<const Piece> pieces, Context& context)
-      : request_(request),
-        pieces_(pieces),
-        context_(context),
-        rows_(request_.next<Index>()),
-        cols_(request_.next<Index>()),
-        has_metric_(request_.next<bool>()),
-        metric_(request_.next<Metric>()),
-        missing_(request_.next<bool>() ? Missing::mean : Missing::error),
-        centre_(request_.vector()),
-        factor_(request_.vector()),
-        root_weights_(request_.vector()) {}
+  explicit TableHolder(const Holder& holder)
+      : Holder(holder),
+        rows_(request.next<Index>()),
+        cols_(request.next<Index>()),
+        has_metric_(request.next<bool>()),
+        metric_(request.next<Metric>()),
+        missing_(request.next<bool>() ? Missing::mean : Missing::error),
+        centre_(request.vector()),
+        factor_(request.vector()),
+        root_weights_(request.vector()) {}
 
   Message answer() && {
-    switch (request_.next<Pass>()) {
+    switch (request.next<Pass>()) {
       case Pass::describe: describe(); break;
       case Pass::check:
         for_each_piece(
-            [&](const Standardised& table, Index /*row*/) { table.check_cells(context_); });
+            [&](const Standardised& table, Index /*row*/) { table.check_cells(context); });
         break;
       case Pass::moments: moments(); break;
       case Pass::cross: cross(); break;
       case Pass::multiply_twice: multiply_twice(); break;
       case Pass::multiply_rows: multiply_rows(); break;
     }
-    return std::move(reply_.message);
+    return std::move(reply.message);
   }
 
  private:
   void for_each_piece(FunctionRef<void(const Standardised&, Index first_row)> visit) {
     std::vector<Index> empty_rows;
     std::string problem;
-    for (const Piece& piece : pieces_) {
+    for (const Piece& piece : pieces) {
       if (piece.is_condensed || piece.cols != cols_ || piece.row + piece.rows > rows_) {
         refuse("the piece at row ", piece.row, " is not a run of the table's rows");
       }
       const auto use = [&](const TableView& points) {
-        Standardised table(points, missing_, context_);
+        Standardised table(points, missing_, context);
         table.treat_as_tall();
         table.centre = centre_;
         table.factor = factor_;
@@ -65,7 +62,7 @@ class Holder {
         visit(table, piece.row);
       };
       try {
-        has_metric_ ? with_points(piece.values, metric_, context_, use) : use(piece.values);
+        has_metric_ ? with_points(piece.values, metric_, context, use) : use(piece.values);
       } catch (const CellError& error) {
         if (error.column() == CellError::whole_row) {
           for (const Index row : error.rows()) empty_rows.push_back(piece.row + row);
@@ -90,58 +87,55 @@ class Holder {
         if (row >= 0 && row < table.rows()) table.reader.read(sample.middleRows(i, 1), row, 0);
       }
     });
-    reply_ << is_sparse << entries << sample;
+    reply << is_sparse << entries << sample;
   }
 
   void moments() {
-    const auto with_products = request_.next<bool>();
+    const auto with_products = request.next<bool>();
     Moments all(cols_);
     RowMajor products;
     for_each_piece([&](const Standardised& table, Index /*row*/) {
       RowMajor part;
-      all += table.moments(with_products ? &part : nullptr, context_);
+      all += table.moments(with_products ? &part : nullptr, context);
       add_to(products, part);
     });
-    reply_ << all.sums << all.squares << all.missing << all.lowest << all.highest << products;
+    reply << all.sums << all.squares << all.missing << all.lowest << all.highest << products;
   }
 
   void cross() {
-    const RowMajor deflated = request_.matrix();
+    const RowMajor deflated = request.matrix();
     RowMajor products;
     for_each_piece([&](const Standardised& table, Index /*row*/) {
-      add_to(products, table.cross_products(deflated, context_));
+      add_to(products, table.cross_products(deflated, context));
     });
-    reply_ << products;
+    reply << products;
   }
 
   void multiply_twice() {
-    const RowMajor x = request_.matrix();
+    const RowMajor x = request.matrix();
     RowMajor part(x.rows(), x.cols());
     RowMajor y;
     for_each_piece([&](const Standardised& table, Index /*row*/) {
-      table.multiply_twice(x, part, context_);
+      table.multiply_twice(x, part, context);
       add_to(y, part);
     });
-    reply_ << y;
+    reply << y;
   }
 
   // For each piece, a row for each axis and one of squared norms.
   void multiply_rows() {
-    const auto axes = request_.next<Index>();
-    const RowMajor x = request_.matrix();
+    const auto axes = request.next<Index>();
+    const RowMajor x = request.matrix();
     Index length = 0;
-    for (const Piece& piece : pieces_) length += 3 + (axes + 1) * piece.rows;
-    reply_.message.reserve(length);
+    for (const Piece& piece : pieces) length += 3 + (axes + 1) * piece.rows;
+    reply.message.reserve(length);
     for_each_piece([&](const Standardised& table, Index first_row) {
       RowMajor found(axes + 1, table.rows());
-      table.multiply_rows(x, found.topRows(axes).transpose(), &found(axes, 0), context_);
-      reply_ << first_row << found;
+      table.multiply_rows(x, found.topRows(axes).transpose(), &found(axes, 0), context);
+      reply << first_row << found;
     });
   }
 
-  Reader request_;
-  std::span<const Piece> pieces_;
-  Context& context_;
   Index rows_;
   Index cols_;
   bool has_metric_;
@@ -150,7 +144,6 @@ class Holder {
   Array centre_;
   Array factor_;
   Array root_weights_;
-  Writer reply_;
 };
 
 class RemoteTable final : public CentredTable {
@@ -254,9 +247,7 @@ class RemoteTable final : public CentredTable {
 
 }  // namespace
 
-Message answer_for_table(Reader request, std::span<const Piece> pieces, Context& context) {
-  return Holder(request, pieces, context).answer();
-}
+Message answer_for_table(const Holder& holder) { return TableHolder(holder).answer(); }
 
 PcaResult pca(const Remote& remote, const PcaOptions& options, Context& context) {
   RemoteTable table(remote, options.missing, std::nullopt);

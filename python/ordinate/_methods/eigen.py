@@ -12,9 +12,8 @@ from .._options import (
     Solver,
     Spectrum,
     execution,
-    member,
     optional_integer,
-    real_number,
+    solving,
 )
 from .._results.eigen_ordination import SolverReport
 from .._stored import Stored
@@ -56,13 +55,10 @@ def symmetric_eigen(
     The default is all of them. `symmetric_eigen(a, 0, spectrum="all")` finds eigenvalues only.
     The other options are as for `pcoa`.
     """
-    core = _backend.core
-    fields = core.symmetric_eigen(
+    fields = _backend.core.symmetric_eigen(
         as_matrix(a, "a", whole_for="symmetric_eigen"),
         optional_integer(n_components, "n_components"),
-        member(core.Spectrum, "spectrum", spectrum),
-        member(core.Solver, "solver", solver),
-        real_number(tol, "tol"),
+        *solving(spectrum, solver, tol),
         execution(n_threads, progress),
     )
     fields["solver"] = SolverReport(**fields["solver"])

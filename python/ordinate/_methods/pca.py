@@ -24,7 +24,7 @@ from .._options import (
     count_or_rule,
     execution,
     member,
-    real_number,
+    solving,
 )
 from .._results.eigen_ordination import SolverReport
 from .._results.pca import Missing, PCAResult
@@ -114,9 +114,7 @@ def pca(
         as_weights(column_weights, "column_weights", variable_labels, p - len(extra_columns)),
         table.epsilons(columns),
         member(core.Missing, "missing", missing),
-        member(core.Spectrum, "spectrum", spectrum),
-        member(core.Solver, "solver", solver),
-        real_number(tol, "tol"),
+        *solving(spectrum, solver, tol),
         running,
     )
     real_axes = fields.pop("real_axes")

@@ -22,7 +22,7 @@ from .._options import (
     execution,
     facts_of,
     member,
-    real_number,
+    solving,
 )
 from .._results.eigen_ordination import SolverReport
 from .._results.pcoa import PCoAResult, Placement
@@ -87,9 +87,7 @@ def pcoa(
         *count_or_rule(n_components),
         member(core.Correction, "correction", correction),
         member(core.Similarity, "similarity", similarity),
-        member(core.Spectrum, "spectrum", spectrum),
-        member(core.Solver, "solver", solver),
-        real_number(tol, "tol"),
+        *solving(spectrum, solver, tol),
         running,
     )
     if metric is None:

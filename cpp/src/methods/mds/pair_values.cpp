@@ -16,21 +16,16 @@ PairValues::PairValues(Index size) : starts_(size) {
 
 PairValues::PairValues(const Triangle& triangle, TileReader read, Context& context)
     : PairValues(triangle.size()) {
-  const Index shares = triangle.parts(20, context);
-  Stage stage(context, "reading");
-  context.parallel_for(shares, [&](Index part) {
-    triangle.for_each_tile(part, shares, stage, [&](Tile& tile, const Rectangle& /*next*/) {
-      read(tile);
-      for (Index i = 0; i < tile.rows; ++i) {
-        const auto [first, count] = triangle.run(tile, i);
-        for (Index j = first; j < first + count; ++j) {
-          (*this)(std::min(tile.row + i, tile.col + j), std::max(tile.row + i, tile.col + j)) =
-              tile[i][j];
-        }
+  triangle.for_all_tiles("reading", 20, context, [&](Tile& tile, const Rectangle& /*next*/) {
+    read(tile);
+    for (Index i = 0; i < tile.rows; ++i) {
+      const auto [first, count] = triangle.run(tile, i);
+      for (Index j = first; j < first + count; ++j) {
+        (*this)(std::min(tile.row + i, tile.col + j), std::max(tile.row + i, tile.col + j)) =
+            tile[i][j];
       }
-    });
+    }
   });
-  stage.finish();
 }
 
 RowMajor PairValues::sum_over_rows(Index width, Context& context,

@@ -17,31 +17,26 @@ void double_center(const DistanceView& view, std::span<double> out, Context& con
   const Array norms = distances.squared_norms();
   const Output result(out.data(), n, n, n);
 
-  const Index parts = triangle.parts(30, context);
-  Stage stage(context, "centring");
-  context.parallel_for(parts, [&](Index part) {
-    triangle.for_each_tile(part, parts, stage, [&](Tile& tile, const Rectangle& /*next*/) {
-      pairs.read(tile, Power::squares, distances.reading());
-      for (Index i = 0; i < tile.rows; ++i) {
-        auto row = array(tile[i], tile.cols);
-        row = ((norms[tile.row + i] + norms.segment(tile.col, tile.cols)) - row) * (unit / 2);
+  triangle.for_all_tiles("centring", 30, context, [&](Tile& tile, const Rectangle& /*next*/) {
+    pairs.read(tile, Power::squares, distances.reading());
+    for (Index i = 0; i < tile.rows; ++i) {
+      auto row = array(tile[i], tile.cols);
+      row = ((norms[tile.row + i] + norms.segment(tile.col, tile.cols)) - row) * (unit / 2);
+    }
+    if (Triangle::is_clear_of_diagonal(tile)) {
+      const Input cells(tile.values, tile.rows, tile.cols, Tile::stride);
+      copy(result.block(tile.row, tile.col, tile.rows, tile.cols), cells);
+      transpose(result.block(tile.col, tile.row, tile.cols, tile.rows), cells);
+      return;
+    }
+    for (Index i = 0; i < tile.rows; ++i) {
+      const auto [first, count] = triangle.run(tile, i);
+      for (Index j = first; j < first + count; ++j) {
+        result(tile.row + i, tile.col + j) = result(tile.col + j, tile.row + i) = tile[i][j];
       }
-      if (Triangle::is_clear_of_diagonal(tile)) {
-        const Input cells(tile.values, tile.rows, tile.cols, Tile::stride);
-        copy(result.block(tile.row, tile.col, tile.rows, tile.cols), cells);
-        transpose(result.block(tile.col, tile.row, tile.cols, tile.rows), cells);
-        return;
-      }
-      for (Index i = 0; i < tile.rows; ++i) {
-        const auto [first, count] = triangle.run(tile, i);
-        for (Index j = first; j < first + count; ++j) {
-          result(tile.row + i, tile.col + j) = result(tile.col + j, tile.row + i) = tile[i][j];
-        }
-      }
-    });
+    }
   });
   for (Index i = 0; i < n; ++i) result(i, i) = unit * norms[i];
-  stage.finish();
 }
 
 }  // namespace ordinate::detail
