@@ -2,6 +2,8 @@
 
 #include <pybind11/typing.h>
 
+#include <unordered_map>
+
 #include "casters.hpp"
 #include "gil.hpp"
 
@@ -23,8 +25,18 @@ struct Binder {
       : bind(function), previous(std::exchange(last, this)) {}
 };
 
-/// The fields of a result, by name.
-using Fields = py::typing::Dict<py::str, py::object>;
+/// The fields of a result, by literal names. These are made once: Python matches keywords by
+/// identity first, and comparing them as text would be a fifth of a small call.
+struct Fields : py::dict {
+  using dict::dict;
+
+  auto operator[](const char* name) const {
+    static std::unordered_map<const char*, PyObject*> keys;
+    PyObject*& key = keys[name];
+    if (key == nullptr) key = PyUnicode_InternFromString(name);
+    return dict::operator[](py::handle(key));
+  }
+};
 
 inline Fields solver_fields(const SolverReport& report) {
   Fields fields;
@@ -90,3 +102,8 @@ py::typing::Optional<py::array_t<double>> place_one_row(const auto& model, Index
 }
 
 }  // namespace ordinate::bindings
+
+template <>
+struct pybind11::detail::handle_type_name<ordinate::bindings::Fields> {
+  static constexpr auto name = const_name("dict[str, typing.Any]");
+};

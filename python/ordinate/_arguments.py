@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any, Protocol
 
+import numpy as np
+
 from ._errors import InputError
 from ._input.arrays import Array, Floats, matrix, vector
 from ._input.convert import is_series, local_rows, local_table
@@ -28,7 +30,8 @@ def _dask_for(data: object, whole_for: str = "") -> Any:
 
 
 def as_matrix(data: object, name: str, whole_for: str) -> Array:
-    _dask_for(data, whole_for)
+    if type(data) is not np.ndarray:
+        _dask_for(data, whole_for)
     return matrix(data, name)
 
 

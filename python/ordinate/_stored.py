@@ -1,13 +1,21 @@
 """How results are pickled."""
 
 from dataclasses import fields
-from typing import Any
+from typing import Any, TypeVar
 
 FORMAT = 2
+T = TypeVar("T")
 
 
 class Stored:
     """A dataclass whose pickle holds its fields, the format's number, and no private class."""
+
+    @classmethod
+    def _of(cls: type[T], every_field: dict[str, Any]) -> T:
+        """A frozen dataclass's constructor would take a fifth of a small call."""
+        new = object.__new__(cls)
+        new.__dict__.update(every_field)
+        return new
 
     def __getstate__(self: Any) -> dict[str, Any]:
         return {"format": FORMAT} | {

@@ -43,7 +43,8 @@ class _Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         if getattr(getattr(X, "schema", None), "pandas_metadata", None):
             X = X.to_pandas()  # Else pyarrow's copy of the index would count as a feature.
         metric = getattr(self, "metric", None)
-        if self._format > 1 and metric != "precomputed" and self._needs_column_types(X, reset):
+        may_be_typed = not is_plain and self._format > 1 and metric != "precomputed"
+        if may_be_typed and self._needs_column_types(X, reset):
             validate_data(self, X, reset=reset, skip_check_array=True)
             if not hasattr(X, "set_axis"):
                 return X

@@ -13,6 +13,8 @@ from .._input.features import Features
 from .._metric import Metric
 from .._options import Progress, execution
 
+_OUTPUT_TYPES = {np.dtype(np.float64), np.dtype(np.float32)}
+
 
 def pairwise_distances(
     table: object,
@@ -38,7 +40,7 @@ def pairwise_distances(
         if not isinstance(out, np.ndarray):
             raise TypeError(f"out must be an array, got {type(out).__name__}")
         dtype = out.dtype
-    if np.dtype(dtype) not in (np.float64, np.float32):
+    if np.dtype(dtype) not in _OUTPUT_TYPES:
         raise ValueError(f"dtype must be float64 or float32, got {np.dtype(dtype)}")
     running = execution(n_threads, progress)
     features, second = Features.of(as_table(table, labels), metric), None

@@ -61,5 +61,5 @@ def symmetric_eigen(
         *solving(spectrum, solver, tol),
         execution(n_threads, progress),
     )
-    fields["solver"] = SolverReport(**fields["solver"])
-    return EigenResult(**fields)
+    fields["solver"] = SolverReport._of(fields["solver"])
+    return EigenResult._of(fields)

@@ -120,7 +120,7 @@ def pca(
     real_axes = fields.pop("real_axes")
     result = PCAResult(
         labels=row_labels,
-        solver=SolverReport(**fields.pop("solver")),
+        solver=SolverReport._of(fields.pop("solver")),
         _source=source_of(data),
         _variable_labels=variable_labels,
         _weights=row_weights,

@@ -83,8 +83,10 @@ def pcoa(
     check_share(proportion)
     if not (correction in ("lingoes", "cailliez") or (metric and facts_of(metric).is_linear)):
         spectrum = _spectrum_for(proportion, spectrum)
+    count, rule = count_or_rule(n_components)
     options = core.PcoaOptions(
-        *count_or_rule(n_components),
+        count,
+        rule,
         member(core.Correction, "correction", correction),
         member(core.Similarity, "similarity", similarity),
         *solving(spectrum, solver, tol),
@@ -119,7 +121,7 @@ def pcoa(
         metric=metric,
         correction=correction,
         similarity=similarity,
-        solver=SolverReport(**fields.pop("solver")),
+        solver=SolverReport._of(fields.pop("solver")),
         _placement=placement,
         _proportion=proportion,
         _source=source_of(data),

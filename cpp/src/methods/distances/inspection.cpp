@@ -10,31 +10,29 @@ namespace {
 
 struct RowFacts {
   double largest = 0;
-  Index non_zeros = 0;
+  double non_zeros = 0;
   bool is_valid = true;
 
   void add(const double* values, Index count, const MetricFacts& metric) {
     Packet high{};
     Packet low{};
-    Packet filled{};
-    Packet poison{};  // NaN from then on, if a value is not finite.
+    Packet filled{};  // NaN from then on, if a value is not finite.
     const auto note = [&](Packet x) {
       high = maximum(high, x);
       low = minimum(low, x);
-      filled += x != 0 ? broadcast(1) : Packet{};
-      poison += 0.0 * x;
+      filled += (x != 0 ? broadcast(1) : Packet{}) + 0.0 * x;
     };
     for (Index i = 0; i + lanes <= count; i += lanes) note(load(values + i));
     if (count % lanes != 0) note(load_first(values + round_down(count, lanes), count % lanes));
     const double lowest = min_of(low);
     const double size = std::max(max_of(high), -lowest);
-    non_zeros += static_cast<Index>(sum_of(filled));
+    non_zeros += sum_of(filled);
     if (metric.takes_mixed) {
       is_valid &= size < infinity;
       return;
     }
     largest = std::max(largest, size);
-    is_valid &= sum_of(poison) == 0 && (!metric.takes_counts || lowest >= 0);
+    is_valid &= !std::isnan(non_zeros) && (!metric.takes_counts || lowest >= 0);
   }
 };
 
@@ -86,7 +84,7 @@ Inspection inspect(const TableReader& table, Metric chosen, Index first_row, Con
     if (!facts[i].is_valid && empty.empty()) check_cells(table, metric, i, first_row + i);
     if (facts[i].non_zeros == 0 && metric.needs_non_zero_rows) empty.push_back(first_row + i);
     result.largest = std::max(result.largest, facts[i].largest);
-    result.non_zeros += static_cast<double>(facts[i].non_zeros);
+    result.non_zeros += facts[i].non_zeros;
   }
   if (!empty.empty()) {
     throw CellError(

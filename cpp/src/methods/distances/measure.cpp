@@ -32,19 +32,19 @@ double Measure::least_reliable() const {
 
 double Measure::prepare(double* values, Index count) const {
   if (count == 0) return 0;
-  if (transform_ != nullptr) {
-    transform_(array(values, count));
-  } else {
-    const double factor = 1 / unit_;
-    for (Index i = 0; i < count; ++i) values[i] *= factor;
-  }
+  if (transform_ != nullptr) transform_(array(values, count));
+  const double factor = transform_ != nullptr ? 1 : 1 / unit_;
   double size = 0;
   with_term([&]<class Term>(Term /*term*/) {
     const Index whole = round_down(count, lanes);
     Packet sums{};
-    for (Index i = 0; i < whole; i += lanes) sums += Term::term(load(values + i), Packet{});
+    for (Index i = 0; i < whole; i += lanes) {
+      const Packet scaled = factor * load(values + i);
+      store(values + i, scaled);
+      sums += Term::term(scaled, Packet{});
+    }
     size = sum_of(sums);
-    for (Index i = whole; i < count; ++i) size += Term::term(values[i], 0.0);
+    for (Index i = whole; i < count; ++i) size += Term::term(values[i] *= factor, 0.0);
   });
   return size;
 }
