@@ -113,7 +113,7 @@ def duration(seconds):
 
 
 def versus(peer, ours):
-    return f"{duration(peer)}, {peer / ours:.{1 if peer < 20 * ours else 0}f}×"  # noqa: RUF001
+    return f"{duration(peer)}, {peer / ours:.{1 if peer < 20 * ours else 0}f}×"
 
 
 def row(*cells):

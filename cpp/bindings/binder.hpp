@@ -30,6 +30,7 @@ struct Binder {
 struct Fields : py::dict {
   using dict::dict;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   auto operator[](const char* name) const {
     static std::unordered_map<const char*, PyObject*> keys;
     PyObject*& key = keys[name];

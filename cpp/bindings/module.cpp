@@ -15,6 +15,10 @@ const char* kind_of(const Explained& error) {
     case Remedy::fill_missing: return "fill_missing";
     case Remedy::convert_input: return "convert_input";
     case Remedy::fewer_axes: return "fewer_axes";
+    case Remedy::symmetrize: return "symmetrize";
+    case Remedy::clip_negative: return "clip_negative";
+    case Remedy::drop_empty: return "drop_empty";
+    case Remedy::fill_blanks: return "fill_blanks";
     case Remedy::none: break;
   }
   return "";
@@ -54,7 +58,7 @@ Execution execution_of(std::optional<int> n_threads, py::handle progress) {
   return execution;
 }
 
-void bind_options(py::module_& module) {
+void bind_options(const py::module_& module) {
   py::enum_<Spectrum>(module, "Spectrum", py::module_local())
       .value("auto", Spectrum::automatic)
       .value("top", Spectrum::top)
@@ -68,7 +72,8 @@ void bind_options(py::module_& module) {
       .value("none", Similarity::none)
       .value("one_minus", Similarity::one_minus)
       .value("sqrt_one_minus", Similarity::sqrt_one_minus)
-      .value("kernel", Similarity::kernel);
+      .value("kernel", Similarity::kernel)
+      .value("percent", Similarity::percent);
   py::enum_<Rule>(module, "Rule", py::module_local())
       .value("variance", Rule::variance)
       .value("kaiser", Rule::kaiser)

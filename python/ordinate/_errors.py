@@ -8,31 +8,45 @@ T = TypeVar("T")
 # Gets "name", "name=" for any value of the option, or "name=value".
 Spelling: TypeAlias = Callable[[str], str]
 
+_OR_DROP = ". When a file is read, {drop=} leaves a column out, and {labels=} takes it for labels"
 _ADVICE = {
     "": "",
     "all_eigenvalues": ": pass {spectrum=all}",
     "categorical": "; mend the cell, or declare the column {categorical}",
+    "clip_negative": "; when a file is read, {clip_negative=True} sets those to 0",
     "convert_input": "; if these are similarities, pass {similarity=}, and if this is a table of "
     "observations, {metric=}",
     "correction": "; {correction=lingoes} or {correction=cailliez} mends that",
+    "drop": "; {drop=} leaves it out",
+    "drop_empty": ", as {drop_empty=True} does when a file is read",
     "fewer_axes": ": ask for a few axes with {n_components}, and not for the whole spectrum",
-    "fill_missing": ": {missing=mean} fills in its column's mean",
-    "gower": "; only {metric=gower} accepts text",
+    "fill_missing": ": {missing=mean} fills in its column's mean; when a file is read, "
+    "{blank_is_zero=True} takes an empty cell for 0",
+    "fill_blanks": "; when a file is read, {blank_is_zero=True} takes an empty cell for 0",
+    "gower": "; only {metric=gower} accepts text" + _OR_DROP,
+    "header": ": pass {header=True} or {header=False}",
+    "labels": "; {labels=} picks another column for the labels, or with 0 none",
     "label_column": "; if it holds the labels, pass its name as {labels=}, and if this is a table "
     "of observations, pass {metric=}",
     "lowest_eigenvalue": ": pass {spectrum=ends}",
     "max_iter": ": raise {max_iter}",
     "needs_metric": "; a table of observations needs {metric=}",
+    "no_metric": ": give it to pcoa or mds as it is, without {metric=}",
     "one_conversion": ": give either {metric=}, for a table, or {similarity=}, for a square matrix",
     "other_shares": ". {spectrum=all} gives shares of the positive eigenvalues, and "
     "{proportion=trace} these.",
-    "supplementary": "; to use it as categories, name it in {supplementary=}",
+    "percent": ": pass {similarity=percent} for identities, or {similarity=none} for distances",
+    "second_header": "; {header=True} takes it for data",
+    "sheet": "; {sheet=} picks another",
+    "supplementary": "; to use it as categories, name it in {supplementary=}" + _OR_DROP,
+    "symmetrize": "; when a file is read, {symmetrize=True} takes the mean of both directions",
+    "transpose": "; pass {transpose=True} to confirm that, or {transpose=False} to keep its rows",
 }
 
 
 def as_keyword(option: str) -> str:
     name, _, value = option.partition("=")
-    return f'{name}="{value}"' if value else option
+    return f'{name}="{value}"' if value not in ("", "True", "False") else option
 
 
 def advice(kind: str, spell: Spelling = as_keyword) -> str:

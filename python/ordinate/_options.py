@@ -18,10 +18,11 @@ Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
 Progress: TypeAlias = bool | Callable[[str, float], object] | None
 Rule: TypeAlias = Literal["variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn"]
 Share: TypeAlias = Literal["trace", "cailliez-pages", "positive", "absolute"]
-Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel"]
+Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel", "percent"]
 Solver: TypeAlias = Literal["auto", "dense", "krylov"]
 Spectrum: TypeAlias = Literal["auto", "top", "ends", "all"]
 
+_SHARES = get_args(Share)
 DEFAULT_TOL = 1e-8
 DEFAULT_THRESHOLD = 0.8
 
@@ -51,8 +52,12 @@ def facts_of(metric: str) -> "_core.MetricFacts":
 
 
 def check_share(share: object, option: str = "proportion") -> None:
-    if share is not None and share not in get_args(Share):
-        raise _unknown(option, share, get_args(Share))
+    check_choice(share, option, _SHARES)
+
+
+def check_choice(value: object, option: str, allowed: tuple[str, ...]) -> None:
+    if value is not None and value not in allowed:
+        raise _unknown(option, value, allowed)
 
 
 def optional_integer(value: Any, name: str) -> int | None:

@@ -30,7 +30,6 @@ import scipy.sparse
 import skbio
 
 import ordinate
-from ordinate.io import _text
 
 sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("python", "python/io")]
 from test_reading import ABCD, LAYOUTS, SQUARE, D
@@ -141,7 +140,6 @@ def main():
     options.folder.mkdir(parents=True, exist_ok=True)
     texts = [text.encode() for text in (*TABLES * 3, *(text for text, _ in LAYOUTS.values()))]
     seeds = [*texts, *(s for s in binary_seeds() if options.hdf5 or not s.startswith(b"\x89HDF"))]
-    _text._BATCH_CHARACTERS = 60  # So that small files take the path of large ones.
     warnings.simplefilter("always")
     warnings.simplefilter("ignore", ordinate.OrdinateWarning)
     warnings.filterwarnings("ignore", ".*created on Python 2")  # Such an .npy file is sound.

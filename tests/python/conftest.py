@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 from ordinate import _backend
+
+# For xdist's workers, which start later: OpenBLAS's threads spin while another worker has the core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session", autouse=True, params=_backend.usable_instruction_sets())

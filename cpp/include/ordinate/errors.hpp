@@ -14,7 +14,16 @@
 namespace ordinate {
 
 /// The kinds of fault that an option mends.
-enum class Remedy : std::uint8_t { none, fill_missing, convert_input, fewer_axes };
+enum class Remedy : std::uint8_t {
+  none,
+  fill_missing,
+  convert_input,
+  fewer_axes,
+  symmetrize,
+  clip_negative,
+  drop_empty,
+  fill_blanks
+};
 
 /// The parts of an error's `what()`, for callers who have labels, or their own names for options.
 class ORDINATE_API Explained {

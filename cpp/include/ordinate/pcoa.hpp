@@ -21,6 +21,7 @@ enum class Similarity : std::uint8_t {
   one_minus,       ///< 1 - s
   sqrt_one_minus,  ///< sqrt(1 - s)
   kernel,          ///< sqrt(s_ii + s_jj - 2 s_ij). It needs square input.
+  percent,         ///< 1 - s / 100
 };
 
 /// What replaces each distance d between distinct objects.

@@ -1,9 +1,8 @@
-// The processor, the memory and the threads of the machine.
+// The processor and the memory of the machine.
 
 #include "ordinate/host.hpp"
 
 #include <atomic>
-#include <cmath>
 
 #include "api/entry.hpp"
 #include "kernels/instruction_set.hpp"
@@ -45,11 +44,6 @@ BuildInfo build_info() {
 
 void require_memory(double bytes, const char* job, const char* remedy) {
   detail::require_memory(bytes, job, remedy);
-}
-
-void parallel_for(Index count, const std::function<void(Index)>& task, const Execution& execution) {
-  detail::Context context(execution);
-  context.parallel_for(count, context.threads_for(count > 1 ? HUGE_VAL : 0), task);
 }
 
 }  // namespace ordinate

@@ -25,7 +25,7 @@ const char* advice(Remedy remedy) {
              "pairwise_distances";
     case Remedy::fewer_axes:
       return ": ask for a few axes with n_components, and not for the whole spectrum";
-    case Remedy::none: break;
+    default: break;
   }
   return "";
 }
@@ -60,7 +60,7 @@ CellError::CellError(Index row, Index column, const std::string& problem, Remedy
 
 CellError::CellError(std::vector<Index> rows, const std::string& problem)
     : std::invalid_argument(describe_rows(rows, problem)),
-      Explained(problem, Remedy::none),
+      Explained(problem, Remedy::drop_empty),
       rows_(std::make_shared<const std::vector<Index>>(std::move(rows))),
       column_(whole_row) {}
 

@@ -22,6 +22,8 @@ struct Conversion {
         similarity == Similarity::sqrt_one_minus || similarity == Similarity::kernel;
     return (radicand ? 1 : 0) + (correction == Correction::sqrt ? 1 : 0);
   }
+  /// The similarity of an object to itself, unless it is a kernel.
+  [[nodiscard]] double top() const { return similarity == Similarity::percent ? 100 : 1; }
   [[nodiscard]] bool is_corrected() const { return correction == Correction::sqrt || constant > 0; }
   /// Whether the squared distance is just (entry + constant)^2.
   [[nodiscard]] bool only_squares() const {
@@ -33,7 +35,7 @@ struct Conversion {
   /// is more than a few epsilon of the largest entry below may be a code for "missing". Small
   /// distances are often 1 - s, and have the rounding of the 1.
   [[nodiscard]] double negative_tolerance(ElementType type, double largest) const {
-    const double loose = input_tolerance(type) * largest;
+    const double loose = input_tolerance(type) * largest / top();
     if (similarity != Similarity::none) return loose;
     return std::min(16 * epsilon_of(type) * std::max(largest, 1.0), loose / 100);
   }
@@ -46,6 +48,8 @@ struct Conversion {
   void to_dissimilarities(double* values, Index count, double own, const double* others) const {
     if (similarity == Similarity::kernel) {
       for (Index i = 0; i < count; ++i) values[i] = (own - values[i]) + (others[i] - values[i]);
+    } else if (similarity == Similarity::percent) {
+      for (Index i = 0; i < count; ++i) values[i] = (100 - values[i]) / 100;
     } else if (similarity != Similarity::none) {
       for (Index i = 0; i < count; ++i) values[i] = 1 - values[i];
     }

@@ -18,7 +18,8 @@ DistanceMatrix::DistanceMatrix(PairSource& pairs, Similarity similarity, Correct
   conversion = {.similarity = similarity, .correction = correction};
   diagonal = pairs.diagonal();
   if (gaps == Gaps::allowed && similarity != Similarity::kernel) {
-    diagonal = diagonal.isNaN().select(similarity == Similarity::none ? 0.0 : 1.0, diagonal);
+    diagonal =
+        diagonal.isNaN().select(similarity == Similarity::none ? 0.0 : conversion.top(), diagonal);
   }
   Survey found = pairs.survey(reading_, context);
   largest_entry_ = check_distances(pairs, reading_, found.extremes, gaps, context);

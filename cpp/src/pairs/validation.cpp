@@ -23,7 +23,8 @@ double check_finite(PairSource& pairs, const Reading& reading, const Extremes& e
 CellError asymmetry(const FaultyCell& cell) {
   return {cell.row, cell.col,
           message("is ", cell.entry, " but its mirror image is ", cell.facing,
-                  ": the matrix is not symmetric")};
+                  ": the matrix is not symmetric"),
+          Remedy::symmetrize};
 }
 
 void check_mirrored(PairSource& pairs, const Reading& reading, const Extremes& extremes,
@@ -53,8 +54,9 @@ void check_diagonal(const Array& diagonal, const Conversion& conversion, double 
     }
     if (dissimilarity < 0)
       throw CellError(i, i, negative_dissimilarity(entry, conversion.similarity));
-    throw CellError(
-        i, i, message("is ", entry, ", but this rule for similarities needs a diagonal of 1"));
+    throw CellError(i, i,
+                    message("is ", entry, ", but this rule for similarities needs a diagonal of ",
+                            conversion.top()));
   }
 }
 
@@ -73,7 +75,10 @@ std::string negative_dissimilarity(double entry, Similarity similarity) {
                    ", which makes the squared distance s_ii + s_jj - 2 s_ij negative: "
                    "this is not a kernel matrix");
   }
-  return message("is ", entry, ", a similarity above 1; if these are percentages, divide by 100");
+  if (similarity == Similarity::percent) return message("is ", entry, ", a percentage above 100");
+  return message(
+      "is ", entry,
+      R"(, a similarity above 1; if these are percentages, divide by 100 or use "percent")");
 }
 
 double check_symmetric(PairSource& pairs, const Reading& reading, const Extremes& extremes,
@@ -93,14 +98,16 @@ double check_distances(PairSource& pairs, const Reading& reading, const Extremes
     known.finite = true;
   }
   double largest = check_finite(pairs, reading, known, non_finite_distance, context);
-  // Condensed similarities leave out their diagonal of 1.
-  if (pairs.is_condensed && similarity != Similarity::none) largest = std::max(largest, 1.0);
+  const double top = reading.conversion.top();
+  // Condensed similarities leave out their diagonal.
+  if (pairs.is_condensed && similarity != Similarity::none) largest = std::max(largest, top);
   const double tolerance = input_tolerance(pairs.type) * largest;
-  if (!pairs.is_condensed) check_diagonal(reading.diagonal, reading.conversion, tolerance);
+  if (!pairs.is_condensed) check_diagonal(reading.diagonal, reading.conversion, tolerance / top);
   const double below_zero = reading.conversion.negative_tolerance(pairs.type, largest);
   if (extremes.lowest < -below_zero) {
     if (const auto cell = pairs.find(Fault::negative, below_zero, reading, context)) {
-      throw CellError(cell->row, cell->col, negative_dissimilarity(cell->entry, similarity));
+      throw CellError(cell->row, cell->col, negative_dissimilarity(cell->entry, similarity),
+                      similarity == Similarity::none ? Remedy::clip_negative : Remedy::none);
     }
   }
   check_mirrored(pairs, reading, extremes, tolerance, context);

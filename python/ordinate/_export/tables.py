@@ -21,7 +21,7 @@ class LabelledTable(NamedTuple):
 def write_delimited(file: TextIO, table: LabelledTable, delimiter: str) -> None:
     import csv
 
-    is_formula = re.compile(r"\s*[=+\-@]|[\t\r]").match
+    is_formula = re.compile(r"'*\s*[=+\-@]|[\t\r]").match
     writer = csv.writer(file, delimiter=delimiter)
     writer.writerow(["id", *(table.columns or axis_names(table.values.shape[1]))])
     for label, row in zip(table.row_names(), table.values, strict=True):

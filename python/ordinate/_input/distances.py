@@ -23,7 +23,7 @@ class LabelledDistances(Stored):
     """What `read_distances` returns, and `pcoa` and `mds` accept.
 
     `values` is square, with NaN for a missing pair, unless a binary file held it condensed.
-    `labels` is None if the file had none.
+    `labels` is None if the file had none. `similarity` is how `values` become distances.
     """
 
     values: Array = field(repr=False)
@@ -32,6 +32,8 @@ class LabelledDistances(Stored):
     lines: tuple[int, ...] = field(default=(), repr=False)
     has_diagonal: bool = field(default=True, repr=False)
     path: str | None = None
+    similarity: Any = None
+    description: str = field(default="", repr=False)
 
     @property
     def size(self) -> int:
@@ -62,6 +64,10 @@ def count_objects(shape: tuple[int, ...]) -> int:
     if shape[0] != shape[1]:
         raise InputError("the matrix must be square, got {} x {}".format(*shape), "needs_metric")
     return shape[0]
+
+
+def similarity_of(data: object, given: Any) -> Any:
+    return data.similarity if given is None and isinstance(data, LabelledDistances) else given
 
 
 def local_distances(data: Any, labels: Any) -> Distances:

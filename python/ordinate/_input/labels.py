@@ -1,11 +1,12 @@
 """Labels of rows and columns, and matching by them."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeAlias
 
-from .._errors import all_such
+from .._errors import OrdinateWarning, all_such, some_of
 
 # A tuple, or a range where the labels are just the positions.
 Labels: TypeAlias = Sequence[Hashable]
@@ -50,6 +51,20 @@ def positions(wanted: Labels, available: Labels, what: str) -> list[int]:
         + all_such("labels", missing)
         + near_match(missing, available)
     )
+
+
+def positions_or_gaps(wanted: Labels, available: Labels, what: str) -> list[int]:
+    """As `positions`, with -1 and a warning for those that are missing, unless all are."""
+    known = set(available)
+    missing = [label for label in wanted if label not in known]
+    found = iter(
+        positions([label for label in wanted if label in known] or wanted, available, what)
+    )
+    if missing:
+        count = f"{len(missing):,} of the {len(wanted):,} samples"
+        names = some_of(list(map(repr, missing))) + near_match(missing, available)
+        warnings.warn(f"the {what} lacks {count}: {names}", OrdinateWarning, stacklevel=4)
+    return [next(found) if label in known else -1 for label in wanted]
 
 
 def near_match(missing: Labels, available: Labels) -> str:

@@ -11,6 +11,7 @@ from .._arguments import as_distances, as_features, as_table
 from .._errors import ConvergenceWarning, SeparateGroupsWarning, named_groups, naming_cells, some_of
 from .._input.arrays import Array
 from .._input.convert import source_of
+from .._input.distances import similarity_of
 from .._input.labels import Labels, matching
 from .._metric import Metric
 from .._options import Progress, Share, Similarity, execution, integer, member, real_number
@@ -96,7 +97,7 @@ def mds(
     options = core.MdsOptions(
         n_components=integer(n_components, "n_components"),
         kind=member(core.Scaling, "kind", kind),
-        similarity=member(core.Similarity, "similarity", similarity),
+        similarity=member(core.Similarity, "similarity", similarity_of(data, similarity)),
         weights=None
         if weights is None
         else as_distances(weights, whole_for="mds").like(names, "weights"),

@@ -7,6 +7,7 @@ from .. import _backend
 from .._arguments import as_distances, as_features
 from .._errors import InputError, NegativeEigenvalueWarning, naming_cells, warn_of_empty_axes
 from .._input.convert import source_of
+from .._input.distances import similarity_of
 from .._metric import Metric
 from .._options import (
     DEFAULT_TOL,
@@ -57,8 +58,8 @@ def pcoa(
     correction
         For negative eigenvalues: "sqrt" uses sqrt(d), "lingoes" sqrt(d**2 + 2c), "cailliez" d + c.
     similarity
-        If `data` holds similarities, the distance to use: "one-minus", "sqrt-one-minus", or
-        "kernel" for sqrt(s_ii + s_jj - 2 s_ij).
+        If `data` holds similarities, the distance to use: "one-minus", "sqrt-one-minus",
+        "percent" for 1 - s / 100, or "kernel" for sqrt(s_ii + s_jj - 2 s_ij).
     metric
         If `data` is a table of observations, how to measure the distances between its rows. See
         `pairwise_distances`.
@@ -81,6 +82,7 @@ def pcoa(
     """
     core, running = _backend.core, execution(n_threads, progress)
     check_share(proportion)
+    similarity = similarity_of(data, similarity)
     if not (correction in ("lingoes", "cailliez") or (metric and facts_of(metric).is_linear)):
         spectrum = _spectrum_for(proportion, spectrum)
     count, rule = count_or_rule(n_components)

@@ -13,7 +13,7 @@ from .._export.files import File, check_output, replacing
 from .._export.tables import LabelledTable, write_delimited, write_ordination
 from .._input.arrays import Floats
 from .._input.distances import count_objects
-from .._input.labels import Labels, matching, near_match, positions
+from .._input.labels import Labels, matching, near_match, positions, positions_or_gaps
 from .._input.table import Part
 from .._options import Progress, Share, check_share, execution
 from ..display import Colouring, Note, Summary, axis_names
@@ -137,14 +137,20 @@ class Ordination(Displayed):
                     f'color must be a column of values, or "cos2" of a PCA or PCoA, got {color!r}'
                 )
             return Colouring("cos²", self.cos2[:, np.subtract(axes, 1)].sum(axis=1), None)
-        table, rows, _ = self._own_rows(color, None)
+        table = as_table(color, vector_is_column=True)
+        # A default index is no choice of labels, so one that lacks rows is just too short.
+        if self.labels and table.rows and not isinstance(table.rows, range):
+            rows: Any = positions_or_gaps(self.labels, table.rows, "table's index")
+        else:
+            table, rows, _ = self._own_rows(color, None)
+        is_absent = np.less(rows or 0, 0)
         if table.shape[1] != 1:
             raise ValueError(f"color must be one column, got {table.shape[1]}")
         title = str(getattr(color, "name", None) or "")
         if table.is_quantity(0):
-            return Colouring(title, np.asarray(table.dense(rows), float)[:, 0], None)
-        names, numbers = table.groups(0, rows)
-        return Colouring(title, numbers, list(map(str, names)))
+            return Colouring(title, np.where(is_absent, np.nan, table.dense(rows)[:, 0]), None)
+        names, numbers = table.groups(0, rows and [row if row >= 0 else max(rows) for row in rows])
+        return Colouring(title, np.where(is_absent, -1, numbers), list(map(str, names)))
 
     def input_distances(self, distances: object, objects: Sequence[int]) -> Floats:
         """From a matrix of all the objects, the condensed distances of those at these positions."""

@@ -10,6 +10,8 @@ _FLAGS = {
 
 def as_flag(option: str) -> str:
     name, _, value = option.partition("=")
+    if value in ("True", "False"):
+        name, value = ("no-" if value == "False" else "") + name, ""
     return _FLAGS.get(option) or f"--{name.replace('_', '-')} {value}".rstrip()
 
 

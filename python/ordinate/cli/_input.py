@@ -1,81 +1,95 @@
 """A command's data, with the metadata and colours that go with it."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from ..io import Metadata, chosen, read_distances, read_table_file
+from ._flags import as_flag
 
-from ..io import Metadata, read_distances, read_table_with_lines
-from ._flags import worded
+_FOR_ANY = "header", "labels", "drop", "sheet"
+_FOR_TABLES = "transpose", "blank_is_zero", "drop_empty"
+_FOR_DISTANCES = "similarity", "symmetrize", "clip_negative"
 
 
 class Input:
-    def __init__(
-        self, file: Path, metadata: Path | None, color: str | None, categorical: list[str]
-    ) -> None:
-        self.file = file
-        self.metadata_file = metadata
+    def __init__(self, options: dict[str, Any]) -> None:
+        """From the command's parameters, by name."""
+        self.file: Path = options["file"]
+        self.files = [self.file, options["metadata"], options["labels"]]
         self.size = 0
+        self.description = ""
         self.lines: dict[object, int] = {}  # Of each row, by its label.
         self.color: Any = None
-        self._color_name = color
-        self._categorical = categorical
+        self._options = options
         self._labels: Any = None
         self._columns: list[Any] = []
+        self._left_out: dict[str, Any] = {}
 
-    def distances_or_table(
-        self, metric: str | None, similarity: str | None, transpose: bool
-    ) -> Any:
-        if metric:
-            return self.table(transpose)
-        if transpose or self._categorical:
-            raise ValueError("--transpose and --categorical are for a table, which needs --metric")
-        data = read_distances(self.file)
-        try:
-            self.size = data.size
-        except ValueError as error:
-            raise ValueError(f"{self.file}: {worded(error)}") from None
+    def _given(self, *names: str) -> dict[str, Any]:
+        """`header` and `transpose` have three states, and the other flags two."""
+        values = {name: self._options.get(name) for name in names}
+        return {
+            name: value
+            for name, value in values.items()
+            if value or (value is False and name in ("header", "transpose"))
+        }
+
+    def distances_or_table(self) -> Any:
+        if self._options["metric"]:
+            for name in self._given(*_FOR_DISTANCES):
+                raise ValueError(
+                    f"{as_flag(name)} is for a square matrix, and --metric for a table"
+                )
+            return self.table()
+        for name in self._given(*_FOR_TABLES, "categorical"):
+            raise ValueError(f"{as_flag(name)} is for a table, which needs --metric")
+        data = read_distances(self.file, **self._given(*_FOR_ANY, *_FOR_DISTANCES))
+        self.size, self.description = data.size, data.description
         self.lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
-        if similarity and not data.has_diagonal:
-            data = replace(data, values=data.values[np.triu_indices(self.size, 1)])
-        self._labels, self._metadata = data.labels, Metadata(self.metadata_file)
+        self._labels, self._metadata = data.labels, Metadata(self._options["metadata"])
         self._find_color(None)
         return data
 
-    def table(self, transpose: bool) -> Any:
-        frame, lines = read_table_with_lines(self.file, transpose)
-        self._metadata = Metadata(self.metadata_file)
-        frame = self._metadata.labelled(frame)
-        self.lines = dict(zip(frame.index, lines, strict=False))
+    def table(self) -> Any:
+        found = read_table_file(self.file, **self._given(*_FOR_ANY, *_FOR_TABLES))
+        self.description, self._left_out = found.frame.attrs["description"], found.left_out
+        self._metadata = Metadata(self._options["metadata"])
+        frame = self._metadata.labelled(found.frame)
+        if frame is not found.frame:
+            self.description += f'; labels from "{frame.index.name}", as in the metadata'
+        self.lines = dict(zip(frame.index, found.lines, strict=False))
         self._labels = None if hasattr(frame.index, "step") else frame.index.tolist()
         self.size, self._columns = len(frame), frame.columns.tolist()
-        if self._categorical:
-            frame, names = self.with_columns(frame, self._categorical)
+        if categorical := self._options.get("categorical"):
+            frame, names = self.with_columns(frame, categorical)
             frame = frame.astype(dict.fromkeys(names, "category"))
         return self._find_color(frame)
 
-    def with_columns(self, frame: Any, names: list[str]) -> tuple[Any, list[Any]]:
+    def with_columns(self, frame: Any, specs: list[str]) -> tuple[Any, list[Any]]:
         """The table with those of the columns that it lacks, and their labels in it."""
-        own = {str(column): column for column in frame.columns}
-        for name in [name for name in names if name not in own]:
-            column = (
-                self.color
-                if name == self._color_name and self.color is not None
-                else self._column(name)
-            )
-            frame = frame.assign(**{name: column})
-        return frame, [own.get(name, name) for name in names]
+        about = [] if self._metadata.frame is None else list(self._metadata.frame)
+        known = [*self._columns, *self._left_out, *about]
+        # A number counts the file's columns, the labels too.
+        known = [frame.index.name or ""] * (self._labels is not None) + known
+        names = list(dict.fromkeys(known[j] for j in chosen(specs, known)))
+        for name in [name for name in names if name not in frame]:
+            is_color = name == self._options["color"] and self.color is not None
+            frame = frame.assign(**{name: self.color if is_color else self._column(name)})
+        return frame, names
 
     def _column(self, name: str) -> Any:
+        if name in self._left_out:
+            return self._left_out[name]()
         return self._metadata.column(name, self._labels, self._columns)
 
     def _find_color(self, frame: Any) -> Any:
         """Returns the table, without a column of text that is there only to colour the map."""
-        name = self._color_name
+        name = self._options["color"]
         if frame is not None and name in frame:
             self.color = frame[name]
-            return frame if self.color.dtype.kind in "fiu" else frame.drop(columns=name)
-        if name is not None:
+            if self.color.dtype.kind not in "fiu":
+                self.description += f'; "{name}" only colours the map'
+                return frame.drop(columns=name)
+        elif name is not None:
             self.color = name if name == "cos2" else self._column(name)
         return frame

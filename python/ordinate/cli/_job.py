@@ -35,12 +35,18 @@ class Job(NamedTuple):
     outputs: Outputs
     threads: int | None
 
+    @staticmethod
+    def of(options: dict[str, Any]) -> "Job":
+        """From the command's parameters, by name."""
+        outputs = Outputs(options["output"] or [], options["plot"], options["json"])
+        return Job(Input(dict(options)), outputs, options["threads"])
+
     @contextmanager
     def running(self) -> Iterator[Input]:
         """Turns bad input into a message and exit status 2."""
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
-            self.outputs.check([self.input.file, self.input.metadata_file])
+            self.outputs.check(self.input.files)
             yield self.input
         except BrokenPipeError:
             raise
@@ -68,8 +74,9 @@ class Job(NamedTuple):
             result = self._on_real_axes(fit, most) if k is None else fit(_n_components(k))
         except _EXPECTED as error:
             line = self.input.lines.get(getattr(error, "row", None))
-            raise FileError(worded(error), line, str(self.input.file)) from None
-        self.outputs.deliver(result, self.input.color)
+            name = "standard input" if str(self.input.file) == "-" else str(self.input.file)
+            raise FileError(worded(error), line, name) from None
+        self.outputs.deliver(result, self.input.color, self.input.description)
 
     def _on_real_axes(self, fit: Callable[[int], Ordination], most: int) -> Ordination:
         with warnings.catch_warnings():

@@ -19,8 +19,8 @@ _PROPERTIES = (
 )
 
 
-def to_json(result: object) -> str:
-    content = _plain(result)
+def to_json(result: object, description: str) -> str:
+    content = _plain(result) | {"read": description}
     if isinstance(result, PCoAResult):
         shares = result.shares()
         content["proportion"] = shares and {

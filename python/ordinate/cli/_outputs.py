@@ -25,13 +25,21 @@ class Outputs(NamedTuple):
         if self.plot:
             check_output(self.plot, inputs, _PICTURES)
 
-    def deliver(self, result: Ordination, color: object) -> None:
+    def deliver(self, result: Ordination, color: object, description: str) -> None:
         if self.plot:
             _draw(result, color, self.plot)
         for path in self.files:
             result.write(path, color=color)
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-        print(to_json(result) if self.json else result.summary().text(as_flag))
+        if self.json:
+            print(to_json(result, description))
+        else:
+            print(
+                result.summary()
+                .text(as_flag)
+                .replace("\n", f"\nRead {description}\n\n", 1)
+                .replace("\n\n\n", "\n\n")
+            )
 
 
 def _draw(result: Ordination, color: object, path: Path) -> None:

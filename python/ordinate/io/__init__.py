@@ -1,53 +1,112 @@
 """Reading files, and writing them safely. The readers' libraries load on first use."""
 
-from typing import TYPE_CHECKING, Any
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from .._errors import some_of
+from .._errors import OrdinateWarning, some_of
 from .._export.files import File, check_output, replacing
 from .._input.distances import LabelledDistances
-from .._input.labels import Labels, near_match, positions
+from .._input.labels import Labels, near_match, positions_or_gaps
+from .._options import Similarity, check_choice
 from ..extras import needs_extra
+from ._names import chosen
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ._table_files import TableFile
+
 __all__ = [
     "Metadata",
     "check_output",
+    "chosen",
     "read_distances",
     "read_table",
-    "read_table_with_lines",
+    "read_table_file",
     "replacing",
 ]
 
 
-def read_distances(path: File) -> LabelledDistances:
+def read_distances(
+    path: File,
+    *,
+    header: bool | None = None,
+    labels: File | int | None = None,
+    drop: str | Iterable[str | int] = (),
+    sheet: str | int | None = None,
+    similarity: Similarity | Literal["none"] | None = None,
+    symmetrize: bool = False,
+    clip_negative: bool = False,
+) -> LabelledDistances:
     """Reads a distance matrix, as `.values` and `.labels`, which `pcoa` and `mds` accept.
 
-    It takes delimited text (square, a triangle or pairs), PHYLIP, .xlsx, .qza, scikit-bio's HDF5
-    and .npy, gzipped or not. The format is told from the content.
+    It takes delimited text (square, a triangle or pairs), PHYLIP, MEGA, PLINK, .xlsx, .qza,
+    scikit-bio's HDF5 and .npy, gzipped or not. `.description` says what was read.
+
+    `similarity` says what the file holds, and `pcoa` and `mds` then convert it so. `symmetrize`
+    takes the mean of both directions, and `clip_negative` sets negative distances to 0. `drop`
+    names objects. The other options are as for `read_table`.
     """
+    check_choice(similarity, "similarity", (*get_args(Similarity), "none"))
     with needs_extra("cli"):
-        from ._distance_files import read_distances
+        from ._distance_files import read_distance_file
+        from ._source import Options
 
-        return read_distances(path)
+        mending = {"symmetrize": symmetrize, "clip_negative": clip_negative}
+        options = Options(header, labels, _listed(drop), sheet, similarity=similarity, **mending)
+        return read_distance_file(path, options)
 
 
-def read_table(path: File) -> "pd.DataFrame":
-    """Reads a table with a row for each sample. BIOM and .npz give a sparse frame.
+def read_table(
+    path: File,
+    *,
+    header: bool | None = None,
+    labels: File | int | None = None,
+    drop: str | Iterable[str | int] = (),
+    sheet: str | int | None = None,
+    transpose: bool | None = None,
+    blank_is_zero: bool = False,
+    drop_empty: bool = False,
+) -> "pd.DataFrame":
+    """Reads a table with a row for each sample. `.attrs["description"]` says what was read.
 
     It takes delimited text, QIIME metadata and feature tables, .xlsx, Parquet, BIOM, .qza, .npy
-    and SciPy's .npz. The format is told from the content.
+    and SciPy's .npz; BIOM and .npz give a sparse frame. "-" is standard input.
+
+    Parameters
+    ----------
+    header, transpose
+        Whether the first row holds names, and whether the samples are the file's columns. By
+        default the file's contents decide.
+    labels
+        The column that holds them, by name or number from 1; a file of them; or 0 for none.
+    drop
+        Columns or rows to leave out: names, numbers, lists ("a,b") and ranges ("Jan:Dec").
+    sheet
+        A spreadsheet's, by name or number from 1.
+    blank_is_zero, drop_empty
+        Reads an empty cell as 0, and leaves out samples that have no number but 0.
     """
-    return read_table_with_lines(path)[0]
+    options = {"transpose": transpose, "blank_is_zero": blank_is_zero, "drop_empty": drop_empty}
+    found = read_table_file(path, header=header, labels=labels, drop=drop, sheet=sheet, **options)
+    if found.was_turned:
+        problem = f"the corner cell of {path} names features, so its columns were taken as samples"
+        warnings.warn(OrdinateWarning(problem, "transpose"), stacklevel=2)
+    return found.frame
 
 
-def read_table_with_lines(path: File, transpose: bool = False) -> "tuple[pd.DataFrame, list[int]]":
-    """As `read_table`, with each row's line in the file, if the rows are lines."""
+def read_table_file(path: File, drop: Any = (), **options: Any) -> "TableFile":
+    """As `read_table`, with each row's line in the file, and the columns that were left out."""
     with needs_extra("cli"):
+        from ._source import Options
         from ._table_files import read_table_file
 
-        return read_table_file(path, transpose)
+        return read_table_file(path, Options(drop=_listed(drop), **options))
+
+
+def _listed(given: Any) -> list[object]:
+    return [given] if isinstance(given, str | int) else list(given)
 
 
 class Metadata:
@@ -55,7 +114,9 @@ class Metadata:
 
     def __init__(self, path: File | None) -> None:
         self.path = path
-        self.frame = None if path is None else _labelled(read_table(path), None)
+        self.frame = (
+            None if path is None else _labelled(read_table_file(path, is_metadata=True).frame, None)
+        )
 
     def labelled(self, table: Any) -> Any:
         """A table without labels takes them from a first column that is named as this file's."""
@@ -71,8 +132,9 @@ class Metadata:
             raise ValueError(f"{self.path} has no column {name!r}, but: {some_of(names, 30)}{hint}")
         if labels is None:
             raise ValueError(f"the data has no labels to match with {self.path}")
-        rows = positions(labels, self.frame.index.tolist(), f"file {self.path}")
-        return self.frame[name].iloc[rows]
+        own = list(map(str, self.frame.index))
+        rows = positions_or_gaps(list(map(str, labels)), own, f"file {self.path}")
+        return self.frame[name].reset_index(drop=True).reindex(rows).set_axis(labels)
 
 
 def _labelled(frame: Any, name: str | None) -> Any:

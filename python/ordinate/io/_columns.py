@@ -1,81 +1,97 @@
-"""A table in text or a spreadsheet: its labels, its columns, and which way it faces."""
+"""Rows of one width as Arrow columns, parsed in one call."""
 
-import re
-from itertools import compress, islice
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
+from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from .._errors import FileError
-from ._cells import Grid, Run
-from ._column_types import typed_columns
-from ._matrix import unique
-from ._numbers import NumberReader, is_gap, is_number
-from ._table_layout import IDENTIFIER, layout_of
+from ._cells import Grid, Row
+from ._numbers import GAPS, NumberReader, is_text
+from ._text import UNIT_SEPARATOR
 
-_TOTAL = re.compile(r"(grand )?(totals?|totaux|sum|somme|summe|mean|average|moyenne)\b", re.I)
-_FEATURES_IN_ROWS = re.compile(r"#\s*(otu|feature) ?id", re.I)
-
-
-class TableFile(NamedTuple):
-    frame: pd.DataFrame
-    lines: list[int]  # Of each row, if they are lines of the file.
+_SPELT_GAPS = sorted(
+    {"NaN", *(spell(gap) for gap in GAPS for spell in (str, str.upper, str.title))}
+)
 
 
-def read_columns(grid: Grid) -> TableFile:
-    header, names, types, rows = layout_of(grid)
-    lines: list[int] = []
-    firsts: list[str] = []
+def columns_of(
+    grid: Grid,
+    width: int,
+    numbers: NumberReader,
+    may_be_numbers: Collection[int],
+    is_data: Callable[[Row], bool] = bool,
+    pads: bool = False,
+) -> tuple[list[Any], Sequence[int]]:
+    """The columns, and the line of each row. They are text, or numbers where that is plain.
+
+    Rows that the parser cannot take, or that may be comments, are gone through one by one.
+    """
+    head = list(islice(filter(is_data, grid.rows), 4))
+    numeric = [j for j in may_be_numbers if not any(_is_text(row, j) for row in head)]
+    sample = [(r.cells[j], r.number) for r in head for j in numeric[:200] if j < len(r.cells)]
+    # A column that starts with numbers may yet be text, and its marks then say nothing.
+    trial, cells = NumberReader(grid.delimiter), pa.array([cell for cell, _ in sample], pa.string())
+    trial.read(cells, lambda at: sample[at][1])
+    mark = trial.decimal_mark()
+    if head and grid.data and (columns := _parsed(grid, head[0], width, numeric, mark)):
+        numbers.read(cells if mark else cells[:0], lambda at: sample[at][1])
+        return columns, range(head[0].number, head[0].number + len(columns[0]))
+    rows = [*head, *filter(is_data, grid.rows)]
+    if not rows:
+        raise FileError("it has no rows of data")
     for row in rows:
-        cells = row.firsts if isinstance(row, Run) else [row.first.strip()]
-        firsts += cells
-        lines += range(row.number, row.number + len(cells))
-    first = int(len(names) > 1 and _are_labels(names[0], firsts))
-    index = pd.Index(unique(firsts, lines), name=names[0] or None) if first else None
-    if header:
-        unique(names[first:], [header.number] * len(names[first:]))
-    kinds = (types + [""] * len(names))[: len(names)]
-    is_text = [kind.strip().lower() == "categorical" for kind in kinds]
-    numbers = NumberReader(grid.delimiter)
-    frame = typed_columns(rows, len(lines), is_text, first, numbers)
-    numbers.check()
-    frame.columns = pd.Index(names[first:] if header else range(len(names) - first))
-    if index is not None:
-        frame.index = index
-    if any(is_text[first:]):
-        frame.attrs["categorical"] = list(compress(names[first:], is_text[first:]))
-    _check_for_totals(frame, lines)
-    if header and _FEATURES_IN_ROWS.fullmatch(header.cells[0].strip()):
-        return TableFile(_samples_as_rows(frame, lines, numbers), [])
-    return TableFile(frame, lines)
+        if row.length > width or (row.width < width and not pads):
+            raise FileError(f"this row has {row.length} cells, not {width}", row.number)
+    texts = pa.array(
+        [
+            row.text.replace(row.separator, UNIT_SEPARATOR) + UNIT_SEPARATOR * (width - row.length)
+            for row in rows
+        ],
+        pa.large_string(),
+    )
+    cells = pc.split_pattern(texts, UNIT_SEPARATOR)
+    return [pc.list_element(cells, j) for j in range(width)], [row.number for row in rows]
 
 
-@np.errstate(all="ignore")  # A sum may be infinite.
-def _check_for_totals(frame: pd.DataFrame, lines: list[int]) -> None:
-    for i in range(max(2, len(frame) - 3), len(frame)):
-        if _TOTAL.match(str(frame.index[i])):
-            numbers = frame.select_dtypes("number")
-            last, above = numbers.iloc[i], numbers.iloc[:i]
-            agrees = np.isclose(last, above.sum(), 1e-2) | np.isclose(last, above.mean(), 1e-2)
-            if 2 * agrees.sum() > len(agrees):
-                raise FileError("this row holds totals, not an observation: remove it", lines[i])
+def _is_text(row: Row, column: int) -> bool:
+    return column < len(row.cells) and is_text(row.cells[column])
 
 
-def _are_labels(name: str, cells: list[str]) -> bool:
-    if not name or IDENTIFIER.fullmatch(name):
-        return True
-    if len(set(cells)) <= 0.9 * len(cells):
-        return False
-    # One stray word among numbers is a typing error, to be named as such.
-    texts = (cell for cell in cells if not is_number(cell) and not is_gap(cell))
-    mostly_text = any(islice(texts, len(cells) // 2, None))
-    return mostly_text or any(cell[1:].isdecimal() for cell in cells if cell.startswith("0"))
-
-
-def _samples_as_rows(frame: pd.DataFrame, lines: list[int], numbers: NumberReader) -> pd.DataFrame:
-    if re.fullmatch("taxonomy|consensus ?lineage", str(frame.columns[-1]), re.I):
-        frame = frame.iloc[:, :-1]
-    for name in frame.select_dtypes(exclude="number"):
-        numbers.read(frame[name].fillna("").tolist(), lines.__getitem__)  # Names the bad cell.
-    return frame.T.rename_axis(columns=None)
+def _parsed(grid: Grid, first: Row, width: int, numeric: list[int], mark: str | None) -> Any:
+    """None unless each line from the first row on is a row of data."""
+    data, names = grid.data, list(map(str, range(max(width, first.width))))
+    types = dict.fromkeys(names, pa.string()) | {str(j): pa.float64() for j in numeric if mark}
+    block = min(max(1 << 22, 500 * len(first.text)), 1 << 30)
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(column_names=names, skip_rows=first.number - 1, block_size=block),
+            csv.ParseOptions(delimiter=grid.delimiter),
+            csv.ConvertOptions(
+                column_types=types,
+                null_values=_SPELT_GAPS[grid.delimiter == " " :],
+                decimal_point=mark or ".",
+            ),
+        )
+    except pa.ArrowException:
+        return None
+    ending = len(data[-4096:]) - len(data[-4096:].rstrip(b"\r\n"))
+    parts = np.array_split(np.frombuffer(data, np.uint8, len(data) - ending), 1 + (len(data) >> 18))
+    if table.num_rows != sum(np.count_nonzero(part == 10) for part in parts) + 2 - first.number:
+        return None
+    columns = table.columns
+    odd = table.filter(pc.match_substring_regex(columns[0], r"(?i)^\s*($|#|source|note)"))
+    for start, *rest in zip(*odd.to_pydict().values(), strict=True) if odd.num_rows else ():
+        if start.startswith("#") or all(cell is None or not str(cell).strip() for cell in rest):
+            return None
+    # The parser takes a quote after padding for text, and two spaces for an empty cell.
+    for j, column in enumerate(columns):
+        unusual = r"\S" if j >= width else r'^$|^ +"' if grid.delimiter == " " else r'^ +"'
+        if column.type == pa.string() and pc.any(pc.match_substring_regex(column, unusual)).as_py():
+            return None
+    return columns[:width]

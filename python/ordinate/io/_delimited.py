@@ -1,61 +1,87 @@
 """A matrix laid out in rows and columns: square or a triangle, with or without labels."""
 
+from collections.abc import Iterator
 from itertools import chain, islice
 
 import numpy as np
 
 from .._errors import FileError
-from ._cells import Grid, Row
+from ._cells import Grid
 from ._matrix import LabelledDistances, Record, square
 from ._matrix_labels import has_labels, heading, labels_of
+from ._names import names_features
 from ._numbers import NumberReader
+from ._source import Options
 
 
-def read_matrix(grid: Grid) -> LabelledDistances:
-    header, lone_label, rows = heading(grid.rows)
+def read_matrix(
+    grid: Grid, options: Options, is_labelled: bool | None, size: int | None
+) -> LabelledDistances:
+    """`size` is the number of objects, if something else tells it."""
+    header, lone_label, rows = heading(grid.rows, options.header)
     head = list(islice(rows, 3))
-    labelled = has_labels(header, head)
-    numbers = NumberReader(grid.delimiter)
-    records, widths = [], []
-    for row in chain(head, rows):
-        records.append(_record(row, labelled, numbers))
-        widths.append(row.width - labelled)
+    top = header or head[0]
+    if names_features(top.first) and head[-1].first not in top.cells:
+        raise FileError(
+            "this is a table of features, not distances", top.number, kind="needs_metric"
+        )
+    labelled = has_labels(header, head) if is_labelled is None else is_labelled
+    numbers, starts, gaps = NumberReader(grid.delimiter), [], []
+
+    def texts() -> Iterator[tuple[int, str, str]]:
+        for row in chain(head, rows):
+            label, _, text = row.text.partition(row.separator) if labelled else ("", "", row.text)
+            starts.append((row.number, label.strip()))
+            gaps.append(row.gaps)
+            yield row.number, text, row.separator
+
+    records, widths, room = list[Record](), [], np.empty((0, 0))
+    for i, values in enumerate(numbers.read_rows(texts())):
+        if i == 0 and len(values) ** 2 < len(grid.data):
+            room = np.empty((len(values),) * 2)  # The rows of a square go straight to their place.
+        if i < len(values) == len(room):
+            room[i] = values
+        records.append(Record(*starts[i], room[i] if i < len(values) == len(room) else values))
+        widths.append(len(values) + gaps[i])
     numbers.check()
 
-    n, right_aligned, skipped = _shape(records, widths)
+    has_diagonal = (
+        True if options.similarity == "kernel" else None if size is None else size == len(records)
+    )
+    n, right_aligned, skipped = _shape(records, widths, has_diagonal)
     if skipped and labelled and lone_label:
-        records.insert(0, Record(lone_label.number, lone_label.cells[0].strip(), np.empty(0)))
+        records.insert(0, Record(lone_label.number, lone_label.first, np.empty(0)))
         skipped = False
     lines = [record.line for record in records]
     names = [str(record.label) for record in records] if labelled else None
     labels, order = labels_of(header, names, lines, n, skipped, grid.delimiter == " ")
-    values = [np.empty(0)] * skipped + [record.values for record in records]
+    cells = [np.empty(0)] * skipped + [record.values for record in records]
     del records
     if order is not None:
         if any(width < n for width in widths):
             raise FileError("a triangle needs its columns in the order of its rows", lines[0])
-        for i, given in enumerate(values):
-            values[i] = np.pad(given, (0, n - len(given)), constant_values=np.nan)[order]
-    matrix, has_diagonal = square(values, n, right_aligned=right_aligned)
+        for i, given in enumerate(cells):
+            cells[i] = np.pad(given, (0, n - len(given)), constant_values=np.nan)[order]
+    matrix, has_diagonal = square(cells, n, right_aligned, room if len(room) == n else None)
     lines = lines[:1] * skipped + lines + lines[-1:] * (n - skipped - len(lines))
     return LabelledDistances(matrix, labels, tuple(lines), has_diagonal)
 
 
-def _record(row: Row, labelled: bool, numbers: NumberReader) -> Record:
-    label, _, text = row.text.partition(row.separator) if labelled else (None, "", row.text)
-    values = numbers.read_joined(text, row.separator, lambda _: row.number) if text else np.empty(0)
-    return Record(row.number, label and label.strip(), values)
-
-
-def _shape(records: list[Record], widths: list[int]) -> tuple[int, bool, bool]:
+def _shape(
+    records: list[Record], widths: list[int], has_diagonal: bool | None
+) -> tuple[int, bool, bool]:
     """The size, whether rows end at the last column, and whether the first row is left out."""
     m = len(records)
     lengths = [len(record.values) for record in records]
+
+    def lacks_diagonal(end: int) -> bool:
+        return _lacks_diagonal(records, end) if has_diagonal is None else not has_diagonal
+
     # With a diagonal, a triangle of m rows has m objects. Without one, it may lack its empty row.
     shapes = [
-        (range(1, m + 1), m + _lacks_diagonal(records, -1), False),
+        (range(1, m + 1), m + lacks_diagonal(-1), False),
         (range(m), m, False),
-        (range(m, 0, -1), m + _lacks_diagonal(records, 0), True),
+        (range(m, 0, -1), m + lacks_diagonal(0), True),
         (range(m - 1, -1, -1), m, True),
     ]
     for expected, n, right_aligned in shapes:
@@ -86,7 +112,9 @@ def _shape(records: list[Record], widths: list[int]) -> tuple[int, bool, bool]:
 
 def _lacks_diagonal(records: list[Record], end: int) -> bool:
     ends = np.array([record.values[end] for record in records if len(record.values)])
-    is_similarity = np.all(ends == 1) and not any((r.values > 1).any() for r in records)
+    is_similarity = any(
+        np.all(ends == top) and not any((r.values > top).any() for r in records) for top in (1, 100)
+    )
     return not (np.all(ends == 0) or is_similarity or np.isnan(ends).all())
 
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from .._errors import FileError
 from ._cells import Row
 from ._matrix import unique
-from ._numbers import is_gap, is_number
+from ._numbers import is_gap, is_number, is_text
 
 
 def _holds_numbers(row: Row) -> bool:
@@ -15,7 +15,9 @@ def _holds_numbers(row: Row) -> bool:
     return 2 * sum(map(is_number, cells)) > len(cells) or (not cells and len(row.cells) > 1)
 
 
-def heading(rows: Iterator[Row]) -> tuple[Row | None, Row | None, Iterator[Row]]:
+def heading(
+    rows: Iterator[Row], has_header: bool | None
+) -> tuple[Row | None, Row | None, Iterator[Row]]:
     """The header, a lone cell above the numbers (it may start a triangle), and the other rows."""
     above: list[Row] = []
     first = next(rows, None)
@@ -31,7 +33,8 @@ def heading(rows: Iterator[Row]) -> tuple[Row | None, Row | None, Iterator[Row]]
             break
         above.append(first)
         first = following[0] if following else None
-    if following and _is_header_of(first, following[0]):
+    is_forced = has_header and not (above and len(above[-1].cells) > 1)
+    if following and has_header is not False and (is_forced or _is_header_of(first, following[0])):
         return first, None, chain(following, rows)
     lone = above.pop() if above and len(above[-1].cells) == 1 else None
     header = above[-1] if above and len(above[-1].cells) > 1 else None
@@ -40,8 +43,8 @@ def heading(rows: Iterator[Row]) -> tuple[Row | None, Row | None, Iterator[Row]]
 
 def _is_header_of(first: Row, second: Row) -> bool:
     """For labels that look like numbers."""
-    corner, *names = (cell.strip() for cell in first.cells)
-    label = second.cells[0].strip()
+    corner, *names = first.cells
+    label = second.first
     if label == corner and len(second.cells) == len(first.cells) + 1:  # R's write.table.
         return len({corner, *names}) == len(first.cells) > 1
     if is_counting(first):  # R's default names, with no row names or as it prints a triangle.
@@ -50,12 +53,12 @@ def _is_header_of(first: Row, second: Row) -> bool:
 
 
 def is_counting(row: Row) -> bool:
-    return len(row.cells) > 2 and all(c.strip() == str(j) for j, c in enumerate(row.cells, 1))
+    return len(row.cells) > 2 and all(c == str(j) for j, c in enumerate(row.cells, 1))
 
 
 def has_labels(header: Row | None, head: list[Row]) -> bool:
-    firsts = [row.cells[0].strip() for row in head]
-    if any(not is_number(cell) and not is_gap(cell) for cell in firsts):
+    firsts = [row.first for row in head]
+    if any(map(is_text, firsts)):
         return True
     if not all(firsts):
         return False
@@ -70,8 +73,8 @@ def has_labels(header: Row | None, head: list[Row]) -> bool:
         shifted = [row.cells[i + 1] for i, row in enumerate(head) if len(row.cells) > i + 1]
         is_diagonal = len(shifted) == len(head) > 1 and all(map(_is_zero, shifted))
         return is_diagonal and len(set(firsts)) == len(firsts)
-    has_corner = not is_number(header.cells[0]) and firsts[0] in map(str.strip, header.cells[1:])
-    return has_corner or not header.cells[0].strip() or len(head[0].cells) > len(header.cells)
+    has_corner = not is_number(header.cells[0]) and firsts[0] in header.cells[1:]
+    return has_corner or not header.first or len(head[0].cells) > len(header.cells)
 
 
 def _is_zero(cell: str) -> bool:
@@ -87,7 +90,7 @@ def labels_of(
     spaced: bool,
 ) -> tuple[tuple[str, ...] | None, list[int] | None]:
     """The labels, and where each one's column is if the header has another order."""
-    names = [cell.strip() for cell in header.cells] if header else []
+    names = header.cells if header else []
     listed = [name for name in names[bool(rows and names and names[0] not in rows) :] if name]
     is_title = abs(len(names) - n) > 1 and not set(names) & set(rows or ())
     if header and len(listed) > n and not (is_title and (rows or spaced)):

@@ -1,20 +1,26 @@
 """Numbers as people write them: with either decimal mark, and with gaps."""
 
-import math
 import re
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from .. import _backend
 from .._errors import FileError
 from .._input.arrays import Floats
 
-_GAPS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."})
-_NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?|[-+]?[iI]nf")
+GAPS = "", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."
+_NUMBER = re.compile("[-+\u2212]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?|[-+]?[iI]nf")
 # 1,234 or 1.234: a decimal mark, or thousands?
-_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _GROUPED = re.compile(r"[-+]?\d{1,3}([.,' \xa0\u202f])\d{3}(\1\d{3})*([.,]\d+)?")
+_SHEET_ERROR = re.compile(r"#[A-ZÀ-Ü¡/0]{3,12}[!?]|Err:5\d\d")
+_BATCH_CHARACTERS = 1 << 18
 
 
 def is_number(cell: str) -> bool:
@@ -26,73 +32,100 @@ def to_number(cell: str) -> float:
 
 
 def is_gap(cell: str) -> bool:
-    return cell.strip().lower() in _GAPS
+    return cell.strip().lower() in GAPS
+
+
+def is_text(cell: str) -> bool:
+    return not is_number(cell) and not is_gap(cell)
 
 
 class NotANumberError(FileError):
     """A cell of text, which in a table is no fault."""
 
 
-def marks_in(text: str, separator: str) -> list[str]:
-    return [mark for mark in ".," if mark != separator and mark in text]
-
-
-def plain_numbers(text: str, separator: str) -> tuple[Floats, list[int]]:
-    """A value for each cell, and the positions of the cells that need `unusual_number`."""
-    plain = text if separator == "," else text.replace(",", ".")
-    return _backend.core.parse_numbers(plain, separator)
-
-
-def unusual_number(cell: str, line: int) -> float:
-    text = cell.strip()
-    if is_gap(text):
-        return math.nan
-    if is_number(text):
-        return to_number(text)
-    if _GROUPED.fullmatch(text):
-        raise FileError(f"{text!r} has a thousands separator: save it without", line)
-    raise NotANumberError(f"{text[:60]!r} is not a number", line)
+def _fault(cell: str, line: int) -> FileError:
+    if _GROUPED.fullmatch(cell):
+        return FileError(f"{cell!r} has a thousands separator: save it without", line)
+    if _SHEET_ERROR.fullmatch(cell):
+        return FileError(f"{cell!r} is a spreadsheet's error value", line)
+    return NotANumberError(f"{cell[:60]!r} is not a number", line)
 
 
 class NumberReader:
     """Reads the numbers of one file, and checks that its decimal mark is beyond doubt."""
 
-    def __init__(self, delimiter: str) -> None:
-        self._delimiter = delimiter
+    def __init__(self, delimiter: str, blank_is_zero: bool = False) -> None:
+        # Files with semicolons come from places where the comma is the decimal mark.
+        self._doubted = "." if delimiter == ";" else ","
+        self._blank_is_zero = blank_is_zero
         # For each (mark, whether it can only be decimal), the first such cell and its line.
         self._seen: dict[tuple[str, bool], tuple[str, int]] = {}
 
-    def read(self, cells: list[str], line_of: Callable[[int], int]) -> Floats:
-        """NaN for a gap. `line_of` gives the line of the cell at a position."""
-        text = "\n".join(cells)
-        if text.count("\n") >= len(cells) > 0:
-            text = "\n".join(cell.replace("\n", " ") for cell in cells)
-        return self.read_joined(text, "\n", line_of) if cells else np.empty(0)
+    def read(self, cells: Any, line_of: Callable[[int], int]) -> Floats:
+        """From an Arrow array of text, with NaN for a gap. `line_of` takes a cell's position."""
+        if len(cells) and is_text(first := cells[0].as_py().strip()):
+            raise _fault(first, line_of(0))
+        try:
+            cells[:8].cast(pa.float64())  # A cast is slow to fail on many cells.
+            values = cells.cast(pa.float64())
+        except pa.ArrowInvalid:
+            cells = pc.utf8_trim_whitespace(cells)
+            if self._blank_is_zero:
+                cells = pc.if_else(pc.equal(cells, ""), "0", cells)
+            cells = pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(GAPS)), None, cells)
+            are_numbers = pc.match_substring_regex(cells, f"^({_NUMBER.pattern})$")
+            if (at := pc.index(are_numbers, False).as_py()) >= 0:
+                raise _fault(cells[at].as_py(), line_of(at)) from None
+            plain = pc.replace_substring(pc.replace_substring(cells, ",", "."), "\u2212", "-")
+            values = pc.ascii_ltrim(plain, "+").cast(pa.float64())
+        self._note_marks(cells, line_of)
+        return values.to_numpy(zero_copy_only=False)  # type: ignore[no-any-return]
 
-    def read_joined(self, text: str, separator: str, line_of: Callable[[int], int]) -> Floats:
-        unsettled = self.unsettled(marks_in(text, separator))
-        values, others = plain_numbers(text, separator)
-        if not (others or unsettled):
-            return values
-        cells = text.split(separator)
-        for at in others:
-            values[at] = unusual_number(cells[at], line_of(at))
-        for mark in unsettled:
-            self.note(mark, ((cell, line_of(at)) for at, cell in enumerate(cells) if mark in cell))
-        return values
+    def read_rows(self, rows: Iterable[tuple[int, str, str]]) -> Iterator[Floats]:
+        """Each row is its line, its text and its separator. They may differ in length."""
 
-    def unsettled(self, marks: Iterable[str]) -> list[str]:
-        """Those that no number has yet shown to be decimal."""
-        return [mark for mark in marks if (mark, True) not in self._seen]
+        def batches() -> Iterator[tuple[list[int], list[str], str]]:
+            lines, texts, size, common = list[int](), list[str](), 0, ""
+            for line, text, separator in rows:
+                if texts and (size > _BATCH_CHARACTERS or separator != common):
+                    yield lines, texts, common
+                    lines, texts, size = [], [], 0
+                lines.append(line)
+                texts.append(text)
+                size, common = size + len(text), separator
+            yield lines, texts, common or " "
 
-    def note(self, mark: str, cells: Iterable[tuple[str, int]]) -> None:
-        """Takes cells that have this mark, each with its line."""
-        for cell, line in cells:
-            if is_number(cell):
-                is_certain = not _EITHER.fullmatch(cell.strip())
-                self._seen.setdefault((mark, is_certain), (cell.strip(), line))
-                if is_certain:
-                    return
+        def read(batch: tuple[list[int], list[str], str]) -> list[Floats]:
+            lines, texts, separator = batch
+            cells = pc.split_pattern(pa.array([t or None for t in texts], pa.string()), separator)
+            ends = cells.offsets.to_numpy()[1:]
+            values = self.read(cells.values, lambda at: lines[ends.searchsorted(at, "right")])
+            return np.split(values, ends)[:-1]
+
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            jobs = (pool.submit(read, batch) for batch in batches())
+            ahead = deque(islice(jobs, 3 * pa.cpu_count()))  # So that little text is held.
+            while ahead:
+                ahead.extend(islice(jobs, 1))
+                yield from ahead.popleft().result()
+
+    def _note_marks(self, cells: Any, line_of: Callable[[int], int]) -> None:
+        for mark in ".,":
+            if (mark, True) in self._seen or mark.encode() not in bytes(cells.buffers()[2] or b""):
+                continue
+            marked = {True: pc.match_substring(cells, mark)}
+            if mark == self._doubted:
+                either = pc.match_substring_regex(cells, _EITHER)
+                marked = {False: marked[True], True: pc.and_not(marked[True], either)}
+            for is_certain, found in marked.items():
+                if (at := pc.index(found, True).as_py()) >= 0:
+                    self._seen.setdefault((mark, is_certain), (cells[at].as_py(), line_of(at)))
+
+    def decimal_mark(self) -> str | None:
+        """The one that numbers which have not been read may be taken to have, if there is one."""
+        if (self._doubted, True) in self._seen:
+            return self._doubted
+        return "." if self._doubted == "," and (",", False) not in self._seen else None
 
     def check(self) -> None:
         """Call once every number has been read."""
@@ -103,11 +136,10 @@ class NumberReader:
                 "use one decimal mark, and no thousands separators",
                 commas[1],
             )
-        # Files with semicolons come from places where the comma is the decimal mark.
-        mark, doubtful = (".", points) if self._delimiter == ";" else (",", commas)
-        if doubtful and (mark, True) not in self._seen:
+        doubtful = self._seen.get((self._doubted, False))
+        if doubtful and (self._doubted, True) not in self._seen:
             raise FileError(
-                f"in {doubtful[0]!r} the {mark!r} may mark decimals or thousands: "
+                f"in {doubtful[0]!r} the {self._doubted!r} may mark decimals or thousands: "
                 "save it with tabs, decimal points and no thousands separators",
                 doubtful[1],
             )

@@ -1,29 +1,36 @@
-"""Distances as three columns: two labels and a value."""
+"""Distances as two labels and a value on each line. Further columns are ignored."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain, count
+from itertools import chain
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from .._errors import FileError
-from .._input.arrays import Floats
-from ._blocks import Block, Positions
-from ._cells import Row, blocks_of, singly
+from ._cells import Grid, Row
+from ._columns import columns_of
 from ._matrix import LabelledDistances
-from ._numbers import NumberReader, is_gap, is_number
+from ._numbers import NumberReader, is_number, is_text
+from ._source import Options
 
 _SMALL_MATRIX = 5000
-_MALFORMED = "each line should have two labels and a distance"
 
 
 def are_pairs(head: list[Row]) -> bool:
     """Judged from the first rows. Only a matrix of 2 or 3 objects is as narrow."""
-    rows = [[cell.strip() for cell in row.cells] for row in head if len(row.cells) > 1]
-    body = [row for row in rows if len(row) == 3 and is_number(row[2])]
-    if not body or any(len(row) > 3 for row in rows[rows.index(body[0]) :]):
+    rows = [row.cells for row in head if 1 < row.length < 50]
+    body = [row for row in rows if len(row) >= 3 and is_number(row[2])]
+    if not body:
         return False
-    if any(not is_number(row[1]) and not is_gap(row[1]) for row in body):
+    if any(len(row) > 3 for row in rows[rows.index(body[0]) :]):
+        ends = [row[:2] for row in body[-8:]]
+        is_repeated = len(body) > len(body[-1]) + 1 and len({row[0] for row in body}) < len(body)
+        is_even = len({len(row) for row in body}) == 1
+        are_names = all(is_text(cell) or cell.isdecimal() for pair in ends for cell in pair)
+        return len(body) > 1 and (
+            all(is_text(b) for _, b in ends) or (is_repeated and is_even and are_names)
+        )
+    if any(is_text(row[1]) for row in body):
         return True
     if len(body) == 3 and len(rows) <= 4:  # Numbered objects, or a bare square?
         same_diagonal = body[0][0] == body[1][1] == body[2][2]
@@ -31,70 +38,57 @@ def are_pairs(head: list[Row]) -> bool:
     return len(body) > 3
 
 
-def read_pairs(rows: Iterator[Row], delimiter: str) -> LabelledDistances:
-    headings = []
-    for row in rows:
-        if row.length == 3 and (is_number(row.cells[2]) or is_gap(row.cells[2])):
-            rows = chain([row], rows)
+def read_pairs(grid: Grid, options: Options, said: list[str]) -> LabelledDistances:
+    headings: list[Row] = []
+    for row in grid.rows:
+        if row.length >= 3 and not is_text(row.cells[2]) and (headings or not options.header):
             break
         headings.append(row)
-    numbers = NumberReader(delimiter)
-    positions: dict[str, int] = {}
-    parts = [_read_block(block, positions, numbers) for block in blocks_of(_checked(rows), 3)]
-    ends, values, lines = map(np.concatenate, zip(*parts, strict=True))
-    del parts
-    for row in headings:
-        if any(cell.strip() in positions for cell in row.cells[:2]):  # It is a pair after all.
-            raise FileError(f"{row.cells[-1].strip()!r} is not a plain number", row.number)
+    width = max(
+        [row.length, *(above.length for above in headings[-1:] if above.length <= row.width)]
+    )
+    numbers, rest = NumberReader(grid.delimiter), grid._replace(rows=chain([row], grid.rows))
+    columns, lines = columns_of(rest, width, numbers, [2])
+    first, second, cells = (
+        c.combine_chunks() if isinstance(c, pa.ChunkedArray) else c for c in columns[:3]
+    )
+    is_parsed = cells.type == pa.float64()
+    values = cells.to_numpy(False) if is_parsed else numbers.read(cells, lines.__getitem__)
     numbers.check()
+    said.append("pairs" if width == 3 else "pairs, with the values in column 3")
 
-    # It takes two distances to fix a point in a plane. A long table may look like a few pairs.
-    if len(positions) > max(_SMALL_MATRIX, len(values) // 2):
-        raise FileError(
-            f"its {len(values):,} pairs are too few for {len(positions):,} objects",
-            kind="needs_metric",
+    # Objects are numbered as they appear.
+    in_turn = np.arange(2 * len(values)).reshape(2, -1).T.ravel()
+    ends = pc.utf8_trim_whitespace(
+        pa.concat_arrays([first, second]).take(in_turn)
+    ).dictionary_encode()
+    labels, (i, j) = tuple(ends.dictionary.to_pylist()), ends.indices.to_numpy().reshape(-1, 2).T
+    n, high = len(labels), np.maximum(i, j)
+    starts = [lines[at] for at in np.maximum.accumulate(high).searchsorted(np.arange(n))]
+    if "" in labels:
+        raise FileError("each line should have two labels and a distance", starts[labels.index("")])
+    for above in headings:
+        if above.length > 2 and not options.header and set(above.cells[:2]) & set(labels):
+            raise FileError(f"{above.cells[2]!r} is not a plain number", above.number)
+    # It takes two distances to fix a point in a plane. A table may look like a few pairs.
+    if n > max(_SMALL_MATRIX if width == 3 else 3, len(values) // (2 if width == 3 else 1)):
+        problem = f"its {len(values):,} pairs are too few for {n:,} objects"
+        raise FileError(problem, kind="needs_metric")
+
+    matrix, known = np.full((n, n), np.nan), np.flatnonzero(~np.isnan(values))
+    low = np.minimum(i, j)
+    if options.symmetrize:
+        _, pair, copies = np.unique(
+            low[known].astype(np.int64) * n + high[known], False, True, True
         )
-    i, j = ends.reshape(-1, 2).T
-    matrix = np.full((len(positions),) * 2, np.nan)
-    # Backwards, so that a pair's first value stays.
-    known = np.flatnonzero(~np.isnan(values))[::-1]
-    low, high = np.minimum(i, j), np.maximum(i, j)
+        values = values.copy()
+        values[known] = (np.bincount(pair, values[known]) / copies)[pair]
+    known = known[::-1]  # So that a pair's first value stays.
     matrix[low[known], high[known]] = matrix[high[known], low[known]] = values[known]
     with np.errstate(all="ignore"):
         agrees = np.isclose(matrix[i, j], values, rtol=1e-7, atol=0)
-    clashes = np.flatnonzero(~agrees & ~np.isnan(values))
-    labels = tuple(positions)
-    if len(clashes):
-        at = clashes[0]
-        pair, earlier = (labels[i[at]], labels[j[at]]), matrix[i[at], j[at]]
-        problem = f"the pair {pair} is {values[at]:.12g} here, but was {earlier:.12g} before"
-        raise FileError(problem, int(lines[at]))
-    absent = np.flatnonzero(np.isnan(matrix.diagonal()))
-    matrix[absent, absent] = 0
-    # Objects are numbered as they appear.
-    starts = lines[np.maximum.accumulate(high).searchsorted(np.arange(len(labels)))]
-    return LabelledDistances(matrix, labels, tuple(starts.tolist()), len(absent) == 0)
-
-
-def _checked(rows: Iterator[Row]) -> Iterator[Row]:
-    for given in rows:
-        for row in [given] if given.width == 3 else singly([given]):
-            if not row.length <= 3 <= row.width:
-                raise FileError(_MALFORMED, row.number)
-            yield row
-
-
-def _read_block(
-    block: Block, positions: dict[str, int], numbers: NumberReader
-) -> tuple[Positions, Floats, Positions]:
-    """Both ends of each pair, its value and its line. New labels are added to `positions`."""
-    cells = block.text.split(block.separator)
-    distances = cells[2::3]
-    del cells[2::3]
-    codes: dict[str, int] = defaultdict(count().__next__)
-    coded = np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells))
-    for cell in codes:
-        if not cell.strip():
-            raise FileError(_MALFORMED, block.lines[cells.index(cell) // 2])
-    ends = np.array([positions.setdefault(cell.strip(), len(positions)) for cell in codes])[coded]
-    return ends, numbers.read(distances, block.lines.__getitem__), np.array(block.lines)
+    for at in np.flatnonzero(~agrees & ~np.isnan(values))[:1]:
+        names, earlier = (labels[i[at]], labels[j[at]]), matrix[i[at], j[at]]
+        problem = f"the pair {names} is {values[at]:.12g} here, but was {earlier:.12g} before"
+        raise FileError(problem, lines[at], kind="symmetrize")
+    return LabelledDistances(matrix, labels, tuple(starts), not np.isnan(matrix.diagonal()).any())

@@ -6,36 +6,48 @@ from itertools import chain, islice
 
 from .._errors import FileError
 from ._matrix import LabelledDistances, square, unique
-from ._numbers import NumberReader, is_gap, is_number
+from ._numbers import NumberReader, is_gap, is_number, is_text
 from ._text import Line
 
 _NAME_COLUMNS = 10
 _PADDED_NAME = re.compile(r"(\S+(?: [^\s.]+)+) {2,}")
 
 
-def declared_size(first: str, second: str) -> int | None:
+def declared_size(first: Line, second: str) -> int | None:
     """The count on the first line, unless these two lines start a triangle with no labels."""
-    is_bare = [is_number(cell) for cell in re.split(r"[\s;,]+", second.strip())] == [True, True]
-    return int(first) if re.fullmatch(r"\s*[1-9][0-9]{0,30}\s*", first) and not is_bare else None
+    cells = re.split(r"[\s;,]+", second.strip())
+    if re.fullmatch(r"\s*[0-9]+ +[0-9]+\s*", first[1]) and len(cells) == 1 and is_text(cells[0]):
+        raise FileError("a PHYLIP matrix starts with the number of objects alone", first[0])
+    is_bare = list(map(is_number, cells)) == [True, True]
+    return (
+        int(first[1]) if re.fullmatch(r"\s*[1-9][0-9]{0,30}\s*", first[1]) and not is_bare else None
+    )
 
 
 def read_phylip(n: int, heading: int, lines: Iterator[Line], most_bytes: int) -> LabelledDistances:
-    if n * (n - 1) > most_bytes:
+    if n * (n - 1) > max(most_bytes, 10**6):
         raise FileError(f"it claims {n:,} objects, more than a file of its size holds", heading)
     records = _unwrapped(lines)
     head = list(islice(records, 2))
+    if not head[0][1]:
+        raise FileError(f"it gives {n} objects, but all {n} rows are missing", heading)
     count_in = _layout(head[0][1], head[-1][1], n)
-    numbers = NumberReader(" ")
-    labels, starts, rows = [], [], []
-    for i, (start, text) in enumerate(chain(head, records)):
-        if i == n:
-            raise FileError(f"there are more rows than the {n} that line {heading} gives", start)
-        parts = _label_and_cells(text, count_in(i))
-        if parts is None:
-            raise FileError(f"this row should have a name and {count_in(i)} distances", start)
-        labels.append(parts[0])
-        starts.append(start)
-        rows.append(numbers.read(parts[1], lambda _, start=start: start))  # type: ignore[misc]
+    numbers, labels, starts = NumberReader(" "), [], []
+
+    def texts() -> Iterator[tuple[int, str, str]]:
+        for i, (start, text) in enumerate(chain(head, records)):
+            if i == n:
+                raise FileError(
+                    f"there are more rows than the {n} that line {heading} gives", start
+                )
+            parts = _label_and_cells(text, count_in(i))
+            if parts is None:
+                raise FileError(f"this row should have a name and {count_in(i)} distances", start)
+            labels.append(parts[0])
+            starts.append(start)
+            yield start, " ".join(parts[1]), " "
+
+    rows = list(numbers.read_rows(texts()))
     if len(rows) < n:
         raise FileError(f"it gives {n} objects, but {len(rows)} rows follow", heading)
     numbers.check()

@@ -1,13 +1,15 @@
 """Opens a file, whatever it is packed in, and tells its kind from its first bytes."""
 
 import gzip
+import io
 import lzma
 import os
+import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import IO, Literal, NamedTuple, cast
+from typing import IO, Any, Literal, NamedTuple, cast
 
 from .._errors import FileError
 
@@ -21,15 +23,42 @@ _SIGNATURES: dict[bytes, Kind] = {
     b"\xd0\xcf\x11\xe0": "xlsx",  # The older .xls, which the same library reads.
 }
 _QIIME_PAYLOADS = ("distance-matrix.tsv", "feature-table.biom")
-_BEST_COMPRESSION = 1032  # Of deflate.
+BEST_COMPRESSION = 1032  # Of deflate.
 _DAMAGE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+
+class Options(NamedTuple):
+    """Those of `read_table` and `read_distances`."""
+
+    header: bool | None = None
+    labels: Any = None
+    drop: Sequence[object] = ()
+    sheet: str | int | None = None
+    transpose: bool | None = None
+    blank_is_zero: bool = False
+    drop_empty: bool = False
+    similarity: Any = None
+    symmetrize: bool = False
+    clip_negative: bool = False
+    is_metadata: bool = False
 
 
 class Source(NamedTuple):
     kind: Kind
     file: IO[bytes]
+    name: str | None  # In full, unless it is a stream.
+    size: int
     is_packed: bool
-    most_bytes: int
+    holds_distances: bool = False  # By the type that it states.
+
+    @property
+    def path(self) -> str | None:
+        """Where `file` itself can be mapped from."""
+        return None if self.is_packed else self.name
+
+    @property
+    def most_bytes(self) -> int:
+        return self.size * (BEST_COMPRESSION if self.is_packed else 1)
 
 
 @contextmanager
@@ -37,14 +66,17 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Source]:
     """Any FileError, or sign of damage, from inside the block gets the file's name."""
     name = os.fspath(path)
     with ExitStack() as stack:
-        file: IO[bytes] = stack.enter_context(open(name, "rb"))
-        size = os.fstat(file.fileno()).st_size
+        file = sys.stdin.buffer if name == "-" else stack.enter_context(open(name, "rb"))
+        is_stream = name == "-" or not file.seekable()
+        whole: IO[bytes] = io.BytesIO(file.read()) if is_stream else file
+        full_name, size = None if is_stream else os.path.abspath(name), whole.seek(0, os.SEEK_END)
+        name = "standard input" if name == "-" else name
         try:
             with decoding("an archive", size):
-                source = _unpacked(file, size, stack)
+                source = _unpacked(Source("text", whole, full_name, size, False), stack)
             yield source
         except FileError as error:
-            error.path = name
+            error.path = error.path or name
             raise
         except _DAMAGE as error:
             raise FileError(f"it cannot be read: {error}", None, name) from error
@@ -66,8 +98,8 @@ def decoding(what: str, most_bytes: int) -> Iterator[None]:
         raise FileError(f"it cannot be read as {what} ({cause})") from error
 
 
-def _unpacked(file: IO[bytes], size: int, stack: ExitStack) -> Source:
-    outer = file
+def _unpacked(source: Source, stack: ExitStack) -> Source:
+    file = source.file
     if _start(file).startswith(b"\x1f\x8b"):
         file = cast(IO[bytes], stack.enter_context(gzip.open(file)))  # noqa: SIM115
     if _start(file).startswith(b"PK\x03\x04"):
@@ -75,24 +107,23 @@ def _unpacked(file: IO[bytes], size: int, stack: ExitStack) -> Source:
         names = archive.namelist()
         file.seek(0)
         if any(name.endswith(".npy") for name in names):
-            return Source("npz", file, True, size * _BEST_COMPRESSION)
+            return source._replace(kind="npz", file=file, is_packed=True)
         if not any(name.endswith("/VERSION") for name in names):
-            return Source("xlsx", file, True, size)
+            return source._replace(kind="xlsx", file=file)
         payloads = [n for n in names if n.partition("/data/")[2] in _QIIME_PAYLOADS]
         if not payloads:
             raise FileError("this QIIME 2 artifact holds no distance matrix or feature table")
         file = stack.enter_context(archive.open(payloads[0]))
+        source = source._replace(holds_distances=payloads[0].endswith(".tsv"))
     start = _start(file)
     kinds = [kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)]
-    return Source(
-        kinds[0] if kinds else "text",
-        file,
-        file is not outer,
-        size * (1 if file is outer else _BEST_COMPRESSION),
+    return source._replace(
+        kind=kinds[0] if kinds else "text", file=file, is_packed=file is not source.file
     )
 
 
 def _start(file: IO[bytes]) -> bytes:
+    file.seek(0)
     start = file.read(8)
     file.seek(0)
     return start

@@ -1,120 +1,140 @@
 """Reads a table of observations from any of the formats."""
 
-import io
-import json
-import os
-from collections import Counter
-from contextlib import suppress
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .._errors import FileError, all_such
-from ._cells import grid_of
-from ._columns import TableFile, read_columns
-from ._distance_files import mapped_array
-from ._numbers import is_gap, to_number
-from ._source import Source, decoding, opened
-from ._table_layout import IDENTIFIER
+from .._errors import FileError
+from ._arranging import check_for_totals, deepest_ranks, filled_rows, turned
+from ._binary import binary_table
+from ._cells import split
+from ._label_files import labels_in
+from ._names import chosen, quoted
+from ._roles import Roles, labels_file, roles_of
+from ._source import Options, Source, opened
+from ._text import as_utf8
+from ._text_tables import TextTable
 
 
-def read_table_file(path: str | os.PathLike[str], transpose: bool = False) -> TableFile:
+class TableFile(NamedTuple):
+    frame: pd.DataFrame
+    lines: Sequence[int]  # Of each row, if they are lines of the file.
+    left_out: dict[str, Any]  # Each is a function that gives its column.
+    was_turned: bool  # For its corner cell, where that is not the mark of BIOM's text format.
+
+
+class _Frame:
+    """A binary format's frame, with the methods of a `TextTable`."""
+
+    lines = ()
+
+    def __init__(self, frame: Any) -> None:
+        self.own, self.names = frame, frame.columns.tolist()
+
+    def cells(self, column: int, most: int | None = None) -> list[str]:
+        return [str(cell).removesuffix(".0") for cell in self.own.iloc[:most, column]]
+
+    def labels(self, column: int) -> Any:
+        return self.own.iloc[:, column]
+
+    def frame(self, kept: list[int], codes: Sequence[int] = (), all_numbers: bool = False) -> Any:
+        frame = self.own if len(kept) == len(self.names) else self.own.iloc[:, kept]
+        texts = [self.names[j] for j in codes if j in kept]
+        return frame.astype(dict.fromkeys(texts, "category")) if texts else frame
+
+
+def read_table_file(path: Any, options: Options) -> TableFile:
+    said: list[str] = []
     with opened(path) as source:
-        if source.kind in ("text", "xlsx"):
-            found = read_columns(grid_of(source))
-        else:
-            found = TableFile(_from_binary(source, path), [])
-    if transpose:
-        found = TableFile(_transposed(found.frame), [])
-    found.frame.attrs["path"] = os.path.abspath(path)
+        if source.holds_distances:
+            raise FileError("this QIIME 2 artifact holds distances, not a table", kind="no_metric")
+        found = _read(source, options, said)
+    frame = found.frame
+    size = "{:,} samples × {:,} columns".format(*frame.shape)
+    frame.attrs |= {"path": source.name, "description": "; ".join([size, *said])}
     return found
 
 
-def _transposed(frame: Any) -> Any:
-    """A row of text had made every column text, so the new columns are typed afresh."""
-    turned = frame.T
-    for name in turned.select_dtypes(exclude="number"):
-        with suppress(ValueError):
-            turned[name] = [np.nan if is_gap(str(c)) else to_number(str(c)) for c in turned[name]]
-    return turned
+def _contents(source: Source, options: Options, said: list[str]) -> tuple[Any, Roles]:
+    table: Any
+    if source.kind == "text":
+        table = TextTable(split(as_utf8(source)), options, said)
+    elif source.kind == "xlsx":
+        from ._sheets import read_sheet
+
+        table = TextTable(read_sheet(source, options.sheet, said), options, said)
+    else:
+        table = _Frame(binary_table(source))
+        if source.kind != "parquet" and options.labels is None:
+            return table, Roles(None, [], [], False)
+        index = table.own.index
+        if index.name is not None or index.dtype.kind != "i":  # Else pandas numbered the rows.
+            return table, roles_of(table.names, table.cells, options, index.name or "")
+    return table, roles_of(table.names, table.cells, options)
 
 
-def _from_binary(source: Source, path: str | os.PathLike[str]) -> pd.DataFrame:
-    if source.kind == "npy":
-        array = mapped_array(source, path)
-        with decoding("a table", source.most_bytes):
-            return pd.DataFrame(array, copy=False)
-    if source.kind == "parquet":
-        with decoding("Parquet", source.most_bytes):
-            return _from_parquet(source)
-    if source.kind == "npz":
-        from scipy.sparse import load_npz
+def _read(source: Source, options: Options, said: list[str]) -> TableFile:
+    table, roles = _contents(source, options, said)
+    names, lines, index = table.names, table.lines, None
+    if roles.labels is not None:
+        name = names[roles.labels]
+        is_named = isinstance(name, str) and name
+        index = pd.Index(table.labels(roles.labels), name=name if is_named else None)
+        said.append(f"labels from {quoted([name]) if is_named else f'column {roles.labels + 1}'}")
+    elif isinstance(table, _Frame):
+        index = table.own.index
+    turns = roles.has_features if options.transpose is None else options.transpose
+    is_biom = source.kind in ("hdf5", "json")
 
-        with decoding("a sparse matrix of SciPy", source.most_bytes):
-            return _sparse_frame(load_npz(source.file), source)
-    with decoding("a BIOM table", source.most_bytes):
-        return _from_json(source) if source.kind == "json" else _from_hdf5(source)
-
-
-def _from_parquet(source: Source) -> pd.DataFrame:
-    frame = pd.read_parquet(source.file)
-    if frame.columns.empty:
-        raise FileError("it has no columns")
-    first = frame.iloc[:, 0]
-    is_label = first.is_unique and (
-        pd.api.types.is_string_dtype(first) or IDENTIFIER.fullmatch(str(first.name))
+    # An option may name the file's columns, or its rows.
+    dropped = (
+        chosen(options.drop, [*names, *(() if index is None else index)], "column or row")
+        if options.drop
+        else []
     )
-    if is_label and isinstance(frame.index, pd.RangeIndex):
-        return frame.set_index(first.name)
-    return frame
+    left_out = sorted({*roles.left_out, *(j for j in dropped if j < len(names))} - {roles.labels})
+    kept = sorted(set(range(len(names))) - {roles.labels, *left_out})
+    if not kept:
+        raise FileError("it has no columns of data")
+    frame = table.frame(kept, () if turns else roles.codes, roles.has_features)
+    if options.blank_is_zero and not lines:
+        frame = frame.fillna(dict.fromkeys(frame.select_dtypes("number"), 0))
+    if index is not None:
+        frame.index = index
+    index = frame.index
+    stays = np.ones(len(frame), bool)
+    stays[[j - len(names) for j in dropped if j >= len(names)]] = False
+    if not stays.all():
+        frame, lines = frame[stays], list(compress(lines, stays))
+    check_for_totals(frame, lines)
 
+    if (turns or roles.has_features) and not is_biom:
+        count, frame = len(frame), deepest_ranks(frame, said)
+        lines = lines if len(frame) == count else ()
+    if options.transpose is False if is_biom else turns:
+        frame, lines = turned(frame, options.blank_is_zero), ()
+    if turns or (is_biom and options.transpose is None):
+        said.append("turned")
+    if file := labels_file(options.labels, names):
+        frame.index = pd.Index(labels_in(file, len(frame)))
+        said.append(f"labels from {quoted([file])}")
+    elif hasattr(frame.index, "step"):
+        said.append("no labels")
+    if gone := [*(names[j] for j in left_out), *index[~stays]]:
+        said.append(f"left out {quoted(name or 'column 1' for name in gone)}")
+    if options.blank_is_zero:
+        said.append("blanks as 0")
+    if options.drop_empty:
+        is_filled = filled_rows(frame, said)
+        frame, lines = frame[is_filled], list(compress(lines, is_filled))
 
-def _from_json(source: Source) -> pd.DataFrame:
-    from biom import Table
+    def column(j: int) -> Any:
+        return table.frame([j]).iloc[:, 0].set_axis(index).loc[frame.index]
 
-    table = Table.from_json(json.load(source.file))
-    samples, features = table.ids().tolist(), table.ids("observation").tolist()
-    return _sparse_frame(table.matrix_data.T, source, samples, features)
-
-
-def _from_hdf5(source: Source) -> pd.DataFrame:
-    """BIOM's own reader follows the indices before they can be checked."""
-    import h5py
-    from scipy.sparse import csr_matrix
-
-    # Seeking backwards in an archive starts its decompression again.
-    with h5py.File(io.BytesIO(source.file.read()) if source.is_packed else source.file) as file:
-        if "sample" not in file:
-            raise FileError("it is not a BIOM table")
-        samples, features = (
-            [label.decode() for label in file[axis]["ids"][()]]
-            for axis in ("sample", "observation")
-        )
-        parts = tuple(file["sample/matrix"][name][()] for name in ("data", "indices", "indptr"))
-    matrix = csr_matrix(parts, (len(samples), len(features)), dtype=float)
-    return _sparse_frame(matrix, source, samples, features)
-
-
-def _sparse_frame(
-    matrix: Any, source: Source, rows: list[str] | None = None, columns: list[str] | None = None
-) -> pd.DataFrame:
-    if max(matrix.shape) > source.most_bytes:
-        raise FileError(f"it claims the shape {matrix.shape}, more than a file of its size holds")
-    if hasattr(matrix, "indptr"):  # SciPy trusts the indices, and a wrong one corrupts memory.
-        matrix.check_format(full_check=True)
-        if (matrix.indptr[1:] < matrix.indptr[:-1]).any():  # It skips this if it counts no entries.
-            raise FileError("its rows are out of order")
-    for labels in rows, columns:
-        if repeated := [name for name, copies in Counter(labels).items() if copies > 1]:
-            raise FileError(f"duplicate label {repeated[0]!r}{all_such('labels', repeated)}")
-    frame: pd.DataFrame = pd.DataFrame.sparse.from_spmatrix(matrix, rows, columns)  # type: ignore[attr-defined]
-    if frame.empty or frame.dtypes.iloc[0].fill_value == 0:
-        return frame
-    # pandas 3.0 takes the cells that are not stored for missing ones.
-    arrays: list[Any] = [series.array for _, series in frame.items()]
-    zeros = {
-        j: pd.arrays.SparseArray(array.sp_values, sparse_index=array.sp_index, fill_value=0)
-        for j, array in enumerate(arrays)
-    }
-    return pd.DataFrame(zeros, frame.index, copy=False).set_axis(frame.columns, axis=1)
+    aside = {} if turns else {str(names[j]): partial(column, j) for j in left_out}
+    is_marked = str(index.name).lower().replace(" ", "") in ("#otuid", "#featureid")
+    return TableFile(frame, lines, aside, turns and options.transpose is None and not is_marked)

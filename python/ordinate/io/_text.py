@@ -1,64 +1,45 @@
 """A text file as numbered lines, and the separator that they use."""
 
 import io
+import mmap
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import IO
+from collections.abc import Iterator
+from typing import Any
 
+import chardet
 import numpy as np
-from charset_normalizer import from_bytes
+import pyarrow as pa
 
 from .._errors import FileError
 from ._numbers import is_number
+from ._source import Source
 
 Line = tuple[int, str]  # Its number and text.
-Batch = tuple[int, str]  # The same for many lines, with no newline after the last.
 
 UNIT_SEPARATOR = "\x1f"  # No cell holds it, and it is stripped like a space.
-_SAMPLE_BYTES = 1 << 24
-_BATCH_CHARACTERS = 1 << 18
+_ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 _QUOTED = re.compile(r'"[^"]*"')
 
 
-def batches_of(file: IO[bytes]) -> Iterator[Batch]:
-    with io.TextIOWrapper(file, _encoding(file)) as decoded:
-        number = 1
-        while text := decoded.read(_BATCH_CHARACTERS) + decoded.readline():
-            text = text.replace("\ufeff", "").replace(UNIT_SEPARATOR, " ").removesuffix("\n")
-            yield number, text
-            # Several times as fast as `str.count`.
-            number += 1 + int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
-
-
-def _encoding(file: IO[bytes]) -> str:
-    sample = file.read(_SAMPLE_BYTES)
-    file.seek(0)
-    if len(sample) == _SAMPLE_BYTES:
-        sample = sample.rstrip(bytes(range(128, 256)))  # It may end inside a character.
-    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
+def as_utf8(source: Source) -> Any:
+    """A buffer: the file itself, mapped, if it can be."""
+    file = source.file
+    is_mapped = source.path and source.size
+    data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_mapped else file.read()
+    sample = data[:4096] if np.frombuffer(data, np.uint8).max(initial=0) < 128 else data[:]
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)[
+        "encoding"
+    ]
+    if encoding is None:
         raise FileError("it is not text in UTF-8, UTF-16 or Windows-1252, nor a known format")
-    return match.encoding
+    return data if encoding in ("ascii", "utf-8") else str(data, encoding).encode()
 
 
-def lines_of(batches: Iterable[Batch]) -> Iterator[Line]:
-    for number, text in batches:
-        start = 0
-        while (end := text.find("\n", start)) >= 0:  # On long lines `split` is far slower.
-            yield number, text[start:end]
-            number, start = number + 1, end + 1
-        yield number, text[start:]
-
-
-def peek(batches: Iterator[Batch], count: int) -> tuple[list[Line], Iterator[Batch]]:
-    """The first lines, and all the batches again."""
-    taken: list[Batch] = []
-    head: list[Line] = []
-    while len(head) < count and (batch := next(batches, None)):
-        taken.append(batch)
-        head += lines_of([batch])
-    return head[:count], chain(taken, batches)
+def lines_of(data: Any) -> Iterator[Line]:
+    with io.TextIOWrapper(pa.BufferReader(data), "utf-8") as file:
+        file._CHUNK_SIZE = 1 << 16  # type: ignore[attr-defined]
+        for number, text in enumerate(file, 1):
+            yield number, text.rstrip("\n").replace("\ufeff", "").replace(UNIT_SEPARATOR, " ")
 
 
 def delimiter_of(head: list[Line]) -> str:

@@ -92,7 +92,7 @@ def test_the_file_is_named(fault, read, tmp_path):
         "x,y\n" + "3" * 300_000 + "a,1\n2,3",
         "#" + " " * 300_000 + "x,y\na,1\nb,3",
         "".join("," * 100_000 + line for line in ["x,y\n", "a,1\n", "b,3"]),
-        "site,1e999,1e999,1e999\na,1,2,\x1f3\nb,1,2,3",
+        "p,1e999,1e999,1\na,1,2,\x1f3\n" + "".join(f"b{i},1,2,3\n" for i in range(20)),
         "id,x,y\na,1e308,inf\nb,1e308,-inf\nTotal,1,2",
     ],
     ids=["digits", "spaces", "margin", "infinite names", "infinite totals"],

@@ -1,4 +1,4 @@
-"""Long files, whose even stretches are read without an object for each row."""
+"""Long files, whose faults and oddities lie beyond the rows that show the layout."""
 
 import csv
 
@@ -8,17 +8,11 @@ import pytest
 from scipy.spatial.distance import squareform
 
 import ordinate
-from ordinate.io import _text
-from ordinate.io._table_files import read_table_file
+from ordinate.io import read_table_file
 
 pytestmark = pytest.mark.best_build_only
 
 N = 600
-
-
-@pytest.fixture(autouse=True)
-def small_batches(monkeypatch):
-    monkeypatch.setattr(_text, "_BATCH_CHARACTERS", 200)
 
 
 @pytest.fixture
@@ -45,16 +39,16 @@ def table():
 )
 def test_dialects(table, dialect, tmp_path):
     table.to_csv(tmp_path / "t", **dialect)
-    frame, lines = read_table_file(tmp_path / "t")
+    frame, lines, *_ = read_table_file(tmp_path / "t")
     pd.testing.assert_frame_equal(frame, table, check_exact=True, check_names=False)
-    assert lines == list(range(2, N + 2))
+    assert list(lines) == list(range(2, N + 2))
 
 
 def test_uneven_lines_among_even_ones(table, tmp_path):
     table.iloc[[200, 250, 300], 1] = ["a,b", 'é "c"', "\n".join(["1,2,3,4,5,6"] * 80)]
     text = table.to_csv(index_label="id").replace("s.100,", "\n,,,,,\n# note,,,,,\ns.100,")
     (tmp_path / "t").write_text("Title\n" * 10 + text + "Source: us,,,,,\n", encoding="utf-8")
-    frame, lines = read_table_file(tmp_path / "t")
+    frame, lines, *_ = read_table_file(tmp_path / "t")
     pd.testing.assert_frame_equal(frame, table.rename_axis("id"), check_exact=True)
     assert lines[-1] == 10 + 1 + N + 3 + 79
 

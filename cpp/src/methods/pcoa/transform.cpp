@@ -41,8 +41,7 @@ class Projection {
     if (!own_cancels_ && (diagonal - own_).abs().maxCoeff() > tolerance_) {
       refuse(
           "under this correction a kernel can place new objects only if its diagonal is constant, "
-          "since "
-          "their similarity to themselves is not known");
+          "since their similarity to themselves is not known");
     }
   }
 

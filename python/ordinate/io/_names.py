@@ -1,0 +1,85 @@
+"""What the name of a column says about it, and how options name columns."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from .._errors import FileError, some_of
+from .._input.labels import near_match
+from ..display import short_label
+
+# Names are compared in lower case, with single spaces between their words.
+_THINGS = (
+    "sample|site|plot|quadrat|station|subject|patient|participant|respondent|specimen|individual"
+    "|animal|case|obs|observation|row|releve|transect|barcode"
+)
+_ALWAYS_LABELS = "(sample|feature|otu) ?(id|name)?|id|name|label|unnamed 0"
+_IDENTIFIERS = (
+    f"{_ALWAYS_LABELS}|.* id|id .*|index|no|nr|({_THINGS})s? ?(id|no|nr|num|number|code|name)?"
+)
+_OTHER_LABELS = "country|region|city|state|species|compound|drug|treatment|variety|genotype|pays"
+_FEATURES = (
+    "(z?otu|asv|gene|feature|taxon|taxa|probe ?(set)?)s? ?(id|name|symbol|family)?|taxonomy|id ref"
+    "|(clade|transcript|protein|ensembl( gene)?) ?(id|name)s?|pathway"
+)
+_ANNOTATIONS = (
+    "taxonomy|taxon|(consensus ?)?lineage|.*tax ?id|kingdom|domain|phylum|class|order|family|genus"
+    "|species|confidence|sequence|chr(om|omosome)?|start|end|strand|((gene|effective) ?)?length"
+    f"|(gene )?(symbol|description|biotype)|entrez ?(gene)? ?(id)?|total|sum|.* id|{_FEATURES}"
+)
+# A format that starts with these columns has its labels in the second, and no data in the others.
+_LEADING = "label group num (otus|asvs|rep otus)"  # mothur's .shared
+
+
+def _is(pattern: str, name: object) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)[:100].replace("OTUs", "Otus"))
+    plain = " ".join(re.findall(r"[^\W_]+|%", words.lower().replace("é", "e")))
+    return re.fullmatch(pattern, plain) is not None
+
+
+def is_identifier(name: object) -> bool:
+    return _is(_IDENTIFIERS, name)
+
+
+def must_be_labels(name: object) -> bool:
+    """In the first place, even if its cells are repeated."""
+    return not name or _is(_ALWAYS_LABELS, name) or bool(re.search("(?i)[-_ ]id$", str(name)))
+
+
+def may_head_labels(name: str) -> bool:
+    return _is(f"{_IDENTIFIERS}|{_FEATURES}|{_OTHER_LABELS}", name)
+
+
+def names_features(corner: object) -> bool:
+    return _is(_FEATURES, corner)
+
+
+def is_annotation(name: object) -> bool:
+    return _is(_ANNOTATIONS, name)
+
+
+def is_shared_file(names: Sequence[object]) -> bool:
+    return _is(_LEADING, " ".join(map(str, names[:3])))
+
+
+def quoted(names: Iterable[object]) -> str:
+    return some_of([f'"{short_label(name)}"' for name in names])
+
+
+def chosen(specs: Iterable[object], names: Sequence[object], what: str = "column") -> list[int]:
+    """The positions for names, numbers from 1, lists (a,b) and ranges (Jan:Dec) of either."""
+    places = {str(name): j for j, name in reversed(list(enumerate(names)))}
+
+    def find(spec: str) -> list[int]:
+        if spec in places or spec.strip() in places:
+            return [places.get(spec, places.get(spec.strip(), 0))]
+        if spec.strip().isdecimal() and 1 <= int(spec) <= len(names):
+            return [int(spec) - 1]
+        if "," in spec:
+            return [j for part in spec.split(",") for j in find(part)]
+        if spec.count(":") == 1 and all(spec.split(":")):
+            low, high = sorted(find(end)[0] for end in spec.split(":"))
+            return list(range(low, high + 1))
+        hint = near_match([spec], list(places))
+        raise FileError(f"there is no {what} {spec!r}, but: {quoted(places)}{hint}")
+
+    return list(dict.fromkeys(j for spec in specs for j in find(str(spec))))

@@ -1,0 +1,99 @@
+"""A table in text or a spreadsheet, as a frame."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .._errors import FileError
+from ._cells import Grid
+from ._columns import columns_of
+from ._matrix import unique
+from ._names import chosen, is_identifier
+from ._numbers import NotANumberError, NumberReader
+from ._roles import labels_file
+from ._source import Options
+from ._table_layout import layout_of
+
+_INSDC_TERMS = "not applicable", "missing", "not collected", "not provided", "restricted access"
+
+
+class TextTable:
+    """Its columns get their types only when it is known which of them are data."""
+
+    def __init__(self, grid: Grid, options: Options, said: list[str]) -> None:
+        self._header, names, grid, is_data, directives = layout_of(grid, options.header, said)
+        if not self._header:
+            said.append("no header")
+        self.names: list[Any] = [
+            (name or (j and f"column {j + 1}") or "") if self._header else j
+            for j, name in enumerate(names)
+        ]
+        self._is_qiime = directives is not None
+        self._types, self._gaps = (
+            dict(enumerate(map(str.lower, (directives or {}).get(key, ()))))
+            for key in ("#q2:types", "#q2:missing")
+        )
+        self._numbers = NumberReader(grid.delimiter, options.blank_is_zero)
+        as_text = {0, *(j for j, name in enumerate(names) if is_identifier(name))}
+        if options.labels not in (None, 0, "0") and not labels_file(options.labels, self.names):
+            as_text.update(chosen([options.labels], self.names))
+        is_plain = not (directives or options.blank_is_zero or options.drop)
+        plain = [j for j in range(len(names)) if j not in as_text and is_plain]
+        self._columns, self.lines = columns_of(
+            grid, len(names), self._numbers, plain, is_data, self._is_qiime
+        )
+        self.cells = cache(self._cells)
+
+    def _cells(self, column: int, most: int | None = None) -> list[str]:
+        cells = self._columns[column][:most]
+        if cells.type == pa.float64():
+            return ["" if value is None else str(value) for value in cells.to_pylist()]
+        return pc.utf8_trim_whitespace(cells).to_numpy(zero_copy_only=False).tolist()  # type: ignore[no-any-return]
+
+    def labels(self, column: int) -> Sequence[str]:
+        """Without the apostrophe that guards one from being run as a formula."""
+        cells = self.cells(column)
+        if pc.any(pc.starts_with(self._columns[column], "'")).as_py():
+            cells = [re.sub(r"^'(?='*\s*[=+\-@])", "", cell) for cell in cells]
+        return unique(cells, self.lines, "labels")
+
+    def frame(self, kept: list[int], codes: Sequence[int] = (), all_numbers: bool = False) -> Any:
+        if self._header:
+            unique([self.names[j] or " " for j in kept], [self._header.number] * len(kept))
+        typed = [self._typed(j, j in codes, all_numbers) for j in kept]
+        self._numbers.check()
+        frame = pa.table(typed, list(map(str, kept))).to_pandas()
+        frame.columns = pd.Index(
+            [self.names[j] for j in kept] if self._header else range(len(kept))
+        )
+        if declared := [self.names[j] for j in kept if self._types.get(j) == "categorical"]:
+            frame.attrs["categorical"] = declared
+        return frame
+
+    def _typed(self, column: int, is_code: bool, must_be_numbers: bool) -> Any:
+        cells, declared = self._columns[column], self._types.get(column)
+        if cells.type == pa.float64():
+            return cells
+        cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+        if self._gaps.get(column) == "insdc:missing":
+            terms = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(_INSDC_TERMS, cells.type))
+            cells = pc.if_else(terms, "", cells)
+        if declared == "numeric" or not (is_code or declared == "categorical"):
+            try:
+                return self._numbers.read(cells, self.lines.__getitem__)
+            except FileError as error:
+                error.problem += f", in column {self.names[column]!r}"
+                if (
+                    not isinstance(error, NotANumberError)
+                    or must_be_numbers
+                    or declared == "numeric"
+                ):
+                    raise
+        cells = pc.utf8_trim_whitespace(cells)
+        gaps = pa.array([""] if self._is_qiime else ["", "NA"], cells.type)
+        return pc.if_else(pc.is_in(cells, gaps), None, cells)
