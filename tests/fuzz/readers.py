@@ -44,6 +44,7 @@ TABLES = [
     "id,x,kind\n" + "".join(f'"s{i}",{i / 4},"u"\n' for i in range(150)),
     "".join(f"s{i} s{j} 1.5\n" for i in range(18) for j in range(i)),
 ]
+CASES = sorted(Path(__file__).parents[1].glob("python/io/cases/*"))
 TOKENS = [
     *'\n\r\t ,;|"#.-019\0\x1f\xa0\u2212\u0663\xb2\ufeff',
     *["", "NA", "inf", "-inf", "1e308", "1e999", "1,234", "1 234", "9" * 12, "a", "id", "Total"],
@@ -139,6 +140,7 @@ def main():
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     texts = [text.encode() for text in (*TABLES * 3, *(text for text, _ in LAYOUTS.values()))]
+    texts += [path.read_bytes() for path in CASES]
     seeds = [*texts, *(s for s in binary_seeds() if options.hdf5 or not s.startswith(b"\x89HDF"))]
     warnings.simplefilter("always")
     warnings.simplefilter("ignore", ordinate.OrdinateWarning)
