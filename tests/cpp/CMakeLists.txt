@@ -7,6 +7,8 @@ function(ordinate_configure_test target)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   target_compile_definitions(${target} PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
   target_link_libraries(${target} PRIVATE doctest::doctest Eigen3::Eigen Threads::Threads)
+  # GCC 12 warns falsely inside Eigen 5.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()
 
 add_library(test_main OBJECT support/main.cpp)
