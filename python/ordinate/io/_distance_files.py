@@ -101,7 +101,9 @@ def _has_idle_column(head: list[Row]) -> bool:
     if not last or any(len(cells) < 2 or not is_text(cells[1]) for cells in last):
         return False
     is_margin = not any(row.first for row in head)
-    are_in_header = any(all(len(c) > 3 and c[1] in row.cells[2:] for c in last) for row in head[:2])
+    are_in_header = any(
+        all(len(c) > 3 and c[1] in row.cells[2:] for c in last) for row in head[:-2]
+    )
     are_in_header &= last[0][1] != last[-1][1]
     are_numbered = all(len(c) > 3 and c[0].isdigit() and not is_text(c[3]) for c in last)
     return is_margin or are_in_header or are_numbered
@@ -121,9 +123,8 @@ def _mended(found: LabelledDistances, options: Options, said: list[str]) -> Labe
         values[absent, absent] = top if similarity else 0
     if dropped := chosen(options.drop, found.labels or [""] * found.size, "object"):
         kept = np.delete(np.arange(found.size), dropped)
-        said.append(
-            f"left out {quoted(found.labels[i] if found.labels else i + 1 for i in dropped)}"
-        )
+        names = found.labels or range(1, found.size + 1)
+        said.append(f"left out {quoted(names[i] for i in dropped)}")
         values = values[np.ix_(kept, kept)] if values.ndim == 2 else among(values, kept)
         labels, lines = (own and tuple(own[i] for i in kept) for own in (found.labels, found.lines))
         found = replace(found, labels=labels, lines=lines)  # type: ignore[arg-type]
@@ -131,9 +132,8 @@ def _mended(found: LabelledDistances, options: Options, said: list[str]) -> Labe
         values = np.fmin(values, values.T) / 2 + np.fmax(values, values.T) / 2
         said.append("the mean of both directions")
     if options.clip_negative and similarity != "kernel":
-        said.append(
-            f"{np.count_nonzero(values > top if similarity else values < 0):,} cells clipped"
-        )
+        count = np.count_nonzero(values > top if similarity else values < 0)
+        said.append(f"{count:,} cells clipped")
         values = np.minimum(values, top) if similarity else np.maximum(values, 0)
     if similarity:
         said.append(f"similarities ({similarity})")

@@ -1,11 +1,14 @@
 """Whether a table's first row is its header."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 from statistics import median
 
 import numpy as np
 
 from .._errors import FileError
+from .._input.arrays import Floats
 from ._cells import Row
 from ._names import may_head_labels
 from ._numbers import is_number, is_text, to_number
@@ -16,9 +19,10 @@ def is_header(rows: list[Row]) -> bool:
     if not below or may_head_labels(first[0]):
         return True
     text = [j for j, cell in enumerate(first) if is_text(cell)]
-    if len(text) >= len(first) - (not first[0]) or any(
-        is_number(row[j]) for row in below[:3] for j in text if j < len(row)
-    ):
+    is_unlike = len({first[-1], *(row[-1] for row in below)}) > max(2, len(below))
+    heads_labels = text == [len(first) - 1] and may_head_labels(first[-1]) and is_unlike
+    heads_numbers = any(is_number(row[j]) for row in below[:3] for j in text if j < len(row))
+    if heads_labels or heads_numbers or len(text) >= len(first) - (not first[0]):
         return True
     if not first[0] and (text or all(is_text(row[0]) or row[0].isdecimal() for row in below)):
         return True
@@ -43,37 +47,38 @@ def _are_names(cells: list[str], below: list[list[str]]) -> bool | None:
     if not (rows := [row for row in rows if len(row)]):
         return None
     values = np.concatenate(rows)
-
-    def usual(test: "np.typing.ArrayLike") -> bool:
-        return bool(np.mean(test) > 0.5)  # type: ignore[arg-type]
-
-    def are_years(row: "np.ndarray") -> bool:
-        return bool(((row >= 1700) & (row <= 2200) & (row % 1 == 0)).all())
-
-    def trend(row: "np.ndarray") -> int:
-        return int((np.diff(row) > 0).all()) - int((np.diff(row) < 0).all())
-
-    def is_regular(row: "np.ndarray") -> bool:
-        """Even steps or ratios, or round doses."""
-        size = np.abs(row[row != 0])
-        leading = (size / 10 ** np.floor(np.log10(size))).round(6)
-        is_even = any(np.allclose(s, s[:1], 1e-3, 0) for s in map(np.diff, (row, np.log(size))))
-        is_round = np.isin(leading, (1, 2, 2.5, 3, 5, 10)).all()
-        return len(row) > 2 and trend(row) != 0 and bool(is_even or is_round)
-
-    if are_years(names) and len(set(names)) == len(names) and not usual([*map(are_years, rows)]):
+    if _are_years(names) and len(set(names)) == len(names) and not _most(map(_are_years, rows)):
         return True
     is_far = names.min() > 5 * np.abs(values).max()
-    is_rounder = usual([c.isdecimal() for c in cells]) and not usual(
-        [c.isdecimal() for r in below for c in r]
-    )
-    has_own_trend = trend(names) != 0 and not usual([trend(row) == trend(names) for row in rows])
-    is_series = is_regular(names) and not usual([*map(is_regular, rows)])
+    is_rounder = _most(map(str.isdecimal, cells)) and not _most(map(str.isdecimal, chain(*below)))
+    has_own_trend = _trend(names) != 0 and not _most(_trend(row) == _trend(names) for row in rows)
+    is_series = _is_regular(names) and not _most(map(_is_regular, rows))
     is_pandas_default = len(names) > 2 and cells == list(map(str, range(len(names))))
     is_apart = is_far or is_rounder or not 0.1 < abs(median(names) / median(values)) < 10
-    if is_pandas_default or (trend(names) and is_far) or (has_own_trend and len(names) > 5):
+    if is_pandas_default or (_trend(names) and is_far) or (has_own_trend and len(names) > 5):
         return True
     if is_series and (len(names) > 3 or is_apart):
         return True
     is_doubtful = is_far or (has_own_trend and (is_series or len(names) > 4))
     return None if is_doubtful or (is_rounder and len(names) > 3) else False
+
+
+def _most(answers: Iterable[bool]) -> bool:
+    return bool(np.mean(list(answers)) > 0.5)
+
+
+def _are_years(row: Floats) -> bool:
+    return bool(((row >= 1700) & (row <= 2200) & (row % 1 == 0)).all())
+
+
+def _trend(row: Floats) -> int:
+    return int((np.diff(row) > 0).all()) - int((np.diff(row) < 0).all())
+
+
+def _is_regular(row: Floats) -> bool:
+    """Even steps or ratios, or round doses."""
+    size = np.abs(row[row != 0])
+    leading = (size / 10 ** np.floor(np.log10(size))).round(6)
+    is_even = any(np.allclose(s, s[:1], 1e-3, 0) for s in map(np.diff, (row, np.log(size))))
+    is_round = np.isin(leading, (1, 2, 2.5, 3, 5, 10)).all()
+    return len(row) > 2 and _trend(row) != 0 and bool(is_even or is_round)

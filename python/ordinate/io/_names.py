@@ -14,7 +14,8 @@ _THINGS = (
 )
 _ALWAYS_LABELS = "(sample|feature|otu) ?(id|name)?|id|name|label|unnamed 0"
 _IDENTIFIERS = (
-    f"{_ALWAYS_LABELS}|.* id|id .*|index|no|nr|({_THINGS})s? ?(id|no|nr|num|number|code|name)?"
+    f"{_ALWAYS_LABELS}|.* id|id .*|(gene|asv|probe) ?id|index|no|nr"
+    f"|({_THINGS})s? ?(id|no|nr|num|number|code|name)?"
 )
 _OTHER_LABELS = "country|region|city|state|species|compound|drug|treatment|variety|genotype|pays"
 _FEATURES = (

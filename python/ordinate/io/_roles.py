@@ -6,14 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ._names import (
-    chosen,
-    is_annotation,
-    is_identifier,
-    is_shared_file,
-    must_be_labels,
-    names_features,
-)
+from . import _names
 from ._numbers import is_gap, is_number, is_text
 from ._source import Options
 
@@ -27,12 +20,9 @@ class Roles(NamedTuple):
 
 def labels_file(labels: object, names: Sequence[object]) -> Any:
     """The option `labels`, if it names a file. A column of that name comes first."""
-    is_file = isinstance(labels, str) and labels not in names and not labels.isdecimal()
-    return (
-        labels
-        if isinstance(labels, os.PathLike) or (is_file and os.path.exists(str(labels)))
-        else None
-    )
+    is_path = isinstance(labels, str) and labels not in names and not labels.isdecimal()
+    is_file = isinstance(labels, os.PathLike) or (is_path and os.path.exists(str(labels)))
+    return labels if is_file else None
 
 
 def roles_of(
@@ -42,36 +32,30 @@ def roles_of(
     index_name: object = None,
 ) -> Roles:
     """`cells(j, most)` gives the top of a column as text. Own labels have an `index_name`."""
-    identifiers = [j for j, name in enumerate(names) if name and is_identifier(name)]
+    identifiers = [j for j, name in enumerate(names) if name and _names.is_identifier(name)]
     left_out: list[int] = []
     labels: int | None = None
-    if is_shared_file(names) and options.labels is None:
+    if _names.is_shared_file(names) and options.labels is None:
         labels, left_out = 1, [0, 2]
     elif options.labels is not None and not labels_file(options.labels, names):
         if str(options.labels) != "0" or "0" in names:
-            labels = chosen([options.labels], names)[0]
+            labels = _names.chosen([options.labels], names)[0]
     elif index_name is None and len(names) > 1:
         labels, left_out = _find_labels(names, cells, identifiers)
     corner = index_name if labels is None else names[labels]
     others = [j for j in range(len(names)) if j != labels]
-    annotations = []
-    if has_features := names_features(corner) and not options.is_metadata:
-        annotations = [
-            j for j in others if is_annotation(names[j]) or _is_mostly_text(cells(j, 20))
-        ]
-        # A table about the features, such as their taxonomy, has no samples.
-        if not (has_features := len(others) > len(annotations)):
-            annotations = []
-    elif options.transpose:
-        annotations = [
-            j for j in others if is_annotation(names[j]) and _is_mostly_text(cells(j, 20))
-        ]
-    codes = [
+    has_features = _names.names_features(corner) and not options.is_metadata
+    # Without such a corner, only text with an annotation's name is one.
+    agree = any if has_features else all
+    annotations = [
         j
-        for j in identifiers
-        if j != labels and options.labels not in (0, "0") and _are_whole(cells(j))
+        for j in (others if has_features or options.transpose else ())
+        if agree((_names.is_annotation(names[j]), _is_mostly_text(cells(j, 20))))
     ]
-    return Roles(labels, left_out + annotations, codes, has_features)
+    if annotations == others:  # It is about the features, as a taxonomy is, and has no samples.
+        has_features, annotations = False, []
+    codes = [j for j in identifiers if j != labels and _are_whole(cells(j))]
+    return Roles(labels, left_out + annotations, codes * (str(options.labels) != "0"), has_features)
 
 
 def _find_labels(
@@ -89,17 +73,18 @@ def _find_labels(
     is_padded = any(re.fullmatch(r"0\d+", cell) for cell in first[:1000])
     # One stray word among numbers is a typing error, and one repeat among words: each is named.
     is_like_labels = distinct > 0.9 * len(first) and (is_padded or _is_mostly_text(first))
-    is_feature = names_features(names[0]) and (_are_whole(first) or _is_mostly_text(first))
-    is_called_so = must_be_labels(names[0]) or is_feature or (is_unique and is_named)
-    return 0 if counts or is_like_labels or (
-        isinstance(names[0], str) and is_called_so
-    ) else None, []
+    is_feature = _names.names_features(names[0]) and (_are_whole(first) or _is_mostly_text(first))
+    is_called_so = _names.must_be_labels(names[0]) or is_feature or (is_unique and is_named)
+    are_labels = counts or is_like_labels or (isinstance(names[0], str) and is_called_so)
+    return 0 if are_labels else None, []
 
 
 def _counts_rows(cells: list[str]) -> bool:
-    start = int(cells[0]) if cells and cells[0].isdecimal() and len(cells[0]) < 20 else -1
+    top = cells[0].removesuffix(".0") if cells else ""
+    start = int(top) if top.isdecimal() and len(top) < 20 else -1
     is_long_enough = start >= 0 and len(cells) >= (3 if start < 2 else 5)
-    return is_long_enough and all(cell == str(i) for i, cell in enumerate(cells, start))
+    steps = (cell.removesuffix(".0") == str(i) for i, cell in enumerate(cells, start))
+    return is_long_enough and all(steps)
 
 
 def _is_mostly_text(cells: list[str]) -> bool:

@@ -77,6 +77,19 @@ def _contents(source: Source, options: Options, said: list[str]) -> tuple[Any, R
     return table, roles_of(table.names, table.cells, options)
 
 
+def _samples_as_rows(
+    frame: Any, lines: Any, source: Source, roles: Roles, options: Options, said: list[str]
+) -> tuple[Any, Sequence[int]]:
+    is_biom = source.kind in ("hdf5", "json")  # It has been turned already.
+    turns = (is_biom or roles.has_features) if options.transpose is None else options.transpose
+    if (turns or roles.has_features) and not is_biom:
+        count, frame = len(frame), deepest_ranks(frame, said)
+        lines = lines if len(frame) == count else ()
+    if turns:
+        said.append("turned")
+    return (frame, lines) if turns == is_biom else (turned(frame, options.blank_is_zero), ())
+
+
 def _read(source: Source, options: Options, said: list[str]) -> TableFile:
     table, roles = _contents(source, options, said)
     names, lines, index = table.names, table.lines, None
@@ -88,14 +101,10 @@ def _read(source: Source, options: Options, said: list[str]) -> TableFile:
     elif isinstance(table, _Frame):
         index = table.own.index
     turns = roles.has_features if options.transpose is None else options.transpose
-    is_biom = source.kind in ("hdf5", "json")
 
     # An option may name the file's columns, or its rows.
-    dropped = (
-        chosen(options.drop, [*names, *(() if index is None else index)], "column or row")
-        if options.drop
-        else []
-    )
+    rows = () if index is None or not options.drop else index
+    dropped = chosen(options.drop, [*names, *rows], "column or row")
     left_out = sorted({*roles.left_out, *(j for j in dropped if j < len(names))} - {roles.labels})
     kept = sorted(set(range(len(names))) - {roles.labels, *left_out})
     if not kept:
@@ -111,14 +120,7 @@ def _read(source: Source, options: Options, said: list[str]) -> TableFile:
     if not stays.all():
         frame, lines = frame[stays], list(compress(lines, stays))
     check_for_totals(frame, lines)
-
-    if (turns or roles.has_features) and not is_biom:
-        count, frame = len(frame), deepest_ranks(frame, said)
-        lines = lines if len(frame) == count else ()
-    if options.transpose is False if is_biom else turns:
-        frame, lines = turned(frame, options.blank_is_zero), ()
-    if turns or (is_biom and options.transpose is None):
-        said.append("turned")
+    frame, lines = _samples_as_rows(frame, lines, source, roles, options, said)
     if file := labels_file(options.labels, names):
         frame.index = pd.Index(labels_in(file, len(frame)))
         said.append(f"labels from {quoted([file])}")

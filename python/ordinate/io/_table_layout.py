@@ -53,27 +53,29 @@ def layout_of(grid: Grid, has_header: bool | None, said: list[str]) -> Layout:
     data = list(filter(is_data, rows))
     if not data:
         raise FileError("it has no rows of data")
-    if header and not has_header and not is_qiime and _is_second_header(data):
-        second = data.pop(0)
-        if may_head_labels(second.first) and not corner:
-            header = second
-        elif second.first.lower() in ("", "unit", "units"):
-            said.append(f"skipped a second header on line {second.number}")
-        else:
-            problem = "this looks like a second header: keep one row of names"
-            raise FileError(problem, second.number, kind="second_header")
+    if header and not has_header and not is_qiime and len(data) > 1:
+        header = _one_header(header, data, said)
     if skipped:
         said.append(f"skipped comments, the first on line {skipped[0]}")
     rest = grid._replace(rows=chain(data, grid.rows))
     return Layout(header, _names(header, data), rest, is_data, directives if is_qiime else None)
 
 
-def _is_second_header(rows: list[Row]) -> bool:
-    cells = rows[0].cells[1:]
-    is_all_text = sum(map(is_text, cells)) > max(1, len(cells) / 2) and not any(
-        map(is_number, cells)
-    )
-    return is_all_text and len(rows) > 1 and all(map(_is_all_numbers, rows[1:]))
+def _one_header(header: Row, data: list[Row], said: list[str]) -> Row:
+    """Takes a second header off the data, and returns the one that has the names."""
+    top, cells = data[0], data[0].cells[1:]
+    is_all_text = _is_all_text(top) and all(map(_is_all_numbers, data[1:]))
+    are_names = may_head_labels(top.first) and len(set(cells)) == len(cells) > 1
+    if are_names and not (header.first and (is_all_text or may_head_labels(header.first))):
+        said.append(f"skipped a header of groups on line {header.number}")
+        return data.pop(0)
+    are_units = cells and not any(map(is_number, cells)) and any(map(is_number, data[1].cells))
+    if are_units and top.first.lower() in ("", "-", "unit", "units"):
+        said.append(f"skipped a second header on line {data.pop(0).number}")
+    elif is_all_text:
+        problem = "this looks like a second header: keep one row of names"
+        raise FileError(problem, top.number, kind="second_header")
+    return header
 
 
 def _is_all_text(row: Row) -> bool:

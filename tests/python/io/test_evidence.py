@@ -186,3 +186,9 @@ def test_small_files_that_claim_millions(tmp_path):
     for name in "wide.npz", "biom", "dm":
         with pytest.raises(ValueError, match="more than a file of its size holds"):
             (ordinate.read_distances if name == "dm" else ordinate.read_table)(tmp_path / name)
+
+
+def test_a_row_of_groups_above_a_header_of_numbers(read):
+    table = read([["About", "dry", "dry", "wet", "wet"], *under(["Site", 7, 3, 9, 4], "xyz")])
+    assert list(table) == list("7394")
+    assert_array_equal(table, VALUES)
