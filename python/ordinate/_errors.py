@@ -41,6 +41,7 @@ _ADVICE = {
     "supplementary": "; to use it as categories, name it in {supplementary=}" + _OR_DROP,
     "symmetrize": "; when a file is read, {symmetrize=True} takes the mean of both directions",
     "transpose": "; pass {transpose=True} to confirm that, or {transpose=False} to keep its rows",
+    "value_column": ": leave out the other columns with {drop=}",
 }
 
 

@@ -38,12 +38,11 @@ def deepest_ranks(frame: Any, said: list[str]) -> Any:
         return frame
     values = np.nan_to_num(frame.select_dtypes("number").to_numpy(float))
     # A lineage that stops early may instead hold what was classified no further.
-    holds = [(values[i] >= 0.99 * values[rows].sum(0)).all() for i, rows in children.items()]
-    if np.mean(holds) < 0.9 and not any(
-        "|" in str(frame.index[rows[0]]) for rows in children.values()
-    ):
+    sums = [np.allclose(values[i], values[rows].sum(0), 0.01) for i, rows in children.items()]
+    has_bars = any("|" in str(frame.index[rows[0]]) for rows in children.values())
+    if np.mean(sums) < 0.9 and not has_bars:
         return frame
-    said.append(f"the deepest ranks alone, without {len(children):,} above them")
+    said.append(f"the deepest ranks alone, without {quoted(frame.index[list(children)])}")
     return frame.iloc[np.delete(np.arange(len(frame)), list(children))]
 
 

@@ -113,8 +113,8 @@ def _mended(found: LabelledDistances, options: Options, said: list[str]) -> Labe
     values, similarity = found.values, None if options.similarity == "none" else options.similarity
     top = 100 if similarity == "percent" else 1
     if not found.has_diagonal:
-        lowest, highest = np.fmin.reduce(values, None), np.fmax.reduce(values, None)
-        if options.similarity is None and 50 <= lowest <= highest <= 100:
+        lowest = np.min(values, where=values > 0, initial=np.inf)  # 0 may stand for no match.
+        if options.similarity is None and 50 <= lowest <= np.fmax.reduce(values, None) <= 100:
             problem = "it has no diagonal, and all its values are between 50 and 100"
             raise FileError(problem, kind="percent")
         if similarity == "kernel":

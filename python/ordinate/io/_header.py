@@ -52,14 +52,16 @@ def _are_names(cells: list[str], below: list[list[str]]) -> bool | None:
     is_far = names.min() > 5 * np.abs(values).max()
     is_rounder = _most(map(str.isdecimal, cells)) and not _most(map(str.isdecimal, chain(*below)))
     has_own_trend = _trend(names) != 0 and not _most(_trend(row) == _trend(names) for row in rows)
-    is_series = _is_regular(names) and not _most(map(_is_regular, rows))
+    # Times and doses start at 0.
+    is_from_zero = len(names) > 2 and _trend(names) and names[0] == 0 and all(r[0] for r in rows)
+    is_series = is_from_zero or (_is_regular(names) and not _most(map(_is_regular, rows)))
     is_pandas_default = len(names) > 2 and cells == list(map(str, range(len(names))))
     is_apart = is_far or is_rounder or not 0.1 < abs(median(names) / median(values)) < 10
     if is_pandas_default or (_trend(names) and is_far) or (has_own_trend and len(names) > 5):
         return True
     if is_series and (len(names) > 3 or is_apart):
         return True
-    is_doubtful = is_far or (has_own_trend and (is_series or len(names) > 4))
+    is_doubtful = is_far or is_series or (has_own_trend and len(names) > 4)
     return None if is_doubtful or (is_rounder and len(names) > 3) else False
 
 

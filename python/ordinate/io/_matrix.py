@@ -48,10 +48,12 @@ def square(
             row[:] = np.nan
         row[slice(n - len(values), n) if right_aligned else slice(len(values))] = values
     for view in matrix, matrix.T:
-        if all(np.isnan(view[i, i + 1 :]).all() for i in range(n)) or (
-            all((view[i, i + 1 :] == 0).all() for i in range(n)) and (np.tril(view, -1) > 0).any()
-        ):
+        has_zeros = all((view[i, i + 1 :] == 0).all() for i in range(n))
+        is_filled = has_zeros and (np.tril(view, -1) > 0).any()
+        if is_filled or all(np.isnan(view[i, i + 1 :]).all() for i in range(n)):
             for i in range(n):
                 view[i, i + 1 :] = view[i + 1 :, i]
+            if is_filled and not matrix.diagonal().any():  # It was filled with the triangle.
+                np.fill_diagonal(matrix, np.nan)
             break
     return matrix, not np.isnan(matrix.diagonal()).all()

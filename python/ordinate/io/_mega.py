@@ -8,7 +8,7 @@ from .._errors import FileError
 from ._matrix import LabelledDistances, square, unique
 from ._numbers import NumberReader
 
-_SKIPPED = re.compile(r"\[[^][]*\]|![^;!]*;|\{[^}{]*\}|^\s*#mega", re.I)
+_SKIPPED = re.compile(r"\[[^][]*\]|![^;!]*;|\{[^}{]*\}|^\s*#mega|^ *title\b.*", re.I | re.M)
 
 
 def read_mega(text: str) -> LabelledDistances:

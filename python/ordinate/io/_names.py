@@ -10,23 +10,28 @@ from ..display import short_label
 # Names are compared in lower case, with single spaces between their words.
 _THINGS = (
     "sample|site|plot|quadrat|station|subject|patient|participant|respondent|specimen|individual"
-    "|animal|case|obs|observation|row|releve|transect|barcode"
+    "|animal|case|obs|observation|row|releve|transect|barcode|tree|lake|core|mouse"
+    "|stand|accession"
 )
 _ALWAYS_LABELS = "(sample|feature|otu) ?(id|name)?|id|name|label|unnamed 0"
 _IDENTIFIERS = (
-    f"{_ALWAYS_LABELS}|.* id|id .*|(gene|asv|probe) ?id|index|no|nr"
+    f"{_ALWAYS_LABELS}|.* id|id .*|(gene|asv|probe) ?id|u?subjid|patid|[pif]id|seqn|index|no|nr"
     f"|({_THINGS})s? ?(id|no|nr|num|number|code|name)?"
 )
-_OTHER_LABELS = "country|region|city|state|species|compound|drug|treatment|variety|genotype|pays"
+_OTHER_LABELS = "country|region|city|state|species|compound|drug|treatment|variety|strain|pays"
 _FEATURES = (
     "(z?otu|asv|gene|feature|taxon|taxa|probe ?(set)?)s? ?(id|name|symbol|family)?|taxonomy|id ref"
-    "|(clade|transcript|protein|ensembl( gene)?) ?(id|name)s?|pathway"
+    "|(clade|transcript|protein|target|(ensembl|entrez) ?(gene)?) ?(id|name)s?|pathway|otu num"
+    "|representative sequence"
 )
 _ANNOTATIONS = (
-    "taxonomy|taxon|(consensus ?)?lineage|.*tax ?id|kingdom|domain|phylum|class|order|family|genus"
-    "|species|confidence|sequence|chr(om|omosome)?|start|end|strand|((gene|effective) ?)?length"
-    f"|(gene )?(symbol|description|biotype)|entrez ?(gene)? ?(id)?|total|sum|.* id|{_FEATURES}"
+    "(consensus ?)?lineage|.*tax ?id|taxonomy (id|lvl)|kingdom|domain|phylum|class|order|family"
+    "|genus|species|confidence|sequence|strand|((gene|effective|eff) ?)?length|total|sum|score"
+    f"|peptides|(gene )?(symbol|description|biotype)|entrez|{_FEATURES}"
 )
+_CHROMOSOME = "chr(om|omosome)?|seqnames?"
+_POSITIONS = f"{_CHROMOSOME}|start|end|stop|width"
+_PAIR_VALUES = "(.* )?(dist|distance|dissimilarity|similarity|fst|ani|pident|identity|kinship|dst)"
 # A format that starts with these columns has its labels in the second, and no data in the others.
 _LEADING = "label group num (otus|asvs|rep otus)"  # mothur's .shared
 
@@ -54,8 +59,17 @@ def names_features(corner: object) -> bool:
     return _is(_FEATURES, corner)
 
 
-def is_annotation(name: object) -> bool:
-    return _is(_ANNOTATIONS, name)
+def may_number_rows(name: object) -> bool:
+    return name == "#" or _is(".* (no|nr|num|number)|1", name) or name in ("N°", "Nº")
+
+
+def annotations_among(names: Sequence[object]) -> list[bool]:
+    has_positions = any(_is(_CHROMOSOME, name) for name in names[:20])
+    return [_is(_ANNOTATIONS + f"|{_POSITIONS}" * has_positions, name) for name in names]
+
+
+def names_values(name: str) -> bool:
+    return _is(_PAIR_VALUES, name)
 
 
 def is_shared_file(names: Sequence[object]) -> bool:

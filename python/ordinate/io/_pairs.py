@@ -1,4 +1,4 @@
-"""Distances as two labels and a value on each line. Further columns are ignored."""
+"""Distances as two labels and a value on each line. Of further columns, one holds the values."""
 
 from itertools import chain
 
@@ -10,6 +10,7 @@ from .._errors import FileError
 from ._cells import Grid, Row
 from ._columns import columns_of
 from ._matrix import LabelledDistances
+from ._names import chosen, names_values
 from ._numbers import NumberReader, is_number, is_text
 from ._source import Options
 
@@ -38,6 +39,21 @@ def are_pairs(head: list[Row]) -> bool:
     return len(body) > 3
 
 
+def _value_column(names: list[str], first: Row, options: Options) -> int:
+    """Of those after the labels: the one that its name marks, or else the first."""
+    dropped = chosen(options.drop, names)
+    options.drop.clear()  # They were columns, and not objects.
+    left = [j for j in range(2, first.length) if j not in dropped] or [2]
+    if named := [j for j in left if names_values(names[j])]:
+        return named[0]
+    lead, *later = (first.cells[j] for j in left)
+    is_count = lead.isdecimal() and len(lead) > 2 and lead != "100"
+    if is_count and any(is_number(cell) and not cell.isdecimal() for cell in later):
+        problem = f"column {left[0] + 1} may hold counts, and a later one the distances"
+        raise FileError(problem, first.number, kind="value_column")
+    return left[0]
+
+
 def read_pairs(grid: Grid, options: Options, said: list[str]) -> LabelledDistances:
     headings: list[Row] = []
     for row in grid.rows:
@@ -48,14 +64,19 @@ def read_pairs(grid: Grid, options: Options, said: list[str]) -> LabelledDistanc
         [row.length, *(above.length for above in headings[-1:] if above.length <= row.width)]
     )
     numbers, rest = NumberReader(grid.delimiter), grid._replace(rows=chain([row], grid.rows))
-    columns, lines = columns_of(rest, width, numbers, [2])
+    names = headings[-1].cells if headings and headings[-1].length == width else [""] * width
+    at = _value_column(names, row, options) if width > 3 else 2
+    columns, lines = columns_of(rest, width, numbers, [at])
+    wanted = columns[0], columns[1], columns[at]
     first, second, cells = (
-        c.combine_chunks() if isinstance(c, pa.ChunkedArray) else c for c in columns[:3]
+        pa.chunked_array(getattr(c, "chunks", [c])).combine_chunks() for c in wanted
     )
     is_parsed = cells.type == pa.float64()
     values = cells.to_numpy(False) if is_parsed else numbers.read(cells, lines.__getitem__)
     numbers.check()
-    said.append("pairs" if width == 3 else "pairs, with the values in column 3")
+    said.append(
+        "pairs" + f", with the values in column {at + 1} {names[at]}".rstrip() * (width > 3)
+    )
 
     # Objects are numbered as they appear.
     in_turn = np.arange(2 * len(values)).reshape(2, -1).T.ravel()
@@ -88,7 +109,9 @@ def read_pairs(grid: Grid, options: Options, said: list[str]) -> LabelledDistanc
     with np.errstate(all="ignore"):
         agrees = np.isclose(matrix[i, j], values, rtol=1e-7, atol=0)
     for at in np.flatnonzero(~agrees & ~np.isnan(values))[:1]:
-        names, earlier = (labels[i[at]], labels[j[at]]), matrix[i[at], j[at]]
-        problem = f"the pair {names} is {values[at]:.12g} here, but was {earlier:.12g} before"
+        both, earlier = (labels[i[at]], labels[j[at]]), matrix[i[at], j[at]]
+        problem = f"the pair {both} is {values[at]:.12g} here, but was {earlier:.12g} before"
         raise FileError(problem, lines[at], kind="symmetrize")
+    if options.similarity == "percent":  # FastANI's estimate of a genome against itself.
+        np.fill_diagonal(matrix, np.where(matrix.diagonal() > 99.9, 100, matrix.diagonal()))
     return LabelledDistances(matrix, labels, tuple(starts), not np.isnan(matrix.diagonal()).any())

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from . import _names
-from ._numbers import is_gap, is_number, is_text
+from ._numbers import is_gap, is_number, is_text, to_number
 from ._source import Options
 
 
@@ -41,17 +41,18 @@ def roles_of(
         if str(options.labels) != "0" or "0" in names:
             labels = _names.chosen([options.labels], names)[0]
     elif index_name is None and len(names) > 1:
-        labels, left_out = _find_labels(names, cells, identifiers)
-    corner = index_name if labels is None else names[labels]
+        labels, left_out = _find_labels(names, cells, identifiers, options.transpose)
     others = [j for j in range(len(names)) if j != labels]
-    has_features = _names.names_features(corner) and not options.is_metadata
-    # Without such a corner, only text with an annotation's name is one.
-    agree = any if has_features else all
-    annotations = [
-        j
-        for j in (others if has_features or options.transpose else ())
-        if agree((_names.is_annotation(names[j]), _is_mostly_text(cells(j, 20))))
-    ]
+    corner = index_name if labels is None else names[labels]
+    are_lineages = labels is not None and any(re.match(r"[dk]__.*\|", c) for c in cells(labels, 20))
+    has_features = (are_lineages or _names.names_features(corner)) and not options.is_metadata
+    annotations = []
+    if has_features or options.transpose:
+        is_named = _names.annotations_among(names)
+        texts = {j for j in others if _is_mostly_text(cells(j, 20))}
+        # Where the rows stay, and no column is text, a length may well be a measurement.
+        if texts or options.transpose is not False:
+            annotations = [j for j in others if is_named[j] or (has_features and j in texts)]
     if annotations == others:  # It is about the features, as a taxonomy is, and has no samples.
         has_features, annotations = False, []
     codes = [j for j in identifiers if j != labels and _are_whole(cells(j))]
@@ -59,7 +60,10 @@ def roles_of(
 
 
 def _find_labels(
-    names: Sequence[object], cells: Callable[..., list[str]], identifiers: list[int]
+    names: Sequence[object],
+    cells: Callable[..., list[str]],
+    identifiers: list[int],
+    turns: bool | None,
 ) -> tuple[int | None, list[int]]:
     first = cells(0)
     distinct, counts = len(set(first)), _counts_rows(first)
@@ -74,9 +78,20 @@ def _find_labels(
     # One stray word among numbers is a typing error, and one repeat among words: each is named.
     is_like_labels = distinct > 0.9 * len(first) and (is_padded or _is_mostly_text(first))
     is_feature = _names.names_features(names[0]) and (_are_whole(first) or _is_mostly_text(first))
+    # Numbers in order are labels under a name such as "Tree No", or as the axis of spectra.
+    is_ordered = is_unique and len(first) > 3 and _are_in_order(first)
+    if is_ordered and (turns or (_names.may_number_rows(names[0]) and _are_whole(first))):
+        return 0, []
     is_called_so = _names.must_be_labels(names[0]) or is_feature or (is_unique and is_named)
     are_labels = counts or is_like_labels or (isinstance(names[0], str) and is_called_so)
-    return 0 if are_labels else None, []
+    # R's row numbers, saved and read again.
+    is_second_count = counts and names[1] in ("X", "...1") and _counts_rows(cells(1))
+    return 0 if are_labels else None, [1] * is_second_count
+
+
+def _are_in_order(cells: list[str]) -> bool:
+    numbers = [to_number(cell) for cell in takewhile(is_number, cells)]
+    return len(numbers) == len(cells) and sorted(numbers) in (numbers, numbers[::-1])
 
 
 def _counts_rows(cells: list[str]) -> bool:

@@ -7,7 +7,7 @@ import os
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, Literal, NamedTuple, cast
 
@@ -32,7 +32,7 @@ class Options(NamedTuple):
 
     header: bool | None = None
     labels: Any = None
-    drop: Sequence[object] = ()
+    drop: Any = ()  # A list of its own.
     sheet: str | int | None = None
     transpose: bool | None = None
     blank_is_zero: bool = False

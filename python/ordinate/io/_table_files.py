@@ -109,7 +109,9 @@ def _read(source: Source, options: Options, said: list[str]) -> TableFile:
     kept = sorted(set(range(len(names))) - {roles.labels, *left_out})
     if not kept:
         raise FileError("it has no columns of data")
-    frame = table.frame(kept, () if turns else roles.codes, roles.has_features)
+    # A row of text among the features may be wanted, or be about to go.
+    all_numbers = roles.has_features and not options.header and max(dropped, default=0) < len(names)
+    frame = table.frame(kept, () if turns else roles.codes, all_numbers)
     if options.blank_is_zero and not lines:
         frame = frame.fillna(dict.fromkeys(frame.select_dtypes("number"), 0))
     if index is not None:

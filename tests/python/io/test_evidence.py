@@ -192,3 +192,51 @@ def test_a_row_of_groups_above_a_header_of_numbers(read):
     table = read([["About", "dry", "dry", "wet", "wet"], *under(["Site", 7, 3, 9, 4], "xyz")])
     assert list(table) == list("7394")
     assert_array_equal(table, VALUES)
+
+
+def test_times_above_rows_that_rise_too(read):
+    assert read("Line,0,6,24,48\nwt,12,30,55,71\nko,10,22,41,63").shape == (2, 4)
+    with pytest.raises(ValueError, match="header=True"):
+        read("Line,10,20,30\nwt,12,30,55\nko,10,22,41")
+
+
+def test_the_values_of_pairs_with_further_columns(read):
+    rows = "x,y,5097,0.021\nx,z,5085,0.148\ny,z,5086,0.139"
+    assert read(f"a,b,snps,Fst\n{rows}", ordinate.read_distances).values[0, 1] == 0.021
+    assert read(rows, ordinate.read_distances, drop=3).values[0, 1] == 0.021
+    assert read(rows, ordinate.read_distances, drop=4).values[0, 1] == 5097
+    with pytest.raises(ValueError, match=r"column 3 may hold counts.*drop="):
+        read(rows, ordinate.read_distances)
+
+
+@pytest.mark.parametrize(
+    "text", [",a,b,c\na,0,0,0\nb,97.1,0,0\nc,85.2,86.3,0", "3\na\nb\t97.1\nc\t0.00\t86.3"]
+)
+def test_percentages_among_zeros(text, read):
+    with pytest.raises(ValueError, match='similarity="percent"'):
+        read(text, ordinate.read_distances)
+    found = read(text, ordinate.read_distances, similarity="percent")
+    assert_array_equal(found.values[1], [97.1, 100, 86.3])
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "shape"),
+    [
+        ("gene,a,b\nHBA1,50,60\nHBA1;HBA2,5,6\nTP53,1,9", {"transpose": True}, (2, 3)),
+        ("Pond No,a,b\n101,3,0\n104,1,4\n210,0,7\n215,6,2", {}, (4, 2)),
+        (",X,a,b\n1,1,3,0\n2,2,1,4\n3,3,0,7", {}, (3, 2)),
+        ("gene_id,seqnames,start,width,a,b\ng,X,5,9,1,2\nh,Y,7,9,3,1", {"transpose": True}, (2, 2)),
+        ("OTU ID,Start,Boise_ID,End\no,1,2,3\np,4,1,1", {"transpose": True}, (3, 2)),
+        ("Taxon,Mass,Length\nPica,210,45\nCorvus,500,47", {"transpose": False}, (2, 2)),
+        ("#Class\tm\tn\nk__B\t9\t8\nk__B|p__F\t7\t2\nk__B|p__P\t2\t6", {"transpose": True}, (2, 2)),
+        ("nm,s,t\n400,1,2\n398,2,1\n396,5,1\n394,2,2", {"transpose": True}, (2, 4)),
+        (
+            "OTU ID,a,b\nGroup,x,y\no,1,2\np,4,0\nq,2,2",
+            {"transpose": True, "header": True, "drop": "Group"},
+            (2, 3),
+        ),
+    ],
+)
+def test_what_is_data(text, options, shape, read):
+    table = read(text, **options)
+    assert table.shape == table.select_dtypes("number").shape == shape

@@ -167,7 +167,7 @@ def test_binary_distances(tmp_path):
         ("3\na\nb 1\n", "line 1: it gives 3 objects, but 2 rows"),
         ("3\na\nb 1\nc 1 2 3.5\n", "line 4: this row should have a name and 2 distances"),
         ("99999999999\na\nb 1\n", "line 1: it claims 99,999,999,999 objects"),
-        (gzip.compress(SQUARE.encode())[:-12], "cannot be read"),
+        (gzip.compress(SQUARE.encode(), mtime=0)[:-12], "cannot be read"),
     ],
 )
 def test_broken_distances(content, message, saved):
