@@ -28,7 +28,10 @@ def check_for_totals(frame: Any, lines: Sequence[int]) -> None:
 
 def deepest_ranks(frame: Any, said: list[str]) -> Any:
     """Without the rows that others divide up, as `a` is by `a|b` and `a|c`."""
-    places = {str(label): i for i, label in enumerate(frame.index)}
+    labels = list(map(str, frame.index.tolist()))
+    if not re.search("[|;]", "".join(labels)):
+        return frame
+    places = {label: i for i, label in enumerate(labels)}
     children: dict[int, list[int]] = {}
     for label, i in places.items():
         above = (label[: cut.start()] for cut in reversed(list(re.finditer("[|;]", label))))

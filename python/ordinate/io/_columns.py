@@ -1,7 +1,8 @@
 """Rows of one width as Arrow columns, parsed in one call."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,10 @@ def _is_text(row: Row, column: int) -> bool:
 
 def _parsed(grid: Grid, first: Row, width: int, numeric: list[int], mark: str | None) -> Any:
     """None unless each line from the first row on is a row of data."""
-    data, names = grid.data, list(map(str, range(max(width, first.width))))
+    tail, gap = grid.data[-4096:].splitlines(keepends=True)[1:], re.escape(grid.delimiter).encode()
+    is_idle = re.compile(rb"(?i)((source|note)s? ?:[^%s]*)?[%s\s]*" % (gap, gap)).fullmatch
+    end = len(grid.data) - sum(map(len, takewhile(is_idle, reversed(tail))))
+    data, names = memoryview(grid.data)[:end], list(map(str, range(max(width, first.width))))
     types = dict.fromkeys(names, pa.string()) | {str(j): pa.float64() for j in numeric if mark}
     block = min(max(1 << 22, 500 * len(first.text)), 1 << 30)
     try:
@@ -80,8 +84,7 @@ def _parsed(grid: Grid, first: Row, width: int, numeric: list[int], mark: str | 
         )
     except pa.ArrowException:
         return None
-    ending = len(data[-4096:]) - len(data[-4096:].rstrip(b"\r\n"))
-    parts = np.array_split(np.frombuffer(data, np.uint8, len(data) - ending), 1 + (len(data) >> 18))
+    parts = np.array_split(np.frombuffer(data[:-1], np.uint8), 1 + (len(data) >> 18))
     if table.num_rows != sum(np.count_nonzero(part == 10) for part in parts) + 2 - first.number:
         return None
     columns = table.columns

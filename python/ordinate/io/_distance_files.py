@@ -21,6 +21,7 @@ from ._numbers import NotANumberError, is_text
 from ._pairs import are_pairs, read_pairs
 from ._phylip import declared_size, read_phylip
 from ._roles import labels_file
+from ._sheets import read_sheet
 from ._source import Options, Source, opened
 from ._text import as_utf8, lines_of
 
@@ -50,8 +51,6 @@ def read_distance_file(path: Any, options: Options) -> LabelledDistances:
 
 def _read(source: Source, options: Options, size: int | None, said: list[str]) -> LabelledDistances:
     if source.kind == "xlsx":
-        from ._sheets import read_sheet
-
         return _from_grid(read_sheet(source, options.sheet, said), options, size, said)
     if source.kind == "npy":
         return LabelledDistances(mapped_array(source), None)

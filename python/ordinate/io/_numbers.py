@@ -125,7 +125,7 @@ class NumberReader:
         """The one that numbers which have not been read may be taken to have, if there is one."""
         if (self._doubted, True) in self._seen:
             return self._doubted
-        return "." if self._doubted == "," and (",", False) not in self._seen else None
+        return None if (self._doubted, False) in self._seen else ".,".replace(self._doubted, "")
 
     def check(self) -> None:
         """Call once every number has been read."""

@@ -1,9 +1,8 @@
 """A spreadsheet as rows of cells."""
 
+import sys
 import warnings
 from typing import Any
-
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from .._errors import FileError, OrdinateWarning
 from ._cells import Grid, Row
@@ -13,6 +12,10 @@ from ._text import UNIT_SEPARATOR
 
 
 def read_sheet(source: Source, wanted: str | int | None, said: list[str]) -> Grid:
+    if sys.version_info < (3, 11):  # As the library that reads them does.
+        raise FileError("spreadsheets need Python 3.11 or later: save it as .csv")
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
     with decoding("a spreadsheet", source.most_bytes):
         book = CalamineWorkbook.from_filelike(source.file)
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]

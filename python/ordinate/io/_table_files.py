@@ -15,6 +15,7 @@ from ._cells import split
 from ._label_files import labels_in
 from ._names import chosen, quoted
 from ._roles import Roles, labels_file, roles_of
+from ._sheets import read_sheet
 from ._source import Options, Source, opened
 from ._text import as_utf8
 from ._text_tables import TextTable
@@ -64,8 +65,6 @@ def _contents(source: Source, options: Options, said: list[str]) -> tuple[Any, R
     if source.kind == "text":
         table = TextTable(split(as_utf8(source)), options, said)
     elif source.kind == "xlsx":
-        from ._sheets import read_sheet
-
         table = TextTable(read_sheet(source, options.sheet, said), options, said)
     else:
         table = _Frame(binary_table(source))

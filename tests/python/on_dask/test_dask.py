@@ -241,7 +241,7 @@ def test_pca_takes_every_option(on_cluster, options):
 def test_pca_multiplies_through_a_table_with_many_columns(on_cluster):
     rng = np.random.default_rng(0)
     table = (
-        scipy.sparse.random(5000, 4000, 0.002, "csr", rng=rng)
+        scipy.sparse.random(5000, 4000, 0.002, "csr", random_state=rng)
         .multiply(0.5 ** np.arange(4000).clip(0, 5))
         .tocsr()
     )
