@@ -21,6 +21,7 @@ _EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _GROUPED = re.compile(r"[-+]?\d{1,3}([.,' \xa0\u202f])\d{3}(\1\d{3})*([.,]\d+)?")
 _SHEET_ERROR = re.compile(r"#[A-ZÀ-Ü¡/0]{3,12}[!?]|Err:5\d\d")
 _BATCH_CHARACTERS = 1 << 18
+_POOL = pa.system_memory_pool()  # Arrow's own takes fresh pages for each new thread.
 
 
 def is_number(cell: str) -> bool:
@@ -67,7 +68,7 @@ class NumberReader:
             raise _fault(first, line_of(0))
         try:
             cells[:8].cast(pa.float64())  # A cast is slow to fail on many cells.
-            values = cells.cast(pa.float64())
+            values = cells.cast(pa.float64(), memory_pool=_POOL)
         except pa.ArrowInvalid:
             cells = pc.utf8_trim_whitespace(cells)
             if self._blank_is_zero:
@@ -97,7 +98,8 @@ class NumberReader:
 
         def read(batch: tuple[list[int], list[str], str]) -> list[Floats]:
             lines, texts, separator = batch
-            cells = pc.split_pattern(pa.array([t or None for t in texts], pa.string()), separator)
+            whole = pa.array([text or None for text in texts], pa.string(), memory_pool=_POOL)
+            cells = pc.split_pattern(whole, separator, memory_pool=_POOL)
             ends = cells.offsets.to_numpy()[1:]
             values = self.read(cells.values, lambda at: lines[ends.searchsorted(at, "right")])
             return np.split(values, ends)[:-1]
