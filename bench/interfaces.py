@@ -78,7 +78,10 @@ def command():
 pcoa(DistanceMatrix.read('{source}'), 'fsvd', 10).write('{out}')"""
             peers = {"scikit-bio `fsvd`": python("-c", script)}
             compare(
-                f"`ordinate pcoa`, n = {n:,}", ours("pcoa", source, "-o", out), peers, same=None
+                f"`ordinate pcoa`, n = {n:,}" + ", with the whole spectrum" * (n > 500),
+                ours("pcoa", source, "-o", out),
+                peers,
+                same=None,
             )
         table = pd.DataFrame(inputs.measurements(50_021, 83).round(4)).add_prefix("c")
         table.rename(index="s{}".format).to_csv(source, sep="\t")

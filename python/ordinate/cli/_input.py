@@ -59,7 +59,7 @@ class Input:
             self.description += f'; labels from "{frame.index.name}", as in the metadata'
         self.lines = dict(zip(frame.index, found.lines, strict=False))
         self._labels = None if hasattr(frame.index, "step") else frame.index.tolist()
-        self.size, self._columns = len(frame), frame.columns.tolist()
+        self.size, self._columns = len(frame), found.names
         if categorical := self._options.get("categorical"):
             frame, names = self.with_columns(frame, categorical)
             frame = frame.astype(dict.fromkeys(names, "category"))
@@ -68,9 +68,7 @@ class Input:
     def with_columns(self, frame: Any, specs: list[str]) -> tuple[Any, list[Any]]:
         """The table with those of the columns that it lacks, and their labels in it."""
         about = [] if self._metadata.frame is None else list(self._metadata.frame)
-        known = [*self._columns, *self._left_out, *about]
-        # A number counts the file's columns, the labels too.
-        known = [frame.index.name or ""] * (self._labels is not None) + known
+        known = [*self._columns, *about]
         names = list(dict.fromkeys(known[j] for j in chosen(specs, known)))
         for name in [name for name in names if name not in frame]:
             is_color = name == self._options["color"] and self.color is not None

@@ -41,7 +41,7 @@ def roles_of(
         if str(options.labels) != "0" or "0" in names:
             labels = _names.chosen([options.labels], names)[0]
     elif index_name is None and len(names) > 1:
-        labels, left_out = _find_labels(names, cells, identifiers, options.transpose)
+        labels, left_out = _find_labels(names, cells, identifiers, options)
     others = [j for j in range(len(names)) if j != labels]
     corner = index_name if labels is None else names[labels]
     are_lineages = labels is not None and any(re.match(r"[dk]__.*\|", c) for c in cells(labels, 20))
@@ -63,13 +63,14 @@ def _find_labels(
     names: Sequence[object],
     cells: Callable[..., list[str]],
     identifiers: list[int],
-    turns: bool | None,
+    options: Options,
 ) -> tuple[int | None, list[int]]:
     first = cells(0)
     distinct, counts = len(set(first)), _counts_rows(first)
     is_unique = distinct == len(first)
     is_named = 0 in identifiers and not str(names[0]).startswith("Unnamed")
-    if not is_named and (counts or not ((is_unique and _is_mostly_text(first)) or names[0] == "")):
+    will_do = (is_unique and _is_mostly_text(first)) or names[0] == "" or options.is_metadata
+    if not is_named and (counts or not will_do):
         for j in identifiers:
             own = cells(j) if j else []
             if j and len(set(own) - {""}) == len(own) and (_are_whole(own) or _is_mostly_text(own)):
@@ -80,7 +81,8 @@ def _find_labels(
     is_feature = _names.names_features(names[0]) and (_are_whole(first) or _is_mostly_text(first))
     # Numbers in order are labels under a name such as "Tree No", or as the axis of spectra.
     is_ordered = is_unique and len(first) > 3 and _are_in_order(first)
-    if is_ordered and (turns or (_names.may_number_rows(names[0]) and _are_whole(first))):
+    is_numbered = _names.may_number_rows(names[0]) and _are_whole(first)
+    if is_ordered and (options.transpose or is_numbered):
         return 0, []
     is_called_so = _names.must_be_labels(names[0]) or is_feature or (is_unique and is_named)
     are_labels = counts or is_like_labels or (isinstance(names[0], str) and is_called_so)

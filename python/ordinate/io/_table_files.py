@@ -24,6 +24,7 @@ from ._text_tables import TextTable
 class TableFile(NamedTuple):
     frame: pd.DataFrame
     lines: Sequence[int]  # Of each row, if they are lines of the file.
+    names: list[Any]  # Of all the file's columns, or its rows if it was turned.
     left_out: dict[str, Any]  # Each is a function that gives its column.
     was_turned: bool  # For its corner cell, where that is not the mark of BIOM's text format.
 
@@ -140,4 +141,7 @@ def _read(source: Source, options: Options, said: list[str]) -> TableFile:
 
     aside = {} if turns else {str(names[j]): partial(column, j) for j in left_out}
     is_marked = str(index.name).lower().replace(" ", "") in ("#otuid", "#featureid")
-    return TableFile(frame, lines, aside, turns and options.transpose is None and not is_marked)
+    was_turned = turns and options.transpose is None and not is_marked
+    return TableFile(
+        frame, lines, names if set(frame) <= set(names) else list(frame), aside, was_turned
+    )

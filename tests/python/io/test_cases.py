@@ -152,6 +152,11 @@ def test_tables(name, options, shape, row, values):
     np.testing.assert_array_equal(table.loc[row], values)
 
 
+def test_a_number_counts_all_the_files_columns():
+    fit = fit_of("pca metadata_in_table.csv --drop 2,5,6 --supplementary 7")
+    assert fit["supplementary_variables"]["labels"] == ["replicate"]
+
+
 def test_a_table_that_is_newly_turned_warns():
     with pytest.warns(ordinate.OrdinateWarning, match="transpose=True to confirm"):
         assert ordinate.read_table("features_in_rows.tsv").shape == (4, 6)
