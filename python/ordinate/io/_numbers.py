@@ -15,7 +15,10 @@ from .._errors import FileError
 from .._input.arrays import Floats
 
 GAPS = "", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."
-_NUMBER = re.compile("[-+\u2212]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?|[-+]?[iI]nf")
+_DIGIT = "[0-9\uff10-\uff19]"  # East Asian keyboards type full-width ones.
+_NUMBER = re.compile(
+    f"[-+\u2212]?({_DIGIT}+([.,]{_DIGIT}*)?|[.,]{_DIGIT}+)([eE][-+]?[0-9]+)?|[-+]?[iI]nf"
+)
 # 1,234 or 1.234: a decimal mark, or thousands?
 _EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _GROUPED = re.compile(r"[-+]?\d{1,3}([.,' \xa0\u202f])\d{3}(\1\d{3})*([.,]\d+)?")
@@ -78,6 +81,8 @@ class NumberReader:
             if (at := pc.index(are_numbers, False).as_py()) >= 0:
                 raise _fault(cells[at].as_py(), line_of(at)) from None
             plain = pc.replace_substring(pc.replace_substring(cells, ",", "."), "\u2212", "-")
+            if not pc.all(pc.string_is_ascii(plain), min_count=0).as_py():
+                plain = pc.utf8_normalize(plain, "NFKC")
             values = pc.ascii_ltrim(plain, "+").cast(pa.float64())
         self._note_marks(cells, line_of)
         return values.to_numpy(zero_copy_only=False)  # type: ignore[no-any-return]

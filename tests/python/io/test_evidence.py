@@ -240,3 +240,7 @@ def test_percentages_among_zeros(text, read):
 def test_what_is_data(text, options, shape, read):
     table = read(text, **options)
     assert table.shape == table.select_dtypes("number").shape == shape
+
+
+def test_numbers_as_they_are_typed(read):
+    assert read("id,x\na,\uff12\uff19.5\nb,+3\nc,\u22121")["x"].tolist() == [29.5, 3, -1]
