@@ -80,13 +80,16 @@ def quoted(names: Iterable[object]) -> str:
     return some_of([f'"{short_label(name)}"' for name in names])
 
 
-def chosen(specs: Iterable[object], names: Sequence[object], what: str = "column") -> list[int]:
+def chosen(specs: Sequence[object], names: Sequence[object], what: str = "column") -> list[int]:
     """The positions for names, numbers from 1, lists (a,b) and ranges (Jan:Dec) of either."""
+    if not specs:
+        return []
     places = {str(name): j for j, name in reversed(list(enumerate(names)))}
 
     def find(spec: str) -> list[int]:
-        if spec in places or spec.strip() in places:
-            return [places.get(spec, places.get(spec.strip(), 0))]
+        for name in spec, spec.strip():
+            if name in places:
+                return [places[name]]
         if spec.strip().isdecimal() and 1 <= int(spec) <= len(names):
             return [int(spec) - 1]
         if "," in spec:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from .._errors import FileError
 from ._matrix import LabelledDistances, square, unique
-from ._numbers import NumberReader, is_gap, is_number, is_text
+from ._numbers import NumberReader, is_number, is_text
 from ._text import Line
 
 _NAME_COLUMNS = 10
@@ -102,5 +102,5 @@ def _label_and_cells(text: str, count: int) -> tuple[str, list[str]] | None:
         last_word = name.split()[-1] if name else ""
         if "\t" in name or (" " in name and "." in last_word and is_number(last_word)):
             return None
-    fits = len(cells) == count and all(is_number(c) or is_gap(c) for c in cells[:1])
+    fits = len(cells) == count and not any(map(is_text, cells[:1]))
     return (name, cells) if name and fits else None

@@ -71,18 +71,17 @@ def _find_labels(
     is_named = 0 in identifiers and not str(names[0]).startswith("Unnamed")
     will_do = (is_unique and _is_mostly_text(first)) or names[0] == "" or options.is_metadata
     if not is_named and (counts or not will_do):
-        for j in identifiers:
-            own = cells(j) if j else []
-            if j and len(set(own) - {""}) == len(own) and (_are_whole(own) or _is_mostly_text(own)):
+        for j in (j for j in identifiers if j > 0):
+            own = cells(j)
+            if len(set(own) - {""}) == len(own) and (_are_whole(own) or _is_mostly_text(own)):
                 return j, [0] * counts
     is_padded = any(re.fullmatch(r"0\d+", cell) for cell in first[:1000])
     # One stray word among numbers is a typing error, and one repeat among words: each is named.
     is_like_labels = distinct > 0.9 * len(first) and (is_padded or _is_mostly_text(first))
     is_feature = _names.names_features(names[0]) and (_are_whole(first) or _is_mostly_text(first))
     # Numbers in order are labels under a name such as "Tree No", or as the axis of spectra.
-    is_ordered = is_unique and len(first) > 3 and _are_in_order(first)
     is_numbered = _names.may_number_rows(names[0]) and _are_whole(first)
-    if is_ordered and (options.transpose or is_numbered):
+    if (options.transpose or is_numbered) and is_unique and distinct > 3 and _are_in_order(first):
         return 0, []
     is_called_so = _names.must_be_labels(names[0]) or is_feature or (is_unique and is_named)
     are_labels = counts or is_like_labels or (isinstance(names[0], str) and is_called_so)
