@@ -82,8 +82,8 @@ py::array_t<double> placed(Index rows, Index axes, const auto& place) {
 
 /// The way of a service that places one row at a time: it keeps the GIL, and returns None for
 /// anything but one valid row of floats, which the general call then takes.
-py::typing::Optional<py::array_t<double>> place_one_row(const auto& model, Index axes,
-                                                        py::handle data) {
+template <class T>
+py::typing::Optional<py::array_t<T>> place_one_row(const auto& model, Index axes, py::handle data) {
   const std::optional<MatrixView> row = single_row(data);
   if (!row) return py::none();
   // pybind11's constructor makes three allocations of its own.
@@ -91,15 +91,15 @@ py::typing::Optional<py::array_t<double>> place_one_row(const auto& model, Index
   const int dimensions = py::detail::array_proxy(data.ptr())->nd;
   const Py_intptr_t shape[] = {1, axes};
   auto out = py::reinterpret_steal<py::array>(numpy.PyArray_NewFromDescr_(
-      numpy.PyArray_Type_, py::dtype::of<double>().release().ptr(), dimensions,
-      shape + 2 - dimensions, nullptr, nullptr, 0, nullptr));
+      numpy.PyArray_Type_, py::dtype::of<T>().release().ptr(), dimensions, shape + 2 - dimensions,
+      nullptr, nullptr, 0, nullptr));
   if (!out) throw py::error_already_set();
   try {
-    transform(model, *row, std::span(static_cast<double*>(out.mutable_data()), axes));
+    transform(model, *row, std::span(static_cast<T*>(out.mutable_data()), axes));
   } catch (const std::invalid_argument&) {
     return py::none();
   }
-  return py::reinterpret_steal<py::typing::Optional<py::array_t<double>>>(out.release());
+  return py::reinterpret_steal<py::typing::Optional<py::array_t<T>>>(out.release());
 }
 
 }  // namespace ordinate::bindings

@@ -76,6 +76,20 @@ TableView table_view(py::handle data) {
                     .cols = cols};
 }
 
+batch::Stack stack_view(py::handle data) {
+  const py::array array = as_array(data);
+  if (array.ndim() != 3) throw py::value_error("expected 3 dimensions");
+  batch::Stack stack{
+      .first = {}, .items = array.shape(0), .item_stride = array.strides(0) / array.itemsize()};
+  stack.first.data = array.data();
+  stack.first.type = element_type(array.dtype());
+  stack.first.rows = array.shape(1);
+  stack.first.cols = array.shape(2);
+  stack.first.row_stride = array.strides(1) / array.itemsize();
+  stack.first.col_stride = array.strides(2) / array.itemsize();
+  return stack;
+}
+
 Remote remote_of(py::handle data) {
   const auto ask = [data](const Message& request, bool needs_mirrors) {
     std::vector<Message> replies;
@@ -107,14 +121,17 @@ std::optional<MatrixView> single_row(py::handle data) {
   return matrix_view(array);
 }
 
-py::handle ArrayCaster::cast(Matrix&& matrix, py::return_value_policy /*policy*/,
+template <class T>
+py::handle ArrayCaster::cast(MatrixOf<T>&& matrix, py::return_value_policy /*policy*/,
                              py::handle /*parent*/) {
-  auto owned = std::make_unique<Matrix>(std::move(matrix));
-  const py::capsule owner(owned.get(), [](void* pointer) { delete static_cast<Matrix*>(pointer); });
-  const Matrix& kept = *owned.release();
-  return py::array_t<double, py::array::f_style>({kept.rows(), kept.cols()}, kept.data(), owner)
+  auto owned = std::make_unique<MatrixOf<T>>(std::move(matrix));
+  const py::capsule owner(owned.get(), [](void* kept) { delete static_cast<MatrixOf<T>*>(kept); });
+  const MatrixOf<T>& kept = *owned.release();
+  return py::array_t<T, py::array::f_style>({kept.rows(), kept.cols()}, kept.data(), owner)
       .release();
 }
+template py::handle ArrayCaster::cast(Matrix&&, py::return_value_policy, py::handle);
+template py::handle ArrayCaster::cast(MatrixOf<float>&&, py::return_value_policy, py::handle);
 
 py::handle ArrayCaster::cast(const std::vector<double>& values, py::return_value_policy /*policy*/,
                              py::handle /*parent*/) {

@@ -20,6 +20,8 @@ MatrixView matrix_view(py::handle data);
 DistanceView distance_view(py::handle data);
 /// An array, or a CSR or CSC matrix of SciPy whose arrays are contiguous.
 TableView table_view(py::handle data);
+/// Of an array with three dimensions.
+batch::Stack stack_view(py::handle data);
 /// From an object with `ask`, `shape`, `dtype` and `is_square`, which must outlive the result.
 Remote remote_of(py::handle data);
 /// If the object is a plain array of native floats, with one dimension or one row.
@@ -66,7 +68,8 @@ struct SpanCaster {
 /// Results become arrays. A matrix gives up its memory.
 struct ArrayCaster {
   static constexpr auto name = py::detail::const_name("numpy.typing.NDArray[numpy.float64]");
-  static py::handle cast(Matrix&& matrix, py::return_value_policy policy, py::handle parent);
+  template <class T>
+  static py::handle cast(MatrixOf<T>&& matrix, py::return_value_policy policy, py::handle parent);
   static py::handle cast(const std::vector<double>& values, py::return_value_policy policy,
                          py::handle parent);
 };
@@ -81,13 +84,14 @@ namespace ob = ordinate::bindings;
 template <> struct type_caster<ordinate::MatrixView> : ob::ViewCaster<ob::matrix_view> {};
 template <> struct type_caster<ordinate::DistanceView> : ob::ViewCaster<ob::distance_view> {};
 template <> struct type_caster<ordinate::TableView> : ob::ViewCaster<ob::table_view> {};
+template <> struct type_caster<ordinate::batch::Stack> : ob::ViewCaster<ob::stack_view> {};
 template <> struct type_caster<ob::Source<ordinate::DistanceView>> : ob::ViewCaster<ob::source_of<ob::distance_view>> {};
 template <> struct type_caster<ob::Source<ordinate::TableView>> : ob::ViewCaster<ob::source_of<ob::table_view>> {};
 template <> struct type_caster<std::span<const double>> : ob::SpanCaster<const double> {};
 template <> struct type_caster<std::span<const ordinate::Index>> : ob::SpanCaster<const ordinate::Index> {};
 template <> struct type_caster<std::span<double>> : ob::SpanCaster<double> {};
 template <> struct type_caster<std::span<float>> : ob::SpanCaster<float> {};
-template <> struct type_caster<ordinate::Matrix> : ob::ArrayCaster {};
+template <class T> struct type_caster<ordinate::MatrixOf<T>> : ob::ArrayCaster {};
 template <> struct type_caster<std::vector<double>> : ob::ArrayCaster {};
 // clang-format on
 

@@ -39,7 +39,7 @@ auto place(const PcoaModel& model, const MatrixView& rows, const Execution& exec
 }
 
 auto place_one(const PcoaModel& model, py::handle row) {
-  return place_one_row(model, std::ssize(model.eigenvalues), row);
+  return place_one_row<double>(model, std::ssize(model.eigenvalues), row);
 }
 
 auto place_rows(const TableView& rows, Metric metric, Doubles loadings, Doubles mean,

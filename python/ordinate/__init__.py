@@ -93,12 +93,13 @@ for _class in _classes.values():
 _migration.register(_classes)
 
 if TYPE_CHECKING:
+    from . import batch as batch
     from . import plot as plot
     from . import sklearn as sklearn
 else:
 
     def __getattr__(name: str) -> object:
         """Loads an optional module when it is first named."""
-        if name in ("plot", "sklearn"):
+        if name in ("batch", "plot", "sklearn"):
             return import_module(f"ordinate.{name}")
         raise AttributeError(f"module 'ordinate' has no attribute {name!r}")

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ._errors import InputError
-from ._input.arrays import Array, Floats, matrix, vector
+from ._input.arrays import Array, Floats, check_out, matrix, new_array, numeric_array, vector
 from ._input.convert import is_series, local_rows, local_table
 from ._input.distances import Distances, local_distances
 from ._input.features import Features
@@ -33,6 +33,14 @@ def as_matrix(data: object, name: str, whole_for: str) -> Array:
     if type(data) is not np.ndarray:
         _dask_for(data, whole_for)
     return matrix(data, name)
+
+
+def as_stack(data: object) -> Array:
+    _dask_for(data, "a stack")
+    array = numeric_array(data, "the stack")
+    if array.ndim != 3:
+        raise ValueError(f"the stack must have 3 dimensions, items first, got shape {array.shape}")
+    return array
 
 
 def as_table(data: Any, labels: Any = None, *, vector_is_column: bool = False) -> Table:
@@ -75,18 +83,31 @@ def as_weights(given: Any, name: str, labels: Labels | None, count: int) -> "Flo
 
 
 class Fit(Protocol):
-    def _place(self, table: Table, running: Execution) -> Floats: ...
+    @property
+    def eigenvalues(self) -> Floats: ...
+
+    def _place(self, table: Table, out: Array, running: Execution) -> None: ...
 
     def _for_workers(self) -> Any:
         """What of it a worker needs to place rows, or None if they must come here."""
 
 
-def place_rows(fit: Fit, data: Any, running: Execution) -> Floats:
+def place_rows(fit: Fit, data: Any, dtype: Any, out: Any, running: Execution) -> Any:
     """The rows of a Dask collection are placed where they lie. A vector gives a vector."""
     if dask := _dask_for(data):
         if data.ndim > 1 and (light := fit._for_workers()):
-            return dask.by_blocks(partial(light.transform, n_threads=1), data)  # type: ignore[no-any-return]
+            placed = dask.by_blocks(partial(light.transform, dtype=dtype, n_threads=1), data)
+            if out is None:
+                return placed
+            check_out(out, placed.shape)
+            out[...] = placed
+            return out
         data = data.compute()
     table, is_vector = local_rows(data)
-    placed = fit._place(table, running)
-    return placed[0] if is_vector else placed
+    shape = table.shape[0], len(fit.eigenvalues)
+    if out is None:
+        out = new_array(shape[is_vector:], dtype, "the result", "pass fewer rows at a time")
+    else:
+        check_out(out, shape[is_vector:])
+    fit._place(table, np.asarray(out).reshape(shape), running)
+    return out

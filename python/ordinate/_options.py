@@ -5,6 +5,8 @@ from functools import cache
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, get_args
 
+import numpy as np
+
 from . import _backend
 from ._errors import OptionError
 
@@ -76,6 +78,14 @@ def real_number(value: Any, name: str) -> float:
     if not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, got {value!r}")
     return float(value)
+
+
+def scaling(scale: Any, ddof: Any) -> tuple[bool, int]:
+    if not isinstance(scale, bool | np.bool_):
+        raise TypeError(f"scale must be True or False, got {scale!r}")
+    if ddof not in (0, 1):
+        raise ValueError(f"ddof must be 0 or 1, got {ddof!r}")
+    return bool(scale), int(ddof)
 
 
 def solving(spectrum: str, solver: str, tol: float) -> "tuple[_core.Spectrum, _core.Solver, float]":

@@ -117,10 +117,11 @@ def test_threads_survive_fork_and_one_thread_starts_none():
         ordinate.pcoa(d, 2, n_threads=1)
         assert threads() == before
         ordinate.pcoa(d, 2, n_threads=3)
-        assert threads() == before + 2
+        helpers = min(3, max(2, ordinate.build_info()["default_threads"])) - 1
+        assert before + helpers <= threads() <= before + 2
         if os.fork() == 0:
             value = ordinate.pcoa(d, 2, n_threads=3).eigenvalues[0]
-            os._exit(0 if abs(value - 0.5) < 1e-12 and threads() == 3 else 1)
+            os._exit(0 if abs(value - 0.5) < 1e-12 and threads() > helpers else 1)
         assert os.wait()[1] == 0
         """
     )

@@ -10,12 +10,16 @@ namespace ordinate {
 /// second; an exception from either stops the work and reaches the caller.
 struct Execution {
   /// Default: OMP_NUM_THREADS if set, else the processors that the process may use. With 1, no
-  /// thread is started.
+  /// thread is started. More than there are processors cut the work finer, but start no more.
   std::optional<int> n_threads{};
   /// Gets the stage's name and the fraction of it that is done, from 0 to 1.
   std::function<void(std::string_view stage, double fraction)> progress{};
   /// Returning true makes the call throw Cancelled.
   std::function<bool()> cancelled{};
+  /// Takes the place of the library's threads. It calls `work` on the calling thread and on up to
+  /// `helpers` others, and returns when all have left it. Helpers may come late or not at all, and
+  /// `work` does not throw.
+  std::function<void(int helpers, const std::function<void()>& work)> executor{};
 };
 
 }  // namespace ordinate

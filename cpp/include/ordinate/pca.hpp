@@ -41,6 +41,10 @@ struct PcaOptions {
   Solver solver = Solver::automatic;
   double tol = default_tol;
   Execution execution{};
+  /// With float32, the result has `float_coordinates`, and products are in floats wherever that
+  /// leaves each eigenvalue within 1e-5 of itself. Spectrum::automatic is then `top` if there is an
+  /// `n_components`.
+  ElementType dtype = ElementType::float64;
 };
 
 /// What placing new rows needs. It views a PcaResult, or arrays saved from one.
@@ -70,6 +74,7 @@ struct PcaResult {
   Matrix squared_norms;                 ///< n x 1: each row's squared distance to the centre.
   Missing missing = Missing::error;
   SolverReport solver;
+  MatrixOf<float> float_coordinates;  ///< With dtype float32, in place of `coordinates`.
 
   operator PcaModel() const&& = delete;  ///< The model would outlive its arrays.
   operator PcaModel() const& {
@@ -86,6 +91,10 @@ ORDINATE_API PcaResult pca(const TableView& table, const PcaOptions& options = {
 /// Places m new rows. `out` takes the m x k coordinates, row by row. One dense row, which may be a
 /// column, allocates nothing.
 ORDINATE_API void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
+                            const Execution& execution = {});
+
+/// The same in floats, though rows are still centred in doubles.
+ORDINATE_API void transform(const PcaModel& model, const TableView& rows, std::span<float> out,
                             const Execution& execution = {});
 
 /// The m x p table whose rows have these coordinates on the first axes, and 0 on all others.
@@ -112,6 +121,11 @@ void transform(const Result& result, const TableView& rows, std::span<double> ou
   transform(static_cast<PcaModel>(result), rows, out, execution);
 }
 
+template <std::derived_from<PcaResult> Result>
+void transform(const Result& result, const TableView& rows, std::span<float> out,
+               const Execution& execution = {}) {
+  transform(static_cast<PcaModel>(result), rows, out, execution);
+}
 template <std::derived_from<PcaResult> Result>
 Matrix inverse_transform(const Result& result, const MatrixView& coordinates,
                          const Execution& execution = {}) {

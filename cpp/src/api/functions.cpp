@@ -46,6 +46,9 @@ ORDINATE_WITH_OPTIONS(PcaResult, pca, (const TableView& table, const PcaOptions&
 ORDINATE_WITH_EXECUTION(void, transform,
                         (const PcaModel& model, const TableView& rows, std::span<double> out),
                         (model, rows, out))
+ORDINATE_WITH_EXECUTION(void, transform,
+                        (const PcaModel& model, const TableView& rows, std::span<float> out),
+                        (model, rows, out))
 ORDINATE_WITH_EXECUTION(Matrix, inverse_transform,
                         (const PcaModel& model, const MatrixView& coordinates),
                         (model, coordinates))
@@ -57,6 +60,16 @@ ORDINATE_ENTRY(Variables, variables,
                (const PcaModel& model, std::span<const double> eigenvalues,
                 std::span<const double> column_inertias),
                (model, eigenvalues, column_inertias), Execution{})
+ORDINATE_ENTRY_IN(batch::, batch::EigenResult, symmetric_eigen,
+                  (const batch::Stack& stack, const batch::Options& options), (stack, options),
+                  options.execution)
+ORDINATE_ENTRY_IN(batch::, batch::PcaResult, pca,
+                  (const batch::Stack& stack, const batch::PcaOptions& options), (stack, options),
+                  options.execution)
+ORDINATE_ENTRY_IN(batch::, batch::PcoaResult, pcoa,
+                  (const batch::Stack& stack, const batch::Options& options), (stack, options),
+                  options.execution)
+
 ORDINATE_WITH_OPTIONS(PcoaResult, pcoa, (const Remote& distances, const PcoaOptions& options),
                       (distances, options))
 ORDINATE_WITH_EXECUTION(double, lingoes_constant, (const Remote& distances), (distances))

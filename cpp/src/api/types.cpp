@@ -69,21 +69,29 @@ DisconnectedError::DisconnectedError(std::vector<Index> groups)
                                             std::ranges::max(groups) + 1, " disconnected groups")),
       groups_(std::make_shared<const std::vector<Index>>(std::move(groups))) {}
 
-Matrix::Matrix(Index rows, Index cols) : rows_(rows), cols_(cols) {
+template <std::floating_point T>
+MatrixOf<T>::MatrixOf(Index rows, Index cols) : rows_(rows), cols_(cols) {
   std::size_t bytes = 0;
   if (rows < 0 || cols < 0 || __builtin_mul_overflow(rows, cols, &bytes) ||
-      __builtin_mul_overflow(bytes, sizeof(double), &bytes)) {
+      __builtin_mul_overflow(bytes, sizeof(T), &bytes)) {
     refuse("a matrix cannot be ", rows, " x ", cols);
   }
-  data_ = static_cast<double*>(::operator new(bytes, alignment));
+  data_ = static_cast<T*>(::operator new(bytes, alignment));
   detail::prefer_huge_pages(data_, bytes);
 }
 
-Matrix::Matrix(const Matrix& other) : Matrix(other.rows_, other.cols_) {
+template <std::floating_point T>
+MatrixOf<T>::MatrixOf(const MatrixOf& other) : MatrixOf(other.rows_, other.cols_) {
   std::copy_n(other.data_, rows_ * cols_, data_);
 }
 
-Matrix::~Matrix() { ::operator delete(data_, alignment); }
+template <std::floating_point T>
+MatrixOf<T>::~MatrixOf() {
+  ::operator delete(data_, alignment);
+}
+
+template class MatrixOf<double>;
+template class MatrixOf<float>;
 
 namespace {
 
@@ -95,7 +103,8 @@ std::span<const double> whole(const std::optional<std::vector<double>>& spectrum
 }  // namespace
 
 Scree::Scree(const PcaResult& result)
-    : Scree(whole(result.spectrum), result.column_inertias, result.coordinates.rows()) {}
+    : Scree(whole(result.spectrum), result.column_inertias,
+            std::max(result.coordinates.rows(), result.float_coordinates.rows())) {}
 
 Scree::Scree(const PcoaResult& result)
     : Scree(whole(result.spectrum), {}, result.coordinates.rows(), result.added_inertia) {}

@@ -17,6 +17,7 @@
 namespace ordinate::detail {
 
 inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
+inline constexpr double float_epsilon = std::numeric_limits<float>::epsilon();
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
@@ -27,19 +28,23 @@ inline double power_of_two_above(double size) {
 
 using Array = Eigen::ArrayXd;
 /// Working matrices are row-major, so that a block of vectors fills the lanes of a packet.
-using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+template <class T>
+using RowMajorOf = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using RowMajor = RowMajorOf<double>;
 
 /// An uninitialised matrix that may be large.
-inline RowMajor workspace(Index rows, Index cols) {
-  RowMajor matrix(rows, cols);
-  prefer_huge_pages(matrix.data(), sizeof(double) * matrix.size());
+template <class T = double>
+RowMajorOf<T> workspace(Index rows, Index cols) {
+  RowMajorOf<T> matrix(rows, cols);
+  prefer_huge_pages(matrix.data(), sizeof(T) * matrix.size());
   return matrix;
 }
 
 /// Use it on a matrix that may hold memory: Eigen 3.4's own `resize`, which `setZero(rows, cols)`
 /// and the assignment of an expression call, frees that twice if the allocation fails.
-inline RowMajor& resize(RowMajor& matrix, Index rows, Index cols) {
-  if (matrix.rows() != rows || matrix.cols() != cols) matrix = RowMajor(rows, cols);
+template <class T>
+RowMajorOf<T>& resize(RowMajorOf<T>& matrix, Index rows, Index cols) {
+  if (matrix.rows() != rows || matrix.cols() != cols) matrix = RowMajorOf<T>(rows, cols);
   return matrix;
 }
 
@@ -68,7 +73,7 @@ std::vector<double> to_vector(const Expression& values) {
   return result;
 }
 
-/// A borrowed matrix of doubles. Unlike Eigen::Ref, it takes any strides and never copies.
+/// A borrowed matrix. Unlike Eigen::Ref, it takes any strides and never copies.
 template <class T>
 struct Strided {
   T* data;
@@ -81,7 +86,8 @@ struct Strided {
       : data(values), rows(n_rows), cols(n_cols), row_stride(row_step), col_stride(col_step) {}
 
   template <class M>
-    requires StridedMatrix<std::remove_cvref_t<M>>
+    requires StridedMatrix<std::remove_cvref_t<M>> &&
+             std::same_as<typename std::remove_cvref_t<M>::Scalar, std::remove_const_t<T>>
   Strided(M&& m) : Strided(m.data(), m.rows(), m.cols(), m.rowStride(), m.colStride()) {}
 
   operator Strided<const T>() const { return {data, rows, cols, row_stride, col_stride}; }
@@ -98,9 +104,12 @@ struct Strided {
 
 using Input = Strided<const double>;
 using Output = Strided<double>;
+using FloatInput = Strided<const float>;
+using FloatOutput = Strided<float>;
 
 /// A result matrix seen as rows of the working layout: one row for each of its columns.
-inline Output columns_as_rows(Matrix& matrix) {
+template <class T>
+Strided<T> columns_as_rows(MatrixOf<T>& matrix) {
   return {matrix.data(), matrix.cols(), matrix.rows(), matrix.rows()};
 }
 

@@ -8,25 +8,25 @@
 namespace ordinate::detail {
 namespace {
 
-template <class T>
-[[gnu::always_inline]] inline void read_run(double* __restrict to, const std::byte* __restrict from,
+template <class T, class To>
+[[gnu::always_inline]] inline void read_run(To* __restrict to, const std::byte* __restrict from,
                                             Index step, Index count, const auto& map) {
 #pragma GCC unroll 1
   for (Index i = 0; i < count; ++i) {
     T element;
     std::memcpy(&element, from + i * step * Index{sizeof(T)}, sizeof(T));
-    to[i] = map(static_cast<double>(element));
+    to[i] = static_cast<To>(map(static_cast<double>(element)));
   }
 }
 
-template <class T>
-void read_rows(Output to, Source from, auto map) {
+template <class T, class To>
+void read_rows(Strided<To> to, Source from, auto map) {
   // Runs of a fixed length become straight vector code, which matters in short rows. The last
   // overlaps the one before.
   constexpr Index run = 16;
   const Index whole = from.col_step == 1 ? round_down(to.cols, run) : 0;
   for (Index i = 0; i < to.rows; ++i) {
-    double* row = to.data + i * to.row_stride;
+    To* row = to.data + i * to.row_stride;
     for (Index j = 0; j < whole; j += run) {
       read_run<T>(row + j, from.first + j * Index{sizeof(T)}, 1, run, map);
     }
@@ -48,6 +48,11 @@ ElementReader reader() {
           .read_squares =
               [](const Output& to, const Source& from, double shift) {
                 read_rows<T>(to, from, [shift](double x) { return (x + shift) * (x + shift); });
+              },
+          .read_rough_squares =
+              [](const Strided<float>& to, const Source& from, double shift, double offset) {
+                read_rows<T>(to, from,
+                             [=](double x) { return (x + shift) * (x + shift) - offset; });
               },
           .bytes = sizeof(T)};
 }

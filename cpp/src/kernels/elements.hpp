@@ -21,6 +21,9 @@ struct ElementReader {
   void (*read)(const Output& to, const Source& from);
   /// (element + shift)^2 in the same step, for the passes that take most of the time.
   void (*read_squares)(const Output& to, const Source& from, double shift);
+  /// That less `offset`, rounded to floats.
+  void (*read_rough_squares)(const Strided<float>& to, const Source& from, double shift,
+                             double offset);
   Index bytes;
 
   static ElementReader of(ElementType type);
@@ -28,7 +31,7 @@ struct ElementReader {
 
 /// The relative spacing of the type's values, or 0 for integers, which are exact.
 constexpr double epsilon_of(ElementType type) {
-  if (type == ElementType::float32) return std::numeric_limits<float>::epsilon();
+  if (type == ElementType::float32) return float_epsilon;
   return type == ElementType::float64 ? epsilon : 0;
 }
 

@@ -22,19 +22,56 @@ void multiply(Output c, Update update, Input a, Input b, Context& context);
 /// The same, while a share of other memory is fetched.
 void multiply(Output c, Update update, Input a, Input b, Prefetcher& next, double share);
 
+/// In floats, of which no more than 128 are summed before they go into a double.
+void multiply(Output c, Update update, FloatInput a, FloatInput b, Prefetcher& next, double share);
+
 /// a^T b for two tall blocks. The rows of `b` are as for `multiply`.
 RowMajor inner_products(Input a, Input b, Context& context);
 
 /// One row of sums. The block is as `b` for `multiply`.
-RowMajor column_sums(Input block);
+RowMajor column_sums(Input block, Context& context);
+
+/// Runs task(first, count) over the rows of a tall block, for a step that only moves it.
+inline void for_rows_of(const Input& block, Context& context,
+                        FunctionRef<void(Index, Index)> task) {
+  const Index parts = context.threads_for(16 * static_cast<double>(block.rows * block.cols));
+  context.parallel_for(parts, [&](Index part) {
+    const auto [begin, end] = share(block.rows, part, parts);
+    if (begin < end) task(begin, end - begin);
+  });
+}
 
 /// to = from, for matrices with contiguous rows.
 inline void copy(Output to, Input from) {
   for (Index i = 0; i < from.rows; ++i) array(&to(i, 0), from.cols) = array(&from(i, 0), from.cols);
 }
 
+inline void copy(FloatOutput to, Input from) {
+  for (Index i = 0; i < from.rows; ++i) {
+    Index j = 0;
+    for (; j + lanes <= from.cols; j += lanes) store_rounded(&to(i, j), load(&from(i, j)));
+    for (; j < from.cols; ++j) to(i, j) = static_cast<float>(from(i, j));
+  }
+}
 /// to = from^T, likewise.
 void transpose(Output to, Input from);
+void transpose(FloatOutput to, Input from);
+
+/// The same, shared among threads.
+void transpose(Output to, Input from, Context& context);
+
+/// Copies as many of the block's columns as `out` has. One of the two has contiguous rows.
+template <class T>
+void deliver(const Strided<T>& out, const Input& block) {
+  const Input wanted = block.block(0, 0, out.rows, out.cols);
+  if (wanted.col_stride != 1) {
+    transpose(out, wanted.transposed());
+  } else if (out.col_stride == 1) {
+    copy(out, wanted);
+  } else {
+    transpose(out.transposed(), wanted);
+  }
+}
 
 /// The dot product of two arrays whose length is a whole number of packets.
 inline double dot(const double* a, const double* b, Index length) {

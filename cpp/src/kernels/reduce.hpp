@@ -32,18 +32,23 @@ auto reduce(Parts parts, Context& context, const auto& task) {
   return sum_in_order(std::move(partial));
 }
 
+/// Adds the first `length` values of the other buffers to those of buffer(0).
+void sum_buffers(Index buffers, Index length, Context& context, const auto& buffer) {
+  if (buffers == 1) return;
+  const Index piece = std::max<Index>(512, padded(16'384 / buffers));
+  context.for_pieces(length, piece, 4 * static_cast<double>(buffers), [&](Index at, Index count) {
+    for (Index part = 1; part < buffers; ++part) {
+      array(buffer(0) + at, count) += array(buffer(part) + at, count);
+    }
+  });
+}
+
 /// For buffers that last from pass to pass: task(part) writes `length` values at buffer(part), and
 /// their sums end in the first buffer.
 void reduce_in_place(Parts parts, Index length, Context& context, const auto& buffer,
                      const auto& task) {
   context.parallel_for(parts.count, parts.threads, task);
-  if (parts.count == 1) return;
-  context.for_pieces(length, 8192, 4 * static_cast<double>(parts.count),
-                     [&](Index at, Index count) {
-                       for (Index part = 1; part < parts.count; ++part) {
-                         array(buffer(0) + at, count) += array(buffer(part) + at, count);
-                       }
-                     });
+  sum_buffers(parts.count, length, context, buffer);
 }
 
 }  // namespace ordinate::detail

@@ -2,6 +2,9 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "ordinate/views.hpp"
@@ -9,8 +12,14 @@
 // The vector type that all kernels are written on. Its width follows the compiler's flags.
 namespace ordinate::detail {
 
-using Packet = Eigen::internal::packet_traits<double>::type;
-inline constexpr Index lanes = sizeof(Packet) / sizeof(double);
+template <class T>
+using PacketOf = typename Eigen::internal::packet_traits<T>::type;
+template <class T>
+inline constexpr Index lanes_of = sizeof(PacketOf<T>) / sizeof(T);
+using Packet = PacketOf<double>;
+inline constexpr Index lanes = lanes_of<double>;
+/// The floats that stand for one packet of doubles.
+using HalfPacket = float __attribute__((vector_size(sizeof(Packet) / 2)));
 
 #if defined(__AVX512F__) || defined(__aarch64__)
 inline constexpr bool has_32_registers = true;
@@ -27,6 +36,13 @@ constexpr Index round_up(Index value, Index step) { return (value + step - 1) / 
 constexpr Index round_down(Index value, Index step) { return value / step * step; }
 constexpr Index padded(Index length) { return round_up(length, pad_width); }
 
+/// The same two for either element type.
+template <class T>
+inline constexpr Index pad_width_of = pad_width * sizeof(double) / sizeof(T);
+template <class T>
+constexpr Index padded_for(Index length) {
+  return round_up(length, pad_width_of<T>);
+}
 /// One of `parts` equal shares of [0, total). Each starts on a cache line.
 constexpr std::pair<Index, Index> share(Index total, Index part, Index parts) {
   const auto start = [=](Index i) { return std::min(total, padded(total * i / parts)); };
@@ -35,16 +51,43 @@ constexpr std::pair<Index, Index> share(Index total, Index part, Index parts) {
 
 /// A padded row length of an odd number of cache lines, so that a column does not crowd one cache
 /// set.
-constexpr Index padded_stride(Index length) { return padded(length) | pad_width; }
+template <class T = double>
+constexpr Index padded_stride(Index length) {
+  return padded_for<T>(length) | pad_width_of<T>;
+}
 
-inline Packet load(const double* from) { return Eigen::internal::ploadu<Packet>(from); }
+template <class T>
+PacketOf<T> load(const T* from) {
+  return Eigen::internal::ploadu<PacketOf<T>>(from);
+}
 /// Fewer than a packet's worth, and zeros after them.
 inline Packet load_first(const double* from, Index count) {
   Packet values{};
   for (Index i = 0; i < count; ++i) values[i] = from[i];
   return values;
 }
-inline void store(double* to, Packet value) { Eigen::internal::pstoreu(to, value); }
+template <class T>
+void store(T* to, PacketOf<T> value) {
+  Eigen::internal::pstoreu(to, value);
+}
+inline Packet widened(HalfPacket floats) {
+#ifdef __AVX512F__
+  return _mm512_cvtps_pd(floats);  // GCC 12 would convert it in two halves.
+#else
+  return __builtin_convertvector(floats, Packet);
+#endif
+}
+/// A packet of either type as those of doubles.
+inline std::array<Packet, 1> as_doubles(Packet values) { return {values}; }
+inline std::array<Packet, 2> as_doubles(PacketOf<float> values) {
+  const auto halves = std::bit_cast<std::array<HalfPacket, 2>>(values);
+  return {widened(halves[0]), widened(halves[1])};
+}
+inline void store_rounded(double* to, Packet value) { store(to, value); }
+inline void store_rounded(float* to, Packet value) {
+  const auto rounded = __builtin_convertvector(value, HalfPacket);
+  std::memcpy(to, &rounded, sizeof(rounded));
+}
 inline Packet broadcast(double value) { return Eigen::internal::pset1<Packet>(value); }
 // These two ignore a NaN in b on every processor, as Eigen's do not.
 inline Packet minimum(Packet a, Packet b) { return b < a ? b : a; }

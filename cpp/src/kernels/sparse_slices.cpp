@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernels/reduce.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
@@ -19,28 +20,57 @@ MatrixView values_of(const SparseView& view) {
 
 SparseSlices::SparseSlices(const SparseView& view, Context& context)
     : view_(view), values_(values_of(view)) {
-  const char* kind = are_rows() ? "row " : "column ";
-  for (Index i = 0; i < count(); ++i) {
-    if (start(i) < 0 || start(i) > start(i + 1)) {
-      refuse("the sparse table's ", kind, i, " ends before it starts");
+  check_starts(context);
+  const Index groups = by_slices(4, context).threads;
+  context.parallel_for(groups, [&](Index group) {
+    const Index end = group_start(group + 1, groups);
+    for (Index i = group_start(group, groups); i < end; i += 1024) {
+      check_indices(i, std::min(i + 1024, end));
+      if (i + 1024 < end) context.checkpoint();
     }
-  }
-  const Index parts = context.threads_for(4 * static_cast<double>(entries()));
-  context.parallel_for(parts, [&](Index part) {
-    for_slices(part, parts, context, [&](Index i) {
-      with_indices([&](const auto* indices) {
-        const Index first = start(i);
-        const Index last = start(i + 1) - 1;
-        if (last < first) return;
-        int faults = indices[first] < 0 || indices[last] >= length() ? 1 : 0;
-        for (Index k = first; k < last; ++k) faults |= indices[k] >= indices[k + 1] ? 1 : 0;
-        if (faults == 0) return;
-        refuse("the indices of the sparse table's ", kind, i,
-               " are out of range, repeated or not sorted");
-      });
-    });
   });
   find_full_columns();
+}
+
+void SparseSlices::check_starts(Context& context) {
+  const Index parts = context.threads_for(4 * static_cast<double>(count()));
+  pairs_ = reduce(parts, context, [&](Index part) {
+    const auto [begin, end] = share(count(), part, parts);
+    double pairs = 0;
+    for (Index i = begin; i < end; ++i) {
+      if (start(i) < 0 || start(i) > start(i + 1)) {
+        refuse("the sparse table's ", are_rows() ? "row " : "column ", i, " ends before it starts");
+      }
+      const auto size = static_cast<double>(start(i + 1) - start(i));
+      pairs += size * (size + 1) / 2;
+    }
+    return pairs;
+  });
+}
+
+// Indices may fall only where a slice starts. Counting both needs no branch for each slice.
+void SparseSlices::check_indices(Index first, Index end) const {
+  const auto are_valid = [this](Index from, Index to) {
+    const Index low = start(from);
+    const Index high = start(to);
+    Index faults = 0;
+    with_indices([&](const auto* at) {
+      if (low == high) return;
+      faults = at[low] < 0 || at[low] >= length() ? 1 : 0;
+      for (Index k = low + 1; k < high; ++k) {
+        faults += (at[k - 1] >= at[k] ? 1 : 0) + (at[k] < 0 ? 1 : 0) + (at[k] >= length() ? 1 : 0);
+      }
+      for (Index i = from + 1; i < to && low + 1 < high; ++i) {
+        const Index k = std::clamp(start(i), low + 1, high - 1);
+        faults -= Index{start(i) == k} & Index{start(i + 1) > k} & Index{at[k - 1] >= at[k]};
+      }
+    });
+    return faults == 0;
+  };
+  if (are_valid(first, end)) return;
+  while (are_valid(first, first + 1)) ++first;
+  refuse("the indices of the sparse table's ", are_rows() ? "row " : "column ", first,
+         " are out of range, repeated or not sorted");
 }
 
 void SparseSlices::find_full_columns() {
@@ -62,13 +92,15 @@ void SparseSlices::find_full_columns() {
   });
 }
 
-Index SparseSlices::share_start(Index part, Index parts) const {
-  if (part == parts) return count();
-  const Index target = entries() / parts * part;
+// A slice counts as much as a few entries.
+Index SparseSlices::group_start(Index group, Index groups) const {
+  if (group == groups) return count();
+  constexpr Index entries_per_slice = 4;
+  const Index target = (entries() + entries_per_slice * count()) / groups * group;
   Index low = 0;
   for (Index high = count(); low < high;) {
     const Index middle = (low + high) / 2;
-    if (start(middle) < target) {
+    if (start(middle) + entries_per_slice * middle < target) {
       low = middle + 1;
     } else {
       high = middle;
@@ -77,17 +109,64 @@ Index SparseSlices::share_start(Index part, Index parts) const {
   return low;
 }
 
+SparseSlices::Grid SparseSlices::by_slices(double operations_each, const Context& context) const {
+  const double work = operations_each * static_cast<double>(entries() + count());
+  const Index threads = context.threads_for(work);
+  return {.groups = threads > 1 ? 4 * threads : 1, .threads = threads};
+}
+
+SparseSlices::Grid SparseSlices::by_indices(double operations_each, Index bytes_per_index,
+                                            const Context& context) const {
+  const Index threads = by_slices(operations_each, context).threads;
+  const auto bytes = static_cast<double>(std::max<Index>(1, bytes_per_index * length()));
+  const double work = operations_each * static_cast<double>(entries() + count());
+  // Sums may take a megabyte for each thread, and a tenth of the work to clear and add.
+  const double affordable = std::min(1e6 * static_cast<double>(threads), work / 10) / bytes;
+  // Finding a range in a slice takes as long as a few dozen multiply-adds for each of 8 entries.
+  const auto most_ranges = static_cast<Index>(1 + work / (2000 * static_cast<double>(count() + 1)));
+  const Index least = most_ranges >= threads && bytes > 1e6 ? 1 : 2;
+  const Index groups = std::min(threads, std::max(least, static_cast<Index>(affordable)));
+  const Index ranges = std::min((threads + groups - 1) / groups, most_ranges);
+  return {.groups = groups, .ranges = ranges, .threads = threads};
+}
+
+void SparseSlices::for_cells(const Grid& grid, Context& context,
+                             FunctionRef<void(const Cell&)> task) const {
+  context.parallel_for(grid.groups * grid.ranges, grid.threads, [&](Index i) {
+    const Index group = i / grid.ranges;
+    const auto [low, high] = share(length(), i % grid.ranges, grid.ranges);
+    task({.first = group_start(group, grid.groups),
+          .end = group_start(group + 1, grid.groups),
+          .low = low,
+          .high = high,
+          .group = group});
+  });
+}
+
+void SparseSlices::advance(Window& window, Index first, Index last, Index limit) const {
+  const auto address = reinterpret_cast<std::uintptr_t>(view_.values);
+  if (view_.type == ElementType::float64 && address % alignof(double) == 0) {
+    window.values = static_cast<const double*>(view_.values);
+    window.end = entries();
+    return;
+  }
+  constexpr Index run = 1024;
+  window.first = first;
+  window.end = std::max(last, std::min(first + run, limit));
+  window.copy.resize(std::max(std::ssize(window.copy), window.end - first));
+  window.values = window.copy.data();
+  values_.read(window.copy.data(), 0, first, window.end - first);
+}
+
 void SparseSlices::read(const Output& to, Index row, Index col) const {
   for (Index i = 0; i < to.rows; ++i) std::fill_n(&to(i, 0), to.cols, 0.0);
   const Output slices = are_rows() ? to : to.transposed();
-  const Index first_slice = are_rows() ? row : col;
+  const Index first = are_rows() ? row : col;
   const Index low = are_rows() ? col : row;
-  for (Index i = 0; i < slices.rows; ++i) {
-    for_runs(first_slice + i, low, low + slices.cols,
-             [&](const auto* indices, const double* values, Index run) {
-               for (Index k = 0; k < run; ++k) slices(i, indices[k] - low) = values[k];
-             });
-  }
+  for_each({.first = first, .end = first + slices.rows, .low = low, .high = low + slices.cols},
+           nullptr, [&](Index i, const auto* indices, const double* values, Index size) {
+             for (Index k = 0; k < size; ++k) slices(i - first, indices[k] - low) = values[k];
+           });
 }
 
 }  // namespace ordinate::detail

@@ -15,7 +15,9 @@ TableReader::TableReader(const TableView& view, Context& context)
     if (stored.col_stride != 1 || stored.row_stride != stored.cols) return;
     const double bytes = static_cast<double>(rows_) *
                          static_cast<double>(cols_ * ElementReader::of(stored.type).bytes);
-    if (residence_of(stored.data, bytes) == Residence::streamed_file) streamed_bytes_ = bytes;
+    const Residence residence = residence_of(stored.data, bytes);
+    is_in_memory_ = residence == Residence::memory;
+    if (residence == Residence::streamed_file) streamed_bytes_ = bytes;
   } else {
     column_major_ = !sparse_.emplace(std::get<SparseView>(view.storage), context).are_rows();
   }

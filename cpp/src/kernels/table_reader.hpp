@@ -16,6 +16,7 @@ class TableReader {
   [[nodiscard]] Index cols() const { return cols_; }
   /// Whether the entries of a column lie closer together than those of a row.
   [[nodiscard]] bool is_column_major() const { return column_major_; }
+  [[nodiscard]] bool is_in_memory() const { return is_in_memory_; }
   /// What each pass reads from disk.
   [[nodiscard]] double streamed_bytes() const { return streamed_bytes_; }
   /// Null if the table is dense.
@@ -39,6 +40,7 @@ class TableReader {
   Index rows_;
   Index cols_;
   bool column_major_ = false;
+  bool is_in_memory_ = true;
   double streamed_bytes_ = 0;
   RowReader stored_{MatrixView()};  // The rows of a dense table, or its columns.
   std::optional<SparseSlices> sparse_;

@@ -64,32 +64,40 @@ Array Triangle::diagonal() const {
   return values;
 }
 
-Source Triangle::source(Index row, Index col) const {
-  const Index step = storage_.col_stride;
-  return {.first = address(row, col),
-          .col_step = step,
-          .row_step = condensed_ ? (size_ - row - 2) * step : storage_.row_stride,
-          .row_step_change = condensed_ ? -step : 0};
-}
-
-void Triangle::read(Tile& tile) const { read_with(tile, elements_.read); }
-
-void Triangle::read_squares(Tile& tile, double shift) const {
-  read_with(tile,
-            [&](const Output& to, const Source& from) { elements_.read_squares(to, from, shift); });
-}
-
-void Triangle::read_with(Tile& tile,
-                         FunctionRef<void(const Output&, const Source&)> read_rows) const {
+template <class T>
+void Triangle::read_with(T* values, const Rectangle& tile, const auto& read_rows) const {
+  const Strided<T> to(values, tile.rows, tile.cols, Tile::stride);
   if (!condensed_ || is_clear_of_diagonal(tile)) {
-    read_rows({tile.values, tile.rows, tile.cols, Tile::stride}, source(tile.row, tile.col));
+    read_rows(to, source(tile.row, tile.col));
   } else {
     for (Index i = 0; i < tile.rows; ++i) {
       const auto [first, count] = run(tile, i);
-      read_rows({tile[i] + first, 1, count, 0}, source(tile.row + i, tile.col + first));
+      read_rows(to.block(i, first, 1, count), source(tile.row + i, tile.col + first));
     }
   }
-  zero_outside(tile);
+  zero_outside(values, tile);
+}
+
+void Triangle::read(Tile& tile) const { read_with(tile.values, tile, elements_.read); }
+
+void Triangle::read_squares(Tile& tile, double shift) const {
+  read_with(tile.values, tile,
+            [&](const Output& to, const Source& from) { elements_.read_squares(to, from, shift); });
+}
+
+void Triangle::read_rough_squares(float* to, const Rectangle& tile, double shift,
+                                  double offset) const {
+  read_with(to, tile, [&](const Strided<float>& rows, const Source& from) {
+    elements_.read_rough_squares(rows, from, shift, offset);
+  });
+}
+
+void Triangle::read_across(double* to, Index object, Index first, Index count) const {
+  const Index above = condensed_ ? std::clamp<Index>(object - first, 0, count) : 0;
+  if (above > 0) elements_.read({to, above, 1, 1}, source(first, object));
+  const Index from = condensed_ ? std::max(first, object + 1) : first;
+  if (from >= first + count) return;
+  elements_.read({to + from - first, 1, first + count - from, 0}, source(object, from));
 }
 
 void Triangle::read_mirror(Tile& tile) const {
@@ -104,15 +112,18 @@ void Triangle::read_mirror(Tile& tile) const {
   zero_outside(tile);
 }
 
-void Triangle::zero_outside(Tile& tile) const {
-  const Index width = padded(tile.cols);
+template <class T>
+void Triangle::zero_outside(T* values, const Rectangle& tile) const {
+  const Index width = padded_for<T>(tile.cols);
   if (is_clear_of_diagonal(tile) && width == tile.cols && tile.rows == Tile::max_rows) return;
-  for (Index i = 0; i < padded(tile.rows); ++i) {
+  for (Index i = 0; i < padded(tile.rows); ++i, values += Tile::stride) {
     const auto [first, count] = i < tile.rows ? run(tile, i) : Run{.first = 0, .count = 0};
-    std::fill(tile[i], tile[i] + first, 0.0);
-    std::fill(tile[i] + first + count, tile[i] + width, 0.0);
+    std::fill(values, values + first, T{0});
+    std::fill(values + first + count, values + width, T{0});
   }
 }
+template void Triangle::zero_outside(double*, const Rectangle&) const;
+template void Triangle::zero_outside(float*, const Rectangle&) const;
 
 void Triangle::prefetch(const Rectangle& cells) const {
   if (storage_.col_stride != 1) return;
@@ -121,12 +132,9 @@ void Triangle::prefetch(const Rectangle& cells) const {
   }
 }
 
-void Triangle::prefetch_mirror(const Rectangle& cells) const {
-  if (!mirror_ || storage_.col_stride != 1) return;
-  for (Index j = 0; j < cells.cols; ++j) {
-    prefetch_run(mirror_->address(cells.col - first_col_ + j, cells.row),
-                 cells.rows * elements_.bytes);
-  }
+Prefetcher Triangle::mirror_prefetcher(const Rectangle& cells) const {
+  if (!mirror_) return {};
+  return mirror_->prefetcher(cells.col - first_col_, cells.row, cells.cols, cells.rows);
 }
 
 double Triangle::cells() const {

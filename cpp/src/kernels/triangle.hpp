@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "kernels/arrays.hpp"
 #include "kernels/elements.hpp"
@@ -21,7 +22,7 @@ struct Rectangle {
 /// A small rectangle of a matrix as doubles, padded with zeros to whole cache lines both ways.
 struct Tile : Rectangle {
   static constexpr Index max_rows = 16;
-  static constexpr Index stride = 128;
+  static constexpr Index stride = 64;
 
   double* operator[](Index i) { return values + i * stride; }
   const double* operator[](Index i) const { return values + i * stride; }
@@ -38,6 +39,19 @@ struct Tile : Rectangle {
 /// Fills in the values of a tile whose rectangle is set.
 using TileReader = FunctionRef<void(Tile&)>;
 
+/// The cells of one task in a pass. What it sums for its rows and for its columns goes to two slots
+/// of a ShareSums, where no other share writes for the same objects.
+struct Share : Rectangle {
+  Index row_slot = 0;
+  Index col_slot = 0;
+};
+
+/// The shares of a pass, largest first.
+struct Shares : std::vector<Share> {
+  Index slots = 1;
+  Index threads = 1;
+};
+
 /// Whether a pass also reads the cells that face its tiles across the diagonal.
 enum class Mirrors : std::uint8_t { skipped, read };
 
@@ -49,7 +63,9 @@ enum class Mirrors : std::uint8_t { skipped, read };
 class Triangle {
  public:
   /// Tiles are visited a strip of this many rows at a time.
-  static constexpr Index strip_rows = 64;
+  static constexpr Index strip_rows = 128;
+  /// A tile is announced this many visits before its own, to be fetched.
+  static constexpr std::size_t tiles_ahead = 2;
 
   explicit Triangle(const DistanceView& view);
   /// The first `rows` rows of a condensed matrix of `size` objects.
@@ -63,12 +79,12 @@ class Triangle {
   [[nodiscard]] bool is_condensed() const { return condensed_; }
   [[nodiscard]] bool is_transposed() const { return transposed_; }
   [[nodiscard]] bool has_mirror() const { return mirror_.has_value(); }
+  [[nodiscard]] bool is_in_memory() const { return residence_ == Residence::memory; }
   /// What each pass reads from disk.
   [[nodiscard]] double streamed_bytes() const {
     return residence_ == Residence::streamed_file ? bytes() : 0;
   }
-  /// Bytes between neighbours in a row of a tile.
-  [[nodiscard]] Index step_bytes() const { return storage_.col_stride * elements_.bytes; }
+  [[nodiscard]] Index element_bytes() const { return elements_.bytes; }
 
   /// The caller's entry (row, col), on either side of the diagonal. Slow.
   [[nodiscard]] double at(Index row, Index col) const;
@@ -81,14 +97,29 @@ class Triangle {
     return static_cast<const std::byte*>(storage_.data) + offset * elements_.bytes;
   }
 
+  [[nodiscard]] Source source(Index row, Index col) const {
+    const Index step = storage_.col_stride;
+    return {.first = address(row, col),
+            .col_step = step,
+            .row_step = condensed_ ? (size_ - row - 2) * step : storage_.row_stride,
+            .row_step_change = condensed_ ? -step : 0};
+  }
+
   void read(Tile& tile) const;
   /// (entry + shift)^2
   void read_squares(Tile& tile, double shift) const;
+  /// That less `offset`, as floats in the tile's layout.
+  void read_rough_squares(float* to, const Rectangle& tile, double shift, double offset) const;
+  /// The entries between an object and `count` objects from `first` on, from whichever side of the
+  /// diagonal is the faster. Its own entry is left as it is if the input is condensed.
+  void read_across(double* to, Index object, Index first, Index count) const;
   /// Reads the cells that face the tile across the diagonal.
   void read_mirror(Tile& tile) const;
-  void zero_outside(Tile& tile) const;
+  void zero_outside(Tile& tile) const { zero_outside(tile.values, tile); }
+  template <class T>
+  void zero_outside(T* values, const Rectangle& tile) const;
   void prefetch(const Rectangle& cells) const;
-  void prefetch_mirror(const Rectangle& cells) const;
+  [[nodiscard]] Prefetcher mirror_prefetcher(const Rectangle& cells) const;
 
   static bool is_clear_of_diagonal(const Rectangle& tile) {
     return tile.col >= tile.row + tile.rows || tile.col + tile.cols <= tile.row;
@@ -106,30 +137,33 @@ class Triangle {
     return {.first = first, .count = tile.cols - first};
   }
 
-  /// How many parts to cut a pass into, given the multiply-adds for one cell.
-  [[nodiscard]] Index parts(double operations_each, const Context& context) const;
+  /// Cuts up a pass, given the multiply-adds for one cell.
+  [[nodiscard]] Shares shares(double operations_each, const Context& context) const;
 
-  /// Visits the tiles of one of `parts` equal shares, each with the rectangle that follows it.
-  void for_each_tile(Index part, Index parts, Stage& stage,
+  /// Visits the tiles of one share, each with the rectangle of a later one.
+  void for_each_tile(const Shares& shares, Index which, Stage& stage,
                      FunctionRef<void(Tile&, const Rectangle& next)> visit,
                      Mirrors mirrors = Mirrors::skipped) const;
+
   /// A whole pass that sums nothing, as a stage of this name.
   void for_all_tiles(std::string_view name, double operations_each, Context& context,
                      FunctionRef<void(Tile&, const Rectangle& next)> visit) const {
-    const Index count = parts(operations_each, context);
+    const Shares all = shares(operations_each, context);
     Stage stage(context, name);
-    context.parallel_for(count, [&](Index part) { for_each_tile(part, count, stage, visit); });
+    context.parallel_for(std::ssize(all), all.threads,
+                         [&](Index i) { for_each_tile(all, i, stage, visit); });
     stage.finish();
   }
 
  private:
   class Walk;
 
-  [[nodiscard]] Source source(Index row, Index col) const;
-  void read_with(Tile& tile, FunctionRef<void(const Output&, const Source&)> read_rows) const;
+  template <class T>
+  void read_with(T* values, const Rectangle& tile, const auto& read_rows) const;
   [[nodiscard]] double cells() const;
   [[nodiscard]] double bytes() const;
-  [[nodiscard]] Index share_start(Index part, Index parts) const;
+  [[nodiscard]] Shares bands(Index threads) const;
+  [[nodiscard]] Shares squares(Index threads) const;
 
   MatrixView storage_;
   ElementReader elements_;

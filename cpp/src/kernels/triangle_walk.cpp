@@ -1,5 +1,6 @@
 // The order in which a pass visits the tiles, and how it reads a mapped file ahead of them.
 
+#include <array>
 #include <cmath>
 
 #include "kernels/triangle.hpp"
@@ -19,12 +20,14 @@ class Triangle::Walk {
       : triangle_(triangle), stage_(stage), visit_(visit) {}
 
   /// In strips, which is the order of the storage.
-  void along_rows(Index top, Index end, bool reads_ahead) {
-    touched_ = top;
-    touch_until_ = reads_ahead ? end : top;
-    for (; top < end; top += strip_rows) {
+  void along_rows(const Rectangle& share, bool reads_ahead) {
+    const Index end = std::min(share.row + share.rows, triangle_.rows_);
+    touched_ = share.row;
+    touch_until_ = reads_ahead ? end : share.row;
+    for (Index top = share.row; top < end; top += strip_rows) {
       const Index bottom = std::min(top + strip_rows, end);
-      visit_strip(top, bottom, left_of(top), right_of(bottom));
+      visit_strip(top, bottom, std::max(share.col, left_of(top)),
+                  std::min(share.col + share.cols, right_of(bottom)));
     }
   }
 
@@ -51,7 +54,10 @@ class Triangle::Walk {
     }
   }
 
-  void finish() { visit_before(Rectangle(tile_)); }
+  void finish() {
+    const Rectangle last = waiting_.back();
+    for (std::size_t i = 0; i < waiting_.size(); ++i) visit_before(last);
+  }
 
  private:
   [[nodiscard]] Index left_of(Index top) const {
@@ -71,8 +77,10 @@ class Triangle::Walk {
   }
 
   void visit_before(const Rectangle& next) {
+    static_cast<Rectangle&>(tile_) = waiting_.front();
     if (tile_.rows > 0) visit_(tile_, next);
-    static_cast<Rectangle&>(tile_) = next;
+    std::shift_left(waiting_.begin(), waiting_.end(), 1);
+    waiting_.back() = next;
   }
 
   void visit_strip(Index top, Index bottom, Index left, Index right) {
@@ -94,6 +102,7 @@ class Triangle::Walk {
   }
 
   Tile tile_;
+  std::array<Rectangle, Triangle::tiles_ahead> waiting_{};
   const Triangle& triangle_;
   Stage& stage_;
   FunctionRef<void(Tile&, const Rectangle&)> visit_;
@@ -101,32 +110,63 @@ class Triangle::Walk {
   Index touch_until_ = 0;
 };
 
-Index Triangle::parts(double operations_each, const Context& context) const {
-  return std::min(context.threads_for(operations_each * cells()), 1 + rows_ / strip_rows);
+// Bands of whole rows with equal areas, one for each thread, which then reads a file in order.
+Shares Triangle::bands(Index threads) const {
+  const auto start = [&](Index part) {
+    if (part == threads) return rows_;
+    const auto n = static_cast<double>(size_);
+    const double area = cells() * static_cast<double>(part) / static_cast<double>(threads);
+    double height = transposed_ ? std::sqrt(2 * area) : n - std::sqrt(n * n - 2 * area);
+    if (first_col_ > 0) height = area / static_cast<double>(size_ - first_col_);
+    return round_down(static_cast<Index>(height), Tile::max_rows);
+  };
+  Shares all{{}, threads, threads};
+  for (Index i = 0; i < threads; ++i) {
+    all.push_back({{start(i), 0, start(i + 1) - start(i), padded(size_)}, i, i});
+  }
+  return all;
 }
 
-Index Triangle::share_start(Index part, Index parts) const {
-  if (part == parts) return rows_;
-  const auto n = static_cast<double>(size_);
-  const double area = cells() * static_cast<double>(part) / static_cast<double>(parts);
-  double height = transposed_ ? std::sqrt(2 * area) : n - std::sqrt(n * n - 2 * area);
-  if (first_col_ > 0) height = area / static_cast<double>(size_ - first_col_);
-  return round_down(static_cast<Index>(height), Tile::max_rows);
+// A grid of g x g squares needs only g slots, so memory grows as the root of the threads. There are
+// several for each thread, so that a slow core takes fewer.
+Shares Triangle::squares(Index threads) const {
+  constexpr double squares_per_thread = 4;
+  const auto wanted = static_cast<Index>(
+      std::ceil(std::sqrt(2 * squares_per_thread * static_cast<double>(threads))));
+  const Index side =
+      std::min(wanted, std::max<Index>(2, round_down(size_ / (3 * Tile::stride), 2)));
+  const Index step = side > 2 ? Tile::stride : Tile::max_rows;
+  const auto start = [&](Index i) {
+    return i == side ? padded(size_) : round_down(size_ * i / side + step / 2, step);
+  };
+  Shares all{{}, side, threads};
+  for (Index apart = side - 1; apart >= 0; --apart) {
+    for (Index low = 0; low + apart < side; ++low) {
+      const Index i = transposed_ ? low + apart : low;
+      const Index j = transposed_ ? low : low + apart;
+      all.push_back({{start(i), start(j), start(i + 1) - start(i), start(j + 1) - start(j)}, j, i});
+    }
+  }
+  return all;
 }
 
-void Triangle::for_each_tile(Index part, Index parts, Stage& stage,
+Shares Triangle::shares(double operations_each, const Context& context) const {
+  const Index threads = std::min(context.threads_for(operations_each * cells()), 1 + rows_ / 64);
+  return threads > 1 && is_in_memory() && rows_ == size_ ? squares(threads) : bands(threads);
+}
+
+void Triangle::for_each_tile(const Shares& shares, Index which, Stage& stage,
                              FunctionRef<void(Tile&, const Rectangle&)> visit,
                              Mirrors mirrors) const {
-  const Index top = share_start(part, parts);
-  const Index end = share_start(part + 1, parts);
+  const Share& share = shares[which];
   Walk walk(*this, stage, visit);
-  if (mirrors == Mirrors::skipped || !mirror_ || residence_ == Residence::memory) {
-    walk.along_rows(top, end, residence_ != Residence::memory);
+  if (mirrors == Mirrors::skipped || !mirror_ || is_in_memory()) {
+    walk.along_rows(share, !is_in_memory());
   } else if (residence_ == Residence::cached_file) {
-    walk.load(size_ * part / parts, size_ * (part + 1) / parts);
-    walk.along_rows(top, end, false);
+    walk.load(size_ * which / shares.slots, size_ * (which + 1) / shares.slots);
+    walk.along_rows(share, false);
   } else {
-    walk.in_squares(top, end);
+    walk.in_squares(share.row, share.row + share.rows);
   }
   walk.finish();
 }

@@ -24,6 +24,8 @@ DistanceMatrix::DistanceMatrix(PairSource& pairs, Similarity similarity, Correct
   Survey found = pairs.survey(reading_, context);
   largest_entry_ = check_distances(pairs, reading_, found.extremes, gaps, context);
   sums_ = std::move(found.sums);
+  start_ = std::move(found.block);
+  start_product_ = std::move(found.product);
   conversion.scale = scale_into_range(found.extremes.highest);
   if (conversion.scale != 1) set_constant(0, context);
   if (gaps == Gaps::allowed) return;
@@ -34,6 +36,7 @@ DistanceMatrix::DistanceMatrix(PairSource& pairs, Similarity similarity, Correct
 
 void DistanceMatrix::set_constant(double constant, Context& context) {
   reading_.conversion.constant = constant;
+  start_ = RowMajor();
   sums_ = pairs_.sum_up(reading_, context);
 }
 
@@ -47,8 +50,7 @@ Array DistanceMatrix::squared_norms() const {
 }
 
 double DistanceMatrix::zero(double added) const {
-  constexpr double single = std::numeric_limits<float>::epsilon();
-  const double relative = 16 * epsilon + (pairs_.type == ElementType::float32 ? single / 2 : 0);
+  const double relative = relative_zero(pairs_.type);
   const auto cells = static_cast<double>(size()) * static_cast<double>(size() - 1);
   return relative * (std::sqrt(sums_.of_squares + added * (2 * sums_.total + added * cells)) +
                      similarity_size_);

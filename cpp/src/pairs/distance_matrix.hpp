@@ -4,6 +4,11 @@
 
 namespace ordinate::detail {
 
+/// An eigenvalue of B is 0 up to this share of the norm of the squared distances.
+constexpr double relative_zero(ElementType type) {
+  return 16 * epsilon + (type == ElementType::float32 ? float_epsilon / 2 : 0);
+}
+
 /// A validated input, with the sums of its converted, corrected and scaled distances.
 ///
 /// Everything it reports is in its own scale; `in_input_units` leads back.
@@ -19,6 +24,12 @@ class DistanceMatrix {
   [[nodiscard]] const Reading& reading() const { return reading_; }
   [[nodiscard]] double largest_entry() const { return largest_entry_; }
   [[nodiscard]] const Sums& sums() const { return sums_; }
+
+  /// What the survey multiplied by the squares, and the product, if they still hold. It is for one
+  /// use.
+  [[nodiscard]] std::pair<RowMajor, RowMajor> take_start() {
+    return {std::move(start_), std::move(start_product_)};
+  }
 
   /// Sets the constant of Cailliez's correction.
   void set_constant(double constant, Context& context);
@@ -41,6 +52,8 @@ class DistanceMatrix {
   PairSource& pairs_;
   Reading reading_;
   Sums sums_;
+  RowMajor start_;
+  RowMajor start_product_;
   double largest_entry_ = 0;
   double similarity_size_ = 0;
 };

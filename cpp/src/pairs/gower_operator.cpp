@@ -8,12 +8,14 @@ namespace ordinate::detail {
 namespace {
 
 // to = factor (from - offsets), with one offset for each column.
-void shift_rows(Output to, Input from, const RowMajor& offsets, double factor) {
-  for (Index i = 0; i < to.rows; ++i) {
+void shift_rows(Output to, Input from, const RowMajor& offsets, double factor, Context& context) {
+  for_rows_of(to, context, [=, shifts = offsets.data()](Index first, Index count) {
     for (Index j = 0; j < to.cols; j += lanes) {
-      store(&to(i, j), factor * (load(&from(i, j)) - load(&offsets(0, j))));
+      const Packet shift = load(shifts + j);
+      for (Index i = first; i < first + count; ++i)
+        store(&to(i, j), factor * (load(&from(i, j)) - shift));
     }
-  }
+  });
 }
 
 }  // namespace
@@ -23,26 +25,70 @@ GowerOperator::GowerOperator(const DistanceMatrix& distances)
       last_(1 / std::sqrt(static_cast<double>(distances.size()))),
       inner_(last_ * last_ / (1 + last_)) {}
 
-void GowerOperator::multiply_centred(Output y, Input x, Power power, Context& context) {
+const RowMajor& GowerOperator::expanded(Input x, Context& context) {
   const Index m = size();
   if (expanded_.cols() != x.cols) resize(expanded_, padded(m + 1), x.cols).setZero();
-  const RowMajor sums = column_sums(x);
-  shift_rows(expanded_.topRows(m), x, inner_ * sums, 1);
+  const RowMajor sums = column_sums(x, context);
+  shift_rows(expanded_.topRows(m), x, inner_ * sums, 1, context);
   expanded_.row(m) = -last_ * sums;
-  const RowMajor& z = distances_.pairs().multiply(power, distances_.reading(), expanded_, context);
-  shift_rows(y, z, inner_ * column_sums(z.topRows(m)) + last_ * z.row(m), -0.5);
+  return expanded_;
+}
+
+void GowerOperator::contract(Output y, const RowMajor& z, double factor, Context& context) const {
+  shift_rows(y, z, inner_ * column_sums(z.topRows(size()), context) + last_ * z.row(size()), factor,
+             context);
 }
 
 void GowerOperator::multiply(Output y, Input x, Context& context) {
-  multiply_centred(y, x, Power::squares, context);
+  contract(y,
+           distances_.pairs().multiply(Power::squares, distances_.reading(), expanded(x, context),
+                                       context),
+           -0.5, context);
 }
 
-double GowerOperator::unsquared_form(const Matrix& x, Context& context) {
-  const auto vector = array(x.data(), size()).matrix();
-  RowMajor block = RowMajor::Zero(size(), block_width);
-  block.col(0) = vector;
-  multiply_centred(block, block, Power::distances, context);
-  return block.col(0).dot(vector);
+double GowerOperator::mean_square() const {
+  return distances_.sums().total / static_cast<double>(2 * count_pairs(distances_.size()));
+}
+
+// Rounding the entries, and rounding the vector, each move the product by at most half an epsilon
+// of the Frobenius norm. The errors of the short sums add up to less, and all three are usually
+// about root n times smaller. The norm is small because the mean square is taken out first.
+double GowerOperator::rough_error() const {
+  const Sums& sums = distances_.sums();
+  const double mean = mean_square();
+  if (distances_.pairs().stored() == nullptr || mean < 0x1p-60 || mean > 0x1p60) return infinity;
+  const double about_mean = std::max(sums.of_squares - mean * sums.total, 1e-12 * sums.of_squares);
+  return float_epsilon * std::sqrt(about_mean) / 2;
+}
+
+// On centred vectors, the same number in every cell off the diagonal multiplies by its negative.
+void GowerOperator::multiply_roughly(Output y, Input x, Context& context) {
+  const double mean = mean_square();
+  StoredPairs& pairs = *distances_.pairs().stored();
+  contract(y, pairs.multiply_roughly(mean, distances_.reading(), expanded(x, context), context),
+           -0.5, context);
+  for_rows_of(y, context, [=](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i)
+      add_multiple(&y(i, 0), mean / 2, &x(i, 0), x.cols);
+  });
+}
+
+Start GowerOperator::start_from(const RowMajor& block, const RowMajor& product,
+                                Context& context) const {
+  if (block.size() == 0) return {};
+  Start start{.vectors = RowMajor(size(), block.cols()),
+              .products = RowMajor(size(), block.cols())};
+  contract(start.vectors, block, 1, context);
+  contract(start.products, product, -0.5, context);
+  return start;
+}
+
+RowMajor GowerOperator::unsquared_form(const RowMajor& x, Context& context) {
+  RowMajor y(x.rows(), x.cols());
+  PairSource& pairs = distances_.pairs();
+  contract(y, pairs.multiply(Power::distances, distances_.reading(), expanded(x, context), context),
+           -0.5, context);
+  return inner_products(x, y, context);
 }
 
 // With S = D o D, entry (i, j) is -1/2 (e_i - g)^T S (e_j - g) = t_i + t_j - S_ij / 2, where

@@ -15,20 +15,29 @@ class GowerOperator final : public SymmetricOperator {
 
   [[nodiscard]] Index size() const override { return distances_.size() - 1; }
   void multiply(Output y, Input x, Context& context) override;
+  [[nodiscard]] double rough_error() const override;
+  void multiply_roughly(Output y, Input x, Context& context) override;
   void fill(PackedSymmetric& matrix, Context& context) override;
   [[nodiscard]] double pass_overhead() const override { return distances_.pairs().pass_overhead(); }
 
-  /// x^T B_1 x, where B_1 = -1/2 J D J.
-  double unsquared_form(const Matrix& x, Context& context);
+  /// X^T B_1 X for a block, where B_1 = -1/2 J D J.
+  RowMajor unsquared_form(const RowMajor& x, Context& context);
+
   /// Turns n - 1 coordinates into the n entries of a centred vector, in place.
   void expand(double* vector) const;
+
+  /// From centred vectors of n entries, and their products with the squared distances.
+  [[nodiscard]] Start start_from(const RowMajor& block, const RowMajor& product,
+                                 Context& context) const;
 
   /// A request with this matrix's rounding levels.
   [[nodiscard]] EigenRequest request(Solver solver) const;
 
  private:
   void fill_from_products(PackedSymmetric& matrix, Context& context);
-  void multiply_centred(Output y, Input x, Power power, Context& context);
+  const RowMajor& expanded(Input x, Context& context);
+  void contract(Output y, const RowMajor& z, double factor, Context& context) const;
+  [[nodiscard]] double mean_square() const;
 
   const DistanceMatrix& distances_;
   RowMajor expanded_;

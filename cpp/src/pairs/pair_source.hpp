@@ -64,7 +64,7 @@ class PairSource {
   /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
   [[nodiscard]] virtual double pass_overhead() const = 0;
   /// Null unless the tiles can be read here.
-  [[nodiscard]] virtual const StoredPairs* stored() const { return nullptr; }
+  [[nodiscard]] virtual StoredPairs* stored() { return nullptr; }
 
   Index size;
   ElementType type;

@@ -83,7 +83,8 @@ Array StoredPairs::squares_to_last(const Reading& reading) const {
 Survey StoredPairs::survey(const Reading& reading, Context& context) {
   return detail::survey(
       triangle_, [&](Tile& tile) { to_dissimilarities(tile, reading); },
-      [&](Tile& tile) { to_power(tile, Power::squares, reading.conversion); }, context);
+      [&](Tile& tile) { to_power(tile, Power::squares, reading.conversion); },
+      sampled_start(triangle_, reading, start_kind_, context), context);
 }
 
 Sums StoredPairs::sum_up(const Reading& reading, Context& context) {
@@ -96,32 +97,51 @@ const RowMajor& StoredPairs::multiply(Power power, const Reading& reading, const
   return product_([&](Tile& tile) { read(tile, power, reading); }, x, context);
 }
 
+const RowMajor& StoredPairs::multiply_roughly(double offset, const Reading& reading,
+                                              const RowMajor& x, Context& context) {
+  const auto read_floats = [&](float* to, Tile& tile) {
+    if (reading.conversion.only_squares()) {
+      triangle_.read_rough_squares(to, tile, reading.conversion.constant, offset);
+      return;
+    }
+    read(tile, Power::squares, reading);
+    for (Index i = 0; i < tile.rows; ++i) {
+      for (Index j = 0; j < tile.cols; j += lanes) {
+        store_rounded(to + i * Tile::stride + j, load(tile[i] + j) - offset);
+      }
+    }
+    triangle_.zero_outside(to, tile);
+  };
+  return product_.roughly(read_floats, x, context);
+}
+
 FirstFault StoredPairs::find(Fault fault, double tolerance, const Reading& reading,
                              Context& context) {
-  const Index parts = triangle_.parts(100, context);
+  const Shares shares = triangle_.shares(100, context);
   Stage stage(context, "searching");
-  const FirstFault first_of_all = reduce(parts, context, [&](Index part) {
-    FirstFault found;
-    Tile mirror;
-    const auto search = [&](Tile& tile, const Rectangle& /*next*/) {
-      if (found && found->row < std::min(tile.row, tile.col)) return;
-      static_cast<Rectangle&>(mirror) = tile;
-      triangle_.read(tile);
-      triangle_.read_mirror(mirror);
-      for (Index i = 0; i < tile.rows; ++i) {
-        const auto [first, count] = triangle_.run(tile, i);
-        for (Index j = first; j < first + count; ++j) {
-          const FaultyCell cell{.row = std::min(tile.row + i, tile.col + j),
-                                .col = std::max(tile.row + i, tile.col + j),
-                                .entry = tile[i][j],
-                                .facing = mirror[i][j]};
-          found += judge(cell, fault, tolerance, reading);
-        }
-      }
-    };
-    triangle_.for_each_tile(part, parts, stage, search, Mirrors::read);
-    return found;
-  });
+  const FirstFault first_of_all =
+      reduce({std::ssize(shares), shares.threads}, context, [&](Index part) {
+        FirstFault found;
+        Tile mirror;
+        const auto search = [&](Tile& tile, const Rectangle& /*next*/) {
+          if (found && found->row < std::min(tile.row, tile.col)) return;
+          static_cast<Rectangle&>(mirror) = tile;
+          triangle_.read(tile);
+          triangle_.read_mirror(mirror);
+          for (Index i = 0; i < tile.rows; ++i) {
+            const auto [first, count] = triangle_.run(tile, i);
+            for (Index j = first; j < first + count; ++j) {
+              const FaultyCell cell{.row = std::min(tile.row + i, tile.col + j),
+                                    .col = std::max(tile.row + i, tile.col + j),
+                                    .entry = tile[i][j],
+                                    .facing = mirror[i][j]};
+              found += judge(cell, fault, tolerance, reading);
+            }
+          }
+        };
+        triangle_.for_each_tile(shares, part, stage, search, Mirrors::read);
+        return found;
+      });
   stage.finish();
   return first_of_all;
 }

@@ -2,6 +2,7 @@
 
 #include "kernels/triangle_product.hpp"
 #include "pairs/pair_source.hpp"
+#include "pairs/sampled_start.hpp"
 #include "solver/cost_model.hpp"
 
 namespace ordinate::detail {
@@ -21,10 +22,15 @@ class StoredPairs final : public PairSource {
   [[nodiscard]] double pass_overhead() const override {
     return cost::reading(triangle_.streamed_bytes());
   }
-  [[nodiscard]] const StoredPairs* stored() const override { return this; }
+  [[nodiscard]] StoredPairs* stored() override { return this; }
 
   [[nodiscard]] const Triangle& triangle() const { return triangle_; }
   void read(Tile& tile, Power power, const Reading& reading) const;
+  /// As `multiply` by the squares in floats, once `offset` is taken from those off the diagonal.
+  const RowMajor& multiply_roughly(double offset, const Reading& reading, const RowMajor& x,
+                                   Context& context);
+  /// Has the survey also make a start for the Krylov solver, and its product with the squares.
+  void ask_for_start(StartKind kind) { start_kind_ = kind; }
   /// Each object's squared distance to the last.
   [[nodiscard]] Array squares_to_last(const Reading& reading) const;
 
@@ -34,6 +40,7 @@ class StoredPairs final : public PairSource {
 
   Triangle triangle_;
   TriangleProduct product_;
+  StartKind start_kind_;
 };
 
 }  // namespace ordinate::detail

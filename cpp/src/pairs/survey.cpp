@@ -1,6 +1,6 @@
 #include "pairs/survey.hpp"
 
-#include "kernels/reduce.hpp"
+#include "kernels/triangle_product.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -18,57 +18,73 @@ void add_compensated(T& sum, T& lost, T term) {
   sum = total;
 }
 
-class SumsAccumulator {
- public:
-  explicit SumsAccumulator(Index size = 0) : sums_(RowMajor::Zero(2, padded(size))) {}
+// Among the sums, a cache line of what was lost follows each line of objects.
+Index place_of(Index object) { return object + round_down(object, pad_width); }
 
-  void add(const Tile& tile) {
-    Packet squares[4] = {};
-    for (Index top = 0; top < tile.rows; top += pad_width) {
-      Packet across[pad_width] = {};
-      for (Index j = 0; j < tile.cols; j += lanes) {
-        Packet down[2] = {};
-        ORDINATE_UNROLL
-        for (Index i = 0; i < pad_width; ++i) {
-          const Packet values = load(tile[top + i] + j);
-          across[i] += values;
-          down[i % 2] += values;
-          squares[i % 4] += values * values;
-        }
-        add_at(tile.col + j, down[0] + down[1]);
+void add_at(RowMajor& sums, Index first, Packet terms) {
+  double* at = sums.data() + place_of(first);
+  Packet sum = load(at);
+  Packet lost = load(at + pad_width);
+  add_compensated(sum, lost, terms);
+  store(at, sum);
+  store(at + pad_width, lost);
+}
+
+// Returns the sum of the tile's squares.
+double add_sums(const Tile& tile, const ShareSums::Targets& sums) {
+  Packet squares[4] = {};
+  for (Index top = 0; top < tile.rows; top += pad_width) {
+    Packet across[pad_width] = {};
+    for (Index j = 0; j < tile.cols; j += lanes) {
+      Packet down[2] = {};
+      ORDINATE_UNROLL
+      for (Index i = 0; i < pad_width; ++i) {
+        const Packet values = load(tile[top + i] + j);
+        across[i] += values;
+        down[i % 2] += values;
+        squares[i % 4] += values * values;
       }
-      for (Index i = 0; i < pad_width; i += lanes) add_at(tile.row + top + i, sums_of(across + i));
+      add_at(sums.of_cols, tile.col + j, down[0] + down[1]);
     }
-    of_squares_ += sum_of((squares[0] + squares[1]) + (squares[2] + squares[3]));
+    for (Index i = 0; i < pad_width; i += lanes) {
+      add_at(sums.of_rows, tile.row + top + i, sums_of(across + i));
+    }
   }
+  return sum_of((squares[0] + squares[1]) + (squares[2] + squares[3]));
+}
 
-  void operator+=(const SumsAccumulator& other) {
-    sums_.row(0) += other.sums_.row(0);
-    of_squares_ += other.of_squares_;
-    extremes += other.extremes;
+Sums totals(const RowMajor& sums, Index size, double of_squares) {
+  Sums result{.rows = Array(size), .of_squares = 2 * of_squares};
+  double lost = 0;
+  for (Index i = 0; i < size; ++i) {
+    result.rows[i] = sums(place_of(i));
+    add_compensated(result.total, lost, result.rows[i]);
   }
+  return result;
+}
 
-  [[nodiscard]] Sums totals(Index size) const {
-    Sums result{.rows = array(sums_.data(), size), .of_squares = 2 * of_squares_};
-    double lost = 0;
-    for (const double row : result.rows) add_compensated(result.total, lost, row);
-    return result;
-  }
-
+struct Findings {
   Extremes extremes;
+  double of_squares = 0;
 
- private:
-  void add_at(Index first, Packet terms) {
-    Packet sum = load(&sums_(0, first));
-    Packet lost = load(&sums_(1, first));
-    add_compensated(sum, lost, terms);
-    store(&sums_(0, first), sum);
-    store(&sums_(1, first), lost);
+  void operator+=(const Findings& other) {
+    extremes += other.extremes;
+    of_squares += other.of_squares;
   }
-
-  RowMajor sums_;
-  double of_squares_ = 0;
 };
+
+// The tiles of a strip lie one below the other, so their mirror images make longer runs together.
+// Each tile fetches its part of those of the next column of tiles.
+Rectangle facing_ahead(const Rectangle& tile, const Share& share, Index size) {
+  constexpr Index cols = Tile::stride * Tile::max_rows / Triangle::strip_rows;
+  const Index within = (tile.row - share.row) % Triangle::strip_rows;
+  const Index col = tile.col + tile.cols + within / Tile::max_rows * cols;
+  const Index row = tile.row - within;
+  return {.row = row,
+          .col = col,
+          .rows = std::min(Triangle::strip_rows, size - row),
+          .cols = std::min(cols, std::min(size, share.col + share.cols) - col)};
+}
 
 void note_entries(const Tile& tile, const Tile& mirror, Extremes& extremes) {
   Packet largest[4] = {};
@@ -127,47 +143,72 @@ void Extremes::operator+=(const Extremes& other) {
 }
 
 Survey survey(const Triangle& triangle, TileReader to_dissimilarities, TileReader to_squares,
-              Context& context) {
-  const Index parts = triangle.parts(survey_cost, context);
+              RowMajor block, Context& context) {
+  const Shares shares = triangle.shares(survey_cost, context);
+  const bool multiplies = block.size() > 0;
+  ShareSums sums;
+  ShareSums product;
+  sums.begin(shares, padded(triangle.size()), 2);
+  product.begin(shares, padded(triangle.size()), block.cols());
   Stage stage(context, "checking");
-  const SumsAccumulator all = reduce(parts, context, [&](Index part) {
-    SumsAccumulator sums(triangle.size());
+  const Findings all = reduce({std::ssize(shares), shares.threads}, context, [&](Index i) {
+    const ShareSums::Targets own_sums = sums.open(shares[i]);
+    const ShareSums::Targets own_product = product.open(shares[i]);
+    Findings found;
     Tile mirror;
     const auto note = [&](Tile& tile, const Rectangle& next) {
+      Prefetcher facing =
+          triangle.mirror_prefetcher(facing_ahead(tile, shares[i], triangle.size()));
+      // Memory is kept busy through every step.
+      constexpr double fifth = 0.2;
+      facing.fetch(fifth);
       triangle.read(tile);
-      triangle.prefetch(next);
+      facing.fetch(fifth);
       if (triangle.has_mirror()) {
         static_cast<Rectangle&>(mirror) = tile;
         triangle.read_mirror(mirror);
-        triangle.prefetch_mirror(next);
       }
-      note_entries(tile, triangle.has_mirror() ? mirror : tile, sums.extremes);
+      facing.fetch(fifth);
+      note_entries(tile, triangle.has_mirror() ? mirror : tile, found.extremes);
+      facing.fetch(fifth);
       to_dissimilarities(tile);
-      note_dissimilarities(tile, sums.extremes);
+      note_dissimilarities(tile, found.extremes);
       to_squares(tile);
-      sums.add(tile);
+      facing.fetch(fifth);
+      found.of_squares += add_sums(tile, own_sums);
+      if (multiplies) {
+        add_tile_product(triangle, tile, next, block, own_product);
+      } else {
+        triangle.prefetch(next);
+      }
     };
-    triangle.for_each_tile(part, parts, stage, note, Mirrors::read);
-    return sums;
+    triangle.for_each_tile(shares, i, stage, note, Mirrors::read);
+    return found;
   });
   stage.finish();
-  return {.extremes = all.extremes, .sums = all.totals(triangle.size())};
+  return {.extremes = all.extremes,
+          .sums = totals(sums.total(context), triangle.size(), all.of_squares),
+          .block = std::move(block),
+          .product = std::move(product.total(context))};
 }
 
 Sums sum_up(const Triangle& triangle, TileReader read_squares, Context& context) {
-  const Index parts = triangle.parts(survey_cost / 2, context);
+  const Shares shares = triangle.shares(survey_cost / 2, context);
+  ShareSums sums;
+  sums.begin(shares, padded(triangle.size()), 2);
   Stage stage(context, "summing");
-  const SumsAccumulator all = reduce(parts, context, [&](Index part) {
-    SumsAccumulator sums(triangle.size());
-    triangle.for_each_tile(part, parts, stage, [&](Tile& tile, const Rectangle& next) {
+  const double of_squares = reduce({std::ssize(shares), shares.threads}, context, [&](Index i) {
+    const ShareSums::Targets own = sums.open(shares[i]);
+    double total = 0;
+    triangle.for_each_tile(shares, i, stage, [&](Tile& tile, const Rectangle& next) {
       read_squares(tile);
       triangle.prefetch(next);
-      sums.add(tile);
+      total += add_sums(tile, own);
     });
-    return sums;
+    return total;
   });
   stage.finish();
-  return all.totals(triangle.size());
+  return totals(sums.total(context), triangle.size(), of_squares);
 }
 
 }  // namespace ordinate::detail

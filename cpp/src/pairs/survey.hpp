@@ -26,11 +26,15 @@ struct Sums {
 struct Survey {
   Extremes extremes;
   Sums sums;
+  /// If a block of vectors was given: that, and its product with the squares.
+  RowMajor block{};
+  RowMajor product{};
 };
 
 /// The two readers change a tile in place, from entries to dissimilarities and on to squares.
+/// `block` is as for TriangleProduct, or empty.
 Survey survey(const Triangle& triangle, TileReader to_dissimilarities, TileReader to_squares,
-              Context& context);
+              RowMajor block, Context& context);
 
 /// The sums alone, of a matrix that is known to be valid.
 Sums sum_up(const Triangle& triangle, TileReader read_squares, Context& context);

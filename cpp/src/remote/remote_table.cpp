@@ -95,9 +95,9 @@ class TableHolder : Holder {
     Moments all(cols_);
     RowMajor products;
     for_each_piece([&](const Standardised& table, Index /*row*/) {
-      RowMajor part;
+      CrossProducts part;
       all += table.moments(with_products ? &part : nullptr, context);
-      add_to(products, part);
+      add_to(products, part.values);
     });
     reply << all.sums << all.squares << all.missing << all.lowest << all.highest << products;
   }
@@ -106,7 +106,7 @@ class TableHolder : Holder {
     const RowMajor deflated = request.matrix();
     RowMajor products;
     for_each_piece([&](const Standardised& table, Index /*row*/) {
-      add_to(products, table.cross_products(deflated, context));
+      add_to(products, table.cross_products(deflated, context).values);
     });
     reply << products;
   }
@@ -172,7 +172,7 @@ class RemoteTable final : public CentredTable {
     remote_.ask(request(Pass::check).message, false);
   }
 
-  Moments moments(RowMajor* products, Context& context) const override {
+  Moments moments(CrossProducts* products, Context& context) const override {
     Stage stage(context, products != nullptr ? "covariances" : "centring");
     Moments all(cols());
     RowMajor total;
@@ -184,13 +184,13 @@ class RemoteTable final : public CentredTable {
       all += part;
       add_to(total, reply.matrix());
     });
-    if (products != nullptr) *products = std::move(total);
+    if (products != nullptr) products->values = std::move(total);
     stage.finish();
     return all;
   }
 
-  RowMajor cross_products(const RowMajor& deflated, Context& /*context*/) const override {
-    return sum_of_replies(request(Pass::cross) << deflated);
+  CrossProducts cross_products(const RowMajor& deflated, Context& /*context*/) const override {
+    return {sum_of_replies(request(Pass::cross) << deflated)};
   }
 
   void multiply_twice(Input x, Output y, Context& /*context*/) const override {
@@ -198,17 +198,12 @@ class RemoteTable final : public CentredTable {
   }
 
   void multiply_rows(Input x, Output out, double* squared_norms, Context& context) const override {
-    Stage stage(context, "projecting");
-    ask(request(Pass::multiply_rows) << out.cols << x, [&](Reader& reply) {
-      const auto first = reply.next<Index>();
-      const auto found = reply.matrix();
-      for (Index k = 0; k < out.cols; ++k) {
-        for (Index i = 0; i < found.cols(); ++i) out(first + i, k) = found(k, i);
-      }
-      if (squared_norms != nullptr)
-        array(squared_norms + first, found.cols()) = found.row(out.cols);
-    });
-    stage.finish();
+    project(x, out, squared_norms, context);
+  }
+
+  void multiply_rows(Input x, FloatOutput out, double* squared_norms,
+                     Context& context) const override {
+    project(x, out, squared_norms, context);
   }
 
   void multiply_columns(Input /*x*/, Output /*out*/, Context& /*context*/) const override {
@@ -216,6 +211,21 @@ class RemoteTable final : public CentredTable {
   }
 
  private:
+  template <class T>
+  void project(Input x, Strided<T> out, double* squared_norms, Context& context) const {
+    Stage stage(context, "projecting");
+    ask(request(Pass::multiply_rows) << out.cols << x, [&](Reader& reply) {
+      const auto first = reply.next<Index>();
+      const auto found = reply.matrix();
+      for (Index k = 0; k < out.cols; ++k) {
+        for (Index i = 0; i < found.cols(); ++i) out(first + i, k) = static_cast<T>(found(k, i));
+      }
+      if (squared_norms != nullptr)
+        array(squared_norms + first, found.cols()) = found.row(out.cols);
+    });
+    stage.finish();
+  }
+
   [[noreturn]] void refuse_wide() const {
     refuse("a distributed table must have more rows than columns, got ", rows(), " x ", cols(),
            ": a wide one needs the whole table in one place");

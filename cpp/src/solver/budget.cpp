@@ -27,7 +27,7 @@ constexpr double least_rate = 0.25;
 constexpr double greatest_rate = 3;
 constexpr double stalled_rate = 1e-3;
 // It waits no longer than takes the time of this many checks, or than this many passes.
-constexpr double wait_in_checks = 6;
+constexpr double wait_in_checks = 12;
 constexpr double longest_wait = 16;
 
 }  // namespace
@@ -45,7 +45,9 @@ Plan::Plan(const SymmetricOperator& op, Index count, Index vectors_in_block)
 }
 
 // A wider block takes more arithmetic in all but fewer passes, which pays where a pass is dear.
-Plan Plan::first(const SymmetricOperator& op, Index count) {
+Plan Plan::first(const SymmetricOperator& op, const EigenRequest& request) {
+  const Index count = request.count;
+  if (request.start.vectors.size() > 0) return {op, count, request.start.vectors.cols()};
   Plan plan(op, count, count <= most_pairs_for_narrow_block ? block_width : 2 * block_width);
   while (op.pass_overhead() > 0 && plan.width < widest_block) {
     const Plan wider(op, count, 2 * plan.width);
@@ -62,7 +64,7 @@ double Plan::bytes() const {
 }
 
 double krylov_cost(const SymmetricOperator& op, const EigenRequest& request) {
-  const Plan plan = Plan::first(op, request.count);
+  const Plan plan = Plan::first(op, request);
   if (!plan.fits) return infinity;
   const double vectors =
       cost::expected_products(request.count) +

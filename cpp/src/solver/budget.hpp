@@ -20,7 +20,7 @@ struct Plan {
 
   Plan(const SymmetricOperator& op, Index count, Index vectors_in_block);
   /// With the narrowest block that is worth using.
-  static Plan first(const SymmetricOperator& op, Index count);
+  static Plan first(const SymmetricOperator& op, const EigenRequest& request);
 
   [[nodiscard]] double bytes() const;
   /// With a basis of this size.
@@ -46,6 +46,8 @@ inline double digits_of(double shortfall) {
 class Forecast {
  public:
   [[nodiscard]] bool is_check_due(Index pass) const { return pass >= due_; }
+  /// What each pass has lately multiplied the errors by.
+  [[nodiscard]] double factor_per_pass() const { return std::pow(10, -std::max(0.0, rate_)); }
   /// At the rate between the last two checks.
   [[nodiscard]] double passes_left() const;
   /// One that is close to its end may go well past the budget.

@@ -30,12 +30,17 @@ double error_of_lowest(const RitzPairs& pairs) {
 
 Shortfall assess(const Lanczos& lanczos, const RitzPairs& pairs, const EigenRequest& request) {
   Shortfall shortfall;
+  const auto note_roughness = [&](Index i, double allowed) {
+    shortfall.spent_roughly = std::max(shortfall.spent_roughly, pairs.errors[i] / allowed);
+    shortfall.latest_share = std::max(shortfall.latest_share, pairs.latest[i] / allowed);
+  };
   for (Index i = 0; i < request.count; ++i) {
     const double size = std::abs(pairs.values[i]);
-    const double residual = pairs.residuals[i];
+    const double residual = pairs.residuals[i] + pairs.errors[i];
     const double floor = size <= request.zero ? request.zero : request.noise;
-    shortfall.leading =
-        std::max(shortfall.leading, ratio(residual, std::max(request.tol * size, floor)));
+    const double allowed = std::max(request.tol * size, floor);
+    shortfall.leading = std::max(shortfall.leading, ratio(residual, allowed));
+    note_roughness(i, allowed);
     if (request.tol * size > floor) {
       shortfall.residual = std::max(shortfall.residual, residual / size);
     } else {
@@ -44,13 +49,19 @@ Shortfall assess(const Lanczos& lanczos, const RitzPairs& pairs, const EigenRequ
   }
   if (!request.lowest) return shortfall;
   const LowestGoal& goal = *request.lowest;
+  const Index last = lanczos.size() - 1;
+  // The proof that nothing is negative needs exact products.
+  if (goal.only_if_negative && pairs.values[last] >= -request.zero)
+    shortfall.latest_share = infinity;
   if (goal.only_if_negative && lanczos.rules_out(pairs, -request.zero)) return shortfall;
-  const double estimate = pairs.values[lanczos.size() - 1];
+  const double estimate = pairs.values[last];
   const std::span leading(pairs.values.data(), request.count);
   const double allowed = goal.allowed_error(leading, estimate);
-  shortfall.lowest = ratio(error_of_lowest(pairs), std::max(allowed, request.noise));
+  shortfall.lowest =
+      ratio(error_of_lowest(pairs) + pairs.errors[last], std::max(allowed, request.noise));
+  note_roughness(last, std::max(allowed, request.noise));
   shortfall.needs_confirming |=
-      std::abs(estimate) <= request.zero || pairs.residuals[lanczos.size() - 1] > allowed;
+      std::abs(estimate) <= request.zero || pairs.residuals[last] > allowed;
   return shortfall;
 }
 

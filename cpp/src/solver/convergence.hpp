@@ -16,6 +16,10 @@ struct Shortfall {
   /// A residual at the noise level, or an apparent gap, can hide eigenvalues that one more pass
   /// brings out.
   bool needs_confirming = false;
+  /// The largest share of an allowed error that rough products have used up.
+  double spent_roughly = 0;
+  /// What the last block would use, if it were rough with an error of 1.
+  double latest_share = 0;
 
   [[nodiscard]] double worst() const { return std::max(leading, lowest); }
 };

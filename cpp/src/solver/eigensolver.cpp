@@ -13,7 +13,7 @@ namespace ordinate::detail {
 namespace {
 
 Index dense_vectors(const EigenRequest& request) {
-  return request.count + (request.lowest && request.lowest->with_vector ? 1 : 0);
+  return request.count + (request.lowest && request.lowest->with_vectors ? block_width : 0);
 }
 
 EigenSolution solve_dense(SymmetricOperator& op, const EigenRequest& request, Context& context) {
@@ -21,17 +21,19 @@ EigenSolution solve_dense(SymmetricOperator& op, const EigenRequest& request, Co
   PackedSymmetric matrix(n);
   op.fill(matrix, context);
   const Index expected = dense_vectors(request);
-  const DenseEigen eigen(std::move(matrix), DenseEigen::best_stages(n, expected), expected > 0,
-                         context);
+  const DenseEigen eigen(std::move(matrix), DenseEigen::best_stages(n, expected, context),
+                         expected > 0, context);
   EigenSolution solution;
   solution.values = eigen.values();
   solution.lowest = solution.values[n - 1];
   const Index count = request.choose_count ? request.choose_count(solution.values) : request.count;
   solution.vectors = Matrix(n + request.spare_rows, count);
   eigen.vectors(0, columns_as_rows(solution.vectors), context);
-  if (request.lowest && request.lowest->with_vector) {
-    solution.lowest_vector = Matrix(n, 1);
-    eigen.vectors(n - 1, columns_as_rows(solution.lowest_vector), context);
+  if (request.lowest && request.lowest->with_vectors) {
+    const Index low = std::min(n, block_width);
+    solution.low_values = solution.values.tail(low);
+    solution.low_vectors = Matrix(n, low);
+    eigen.vectors(n - low, columns_as_rows(solution.low_vectors), context);
   }
   return solution;
 }
@@ -43,7 +45,8 @@ EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context&
   if (request.solver != Solver::dense && !request.all_values && !request.choose_count) {
     const double dense = op.fill_cost() + cost::dense(op.size(), dense_vectors(request));
     const double expected = krylov_cost(op, request);
-    const bool dense_fits = fits_in_memory(DenseEigen::bytes(op.size(), dense_vectors(request)));
+    const bool dense_fits =
+        fits_in_memory(DenseEigen::bytes(op.size(), dense_vectors(request), context));
     const bool insist = request.solver == Solver::krylov || !dense_fits;
     if (expected < (insist ? infinity : dense)) {
       // Giving up before it has cost as much as the dense solver less than doubles the best time.
@@ -58,14 +61,14 @@ EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context&
       }
     }
   }
-  require_dense_memory(op.size(), dense_vectors(request));
+  require_dense_memory(op.size(), dense_vectors(request), 0, context);
   EigenSolution solution = solve_dense(op, request, context);
   solution.report.passes = passes;
   return solution;
 }
 
-void require_dense_memory(Index size, Index vectors, double extra_bytes) {
-  require_memory(DenseEigen::bytes(size, vectors) + extra_bytes, "the dense solver",
+void require_dense_memory(Index size, Index vectors, double extra_bytes, const Context& context) {
+  require_memory(DenseEigen::bytes(size, vectors, context) + extra_bytes, "the dense solver",
                  Remedy::fewer_axes);
 }
 

@@ -9,6 +9,6 @@ EigenSolution solve(SymmetricOperator& op, const EigenRequest& request, Context&
 
 /// Throws MemoryError if the dense solver cannot fit. Call it before reading the input if only that
 /// solver will do.
-void require_dense_memory(Index size, Index vectors, double extra_bytes = 0);
+void require_dense_memory(Index size, Index vectors, double extra_bytes, const Context& context);
 
 }  // namespace ordinate::detail

@@ -21,17 +21,29 @@ RowMajor product(Input a, Input b) {
 
 }  // namespace
 
-Lanczos::Lanczos(SymmetricOperator& op, Index width, Index capacity, Context& context)
+Lanczos::Lanczos(SymmetricOperator& op, Index width, Index capacity, Context& context,
+                 const Start& start)
     : op_(op),
       context_(context),
       width_(width),
       capacity_(capacity),
       basis_(workspace(op.size(), padded_stride(capacity + width))),
-      projected_(RowMajor::Zero(capacity, capacity)),
-      next_(RowMajor::Zero(op.size(), width)),
+      projected_(RowMajor::Zero(capacity, capacity + width)),
+      errors_(Array::Zero(capacity)),
+      next_(op.size(), width),
+      spare_(op.size(), width),
       carried_overlap_(RowMajor::Identity(width, width)) {
+  if (start.vectors.cols() == width) {
+    has_product_ = start.products.size() > 0;
+    for_rows_of(next_, context, [&](Index first, Index count) {
+      copy(basis_.middleRows(first, count), start.vectors.middleRows(first, count));
+      if (has_product_) next_.middleRows(first, count) = start.products.middleRows(first, count);
+    });
+    return;
+  }
+  next_.setZero();
   add_noise(1);
-  orthonormalise_next(0);
+  orthonormalise_next(0, 0);
 }
 
 void Lanczos::add_noise(double norm) {
@@ -39,16 +51,26 @@ void Lanczos::add_noise(double norm) {
   for (double& entry : array(next_.data(), next_.size())) entry += amplitude * random_.symmetric();
 }
 
-void Lanczos::extend() {
-  op_.multiply(next_, basis_.middleCols(size_, width_), context_);
-  const Index first_coupled = size_ == restarted_at_ ? 0 : size_ - width_;
+// A rough block's coupling to those before it is taken from their products, not from its own, whose
+// error would else reach the Ritz pairs with the weights of the earlier blocks.
+void Lanczos::extend(bool roughly) {
+  const Index first = size_;
+  if (roughly) {
+    op_.multiply_roughly(next_, basis_.middleCols(first, width_), context_);
+  } else {
+    if (!has_product_) op_.multiply(next_, basis_.middleCols(first, width_), context_);
+    projected_.block(0, first, first, width_).setZero();
+  }
+  has_product_ = false;
+  errors_.segment(first, width_) = roughly ? op_.rough_error() : 0;
   size_ += width_;
-  orthonormalise_next(first_coupled);
+  orthonormalise_next(first == restarted_at_ ? 0 : first - width_, roughly ? first : 0);
+  projected_.block(first, size_, width_, width_) = coupling_.transpose();
 }
 
 // Rounds of projection and of normalising along the block's own principal directions (Stathopoulos
 // and Wu 2002), until a round finds little to change. Two are enough unless the block lacks rank.
-void Lanczos::orthonormalise_next(Index first_coupled) {
+void Lanczos::orthonormalise_next(Index first_coupled, Index first_recorded) {
   auto block = basis_.middleCols(size_, width_);
   coupling_ = RowMajor::Identity(width_, width_);
   exhausted_ = false;
@@ -58,8 +80,9 @@ void Lanczos::orthonormalise_next(Index first_coupled) {
       const auto known = basis_.middleCols(first, size_ - first);
       const RowMajor along = inner_products(known, next_, context_);
       multiply(next_, Update::subtract, known, along, context_);
-      multiply(projected_.block(first, size_ - width_, size_ - first, width_), Update::add, along,
-               coupling_);
+      const Index top = std::max(first, first_recorded);
+      multiply(projected_.block(top, size_ - width_, size_ - top, width_), Update::add,
+               along.bottomRows(size_ - top), coupling_);
       if (round == 0)
         squared_norm_ = std::max(squared_norm_, along.rowwise().squaredNorm().maxCoeff());
     }
@@ -76,10 +99,12 @@ void Lanczos::orthonormalise_next(Index first_coupled) {
     }
     const Array norms = squares.max(16 * epsilon * squares[0]).sqrt();
     const RowMajor normalising = (directions.array().colwise() / norms).matrix().transpose();
-    multiply(block, Update::assign, next_, normalising, context_);
+    const bool is_last = round > 0 && squares[width_ - 1] > 0.5 && squares[0] < 2;
+    multiply(is_last ? Output(block) : Output(spare_), Update::assign, next_, normalising,
+             context_);
     coupling_ = product(RowMajor(directions.array().colwise() * norms), coupling_);
-    if (round > 0 && squares[width_ - 1] > 0.5 && squares[0] < 2) return;
-    copy(next_, block);
+    if (is_last) return;
+    next_.swap(spare_);
   }
   throw ConvergenceError("the Krylov basis could not be kept orthogonal");
 }
@@ -89,6 +114,8 @@ RitzPairs Lanczos::ritz_pairs() const {
   const RowMajor outside = product(weights.rightCols(width_), RowMajor(coupling_.transpose()));
   return {.values = std::move(values),
           .residuals = outside.rowwise().norm(),
+          .errors = weights.cwiseAbs() * errors_.head(size_).matrix(),
+          .latest = weights.rightCols(width_).cwiseAbs().rowwise().sum(),
           .weights = std::move(weights)};
 }
 
@@ -102,7 +129,7 @@ RowMajor Lanczos::combine(const RowMajor& weights) const {
 
 void Lanczos::vectors(const RitzPairs& pairs, Index first, Output out) const {
   if (out.rows == 0) return;
-  transpose(out, combine(pairs.weights.middleRows(first, out.rows)).leftCols(out.rows));
+  transpose(out, combine(pairs.weights.middleRows(first, out.rows)).leftCols(out.rows), context_);
 }
 
 void Lanczos::restart(const RitzPairs& pairs, Index top, Index bottom, double watched) {
@@ -117,7 +144,12 @@ void Lanczos::restart(const RitzPairs& pairs, Index top, Index bottom, double wa
     rows.leftCols(kept) = product(rows.leftCols(size_), weights);
     copy(rows.middleCols(kept, width_), rows.middleCols(size_, width_));
   });
+  const RowMajor with_next =
+      product(weights.transpose(), projected_.block(0, size_, size_, width_));
   projected_.setZero();
+  projected_.block(0, kept, kept, width_) = with_next;
+  errors_.head(top) = pairs.errors.head(top);
+  errors_.segment(top, bottom) = pairs.errors.tail(bottom);
   projected_.diagonal().head(top) = pairs.values.head(top);
   projected_.diagonal().segment(top, bottom) = pairs.values.tail(bottom);
   size_ = restarted_at_ = kept;

@@ -25,6 +25,11 @@ class SymmetricOperator {
 
   /// y = A x, for a block that is a whole number of cache lines wide.
   virtual void multiply(Output y, Input x, Context& context) = 0;
+  /// A bound on the error of `multiply_roughly` with a unit vector, or infinity if there is none.
+  [[nodiscard]] virtual double rough_error() const { return infinity; }
+  /// A faster product.
+  virtual void multiply_roughly(Output y, Input x, Context& context) { multiply(y, x, context); }
+
   /// Writes the upper triangle for the dense solver.
   virtual void fill(PackedSymmetric& matrix, Context& context) = 0;
 
@@ -46,7 +51,14 @@ struct LowestGoal {
   bool only_if_negative = false;
   /// It is wanted accurately, which takes more passes than the leading pairs do.
   bool is_slow = false;
-  bool with_vector = false;
+  /// Also returns the lowest block of pairs, of which only the last is sure to be accurate.
+  bool with_vectors = false;
+};
+
+/// The first block of a Krylov iteration.
+struct Start {
+  RowMajor vectors;     ///< Orthonormal, with a random part. Empty for a random block.
+  RowMajor products{};  ///< Empty if they are not known.
 };
 
 struct EigenRequest {
@@ -62,13 +74,15 @@ struct EigenRequest {
   double zero = 0;   ///< Eigenvalues up to this magnitude count as 0.
   /// Rows to leave unset below each eigenvector, for the caller to fill.
   Index spare_rows = 0;
+  Start start{};
 };
 
 struct EigenSolution {
   Array values;  ///< Descending: all of them from the dense solver, else those of the vectors.
   Matrix vectors;
   double lowest = 0;
-  Matrix lowest_vector;
+  Array low_values;  ///< Descending, with `with_vectors`.
+  Matrix low_vectors;
   SolverReport report;
 };
 

@@ -46,11 +46,22 @@ void Context::parallel_for(Index count, Index threads, FunctionRef<void(Index)> 
   const auto take_tasks = [&] {
     for (Index i = next++; i < count && !stopping_; i = next++) task(i);
   };
-  run_with_helpers(
-      static_cast<int>(threads - 1), [&] { keeping_first_failure(take_tasks); },
-      [&] {
-        if (!stopping_) keeping_first_failure([&] { checkpoint(); });
-      });
+  const auto work = [&] { keeping_first_failure(take_tasks); };
+  const auto while_waiting = [&] {
+    if (!stopping_) keeping_first_failure([&] { checkpoint(); });
+  };
+  if (is_sharing_.exchange(true)) {
+    work();
+  } else {
+    if (execution_.executor) {
+      execution_.executor(static_cast<int>(threads - 1), std::cref(work));
+    } else {
+      if (processors_ == 0) processors_ = threads > 2 ? available_processors() : 0;
+      const Index helpers = std::min<Index>(threads, std::max(2, processors_)) - 1;
+      run_with_helpers(static_cast<int>(helpers), work, while_waiting);
+    }
+    is_sharing_ = false;
+  }
   if (!stopping_) return;
   // Loops may be nested, and the outermost is the caller's.
   if (std::this_thread::get_id() != caller_) throw Cancelled();

@@ -21,6 +21,8 @@ class Context {
  public:
   explicit Context(const Execution& execution);
 
+  [[nodiscard]] const Execution& execution() const { return execution_; }
+
   /// How many threads are worth using for about this many multiply-adds.
   [[nodiscard]] Index threads_for(double operations) const;
 
@@ -43,8 +45,10 @@ class Context {
 
   const Execution& execution_;
   mutable std::atomic<int> threads_;  // 0 until needed: a small call does not ask the system.
+  int processors_ = 0;                // Likewise.
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point next_poll_{};
+  std::atomic<bool> is_sharing_{false};  // A loop within another stays on its thread.
   std::atomic<bool> stopping_{false};
   std::mutex failure_mutex_;
   std::exception_ptr failure_;  // What stopped the call.

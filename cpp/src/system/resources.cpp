@@ -91,6 +91,10 @@ int default_threads() {
     const long count = std::strtol(text, nullptr, 10);
     if (count > 0) return static_cast<int>(std::min<long>(count, std::numeric_limits<int>::max()));
   }
+  return available_processors();
+}
+
+int available_processors() {
   // Not a guarded static: a child forked while another thread held the guard would wait for ever.
   static constinit std::atomic<double> quota{0};
   if (quota == 0) quota = std::ceil(cgroup_limit("cpu", processors_of_group));

@@ -5,7 +5,9 @@
 // What the operating system lets this process use.
 namespace ordinate::detail {
 
-/// OMP_NUM_THREADS if set, else the processors left by the affinity mask and a container's quota.
+/// Those left by the affinity mask and a container's quota.
+int available_processors();
+/// OMP_NUM_THREADS if set, else those.
 int default_threads();
 
 /// Judged against physical memory, or the limit of a container, job or `ulimit` if that is lower.

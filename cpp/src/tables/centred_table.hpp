@@ -2,8 +2,9 @@
 
 #include <optional>
 
-#include "kernels/arrays.hpp"
+#include "kernels/cross_products.hpp"
 #include "ordinate/pca.hpp"
+#include "solver/cost_model.hpp"
 #include "system/context.hpp"
 
 namespace ordinate::detail {
@@ -70,19 +71,26 @@ class CentredTable {
   [[nodiscard]] virtual std::optional<Index> sparse_entries() const = 0;
   /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
   [[nodiscard]] virtual double pass_overhead() const = 0;
+  /// What `cross_products` costs, likewise.
+  [[nodiscard]] virtual double forming_cost() const {
+    return cost::forming(cells(), short_side() / (allows_floats ? 2 : 1));
+  }
+
   /// Three rows of X.
   [[nodiscard]] virtual RowMajor sample() const = 0;
 
   /// Z^T W Z of a tall, dense table can share this pass: it goes to `products` unless that is null.
-  virtual Moments moments(RowMajor* products, Context& context) const = 0;
+  virtual Moments moments(CrossProducts* products, Context& context) const = 0;
   /// The matrix that `multiply_twice` applies, in padded rows, once the orthonormal columns of
   /// `deflated` have been taken out of the table.
-  virtual RowMajor cross_products(const RowMajor& deflated, Context& context) const = 0;
+  virtual CrossProducts cross_products(const RowMajor& deflated, Context& context) const = 0;
   /// y = Z^T W Z x if the table is tall, else W^1/2 Z Z^T W^1/2 x.
   virtual void multiply_twice(Input x, Output y, Context& context) const = 0;
   /// Writes the first columns of Z x to `out`, which is contiguous either way. If `squared_norms`
   /// is not null, it takes each row's sum of squares.
   virtual void multiply_rows(Input x, Output out, double* squared_norms,
+                             Context& context) const = 0;
+  virtual void multiply_rows(Input x, FloatOutput out, double* squared_norms,
                              Context& context) const = 0;
   /// out = Z^T x, for a table that is sparse or not tall.
   virtual void multiply_columns(Input x, Output out, Context& context) const = 0;
@@ -111,9 +119,10 @@ class CentredTable {
 
   ElementType type;
   bool fills_missing;
-  Array centre;        ///< Padded with zeros.
-  Array factor;        ///< Likewise.
-  Array root_weights;  ///< Of weights whose mean is 1. Empty if they are equal.
+  bool allows_floats = false;  ///< For its cross products.
+  Array centre;                ///< Padded with zeros.
+  Array factor;                ///< Likewise.
+  Array root_weights;          ///< Of weights whose mean is 1. Empty if they are equal.
 
  private:
   Index rows_;

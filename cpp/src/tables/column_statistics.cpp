@@ -3,6 +3,8 @@
 
 #include "tables/column_statistics.hpp"
 
+#include <atomic>
+
 #include "tables/precision.hpp"
 
 namespace ordinate::detail {
@@ -33,44 +35,57 @@ ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
 
   Array offsets = Array::Zero(p);
   Array inverse_spreads = Array::Zero(p);
-  bool accurate = false;
+  std::atomic<bool> accurate{false};
   for (int pass = 0; pass < max_passes && !accurate; ++pass) {
     const Moments moments =
         table.moments(with_correlations ? &result.correlations : nullptr, context);
     if (!moments.sums.head(p).isFinite().all()) table.name_first_fault(context);
     result.missing = moments.missing;
     accurate = true;
-    for (Index j = 0; j < p; ++j) {
+    const auto settle = [&](Index j) {
       const double range = moments.highest[j] - moments.lowest[j];
-      if (range < 0) {
-        result.empty_column = result.empty_column.value_or(j);
-        continue;
-      }
+      if (range < 0) return true;
       if (precision.is_constant(j, moments.lowest[j], moments.highest[j])) {
         table.centre[j] = moments.lowest[j] + range / 2;
-        continue;
+        return true;
       }
       const double factor = table.factor[j];
       const double offset = moments.sums[j] / (n - moments.missing[j]);
       const double moved = offset * moments.sums[j];
       const double squares = moments.squares[j] - moved;
-      accurate &= range * factor > 1e-100 && range * factor < 1e100 && moved <= 64 * squares;
+      bool is_sound = range * factor > 1e-100 && range * factor < 1e100 && moved <= 64 * squares;
       // Products take a missing value for the centre, which must then be the mean already.
-      accurate &= !with_correlations || moments.missing[j] == 0 || pass > 0;
+      is_sound &= !with_correlations || moments.missing[j] == 0 || pass > 0;
       table.centre[j] += offset / factor;
       table.factor[j] = 1 / power_of_two_above(range);
       result.spread[j] = std::sqrt(squares) / factor;
       offsets[j] = offset;
       inverse_spreads[j] = 1 / std::sqrt(squares);
+      return is_sound;
+    };
+    context.for_pieces(p, 1024, 200, [&](Index first, Index count) {
+      for (Index j = first; j < first + count; ++j) {
+        if (!settle(j)) accurate = false;
+      }
+    });
+    for (Index j = p - 1; j >= 0; --j) {
+      if (moments.highest[j] < moments.lowest[j]) result.empty_column = j;
     }
   }
   if (!result.spread.isFinite().all()) table.name_first_fault(context);
 
-  for (Index i = 0; i < result.correlations.rows(); ++i) {
-    auto row = array(&result.correlations(i, 0), p);
-    const Array scales = inverse_spreads[i] * inverse_spreads;
-    row = (scales > 0).select((row - n * offsets[i] * offsets) * scales, 0.0);
-  }
+  // The products' errors are in proportion to the squares about the guess.
+  result.correlations.error *= 1 + n * (offsets * inverse_spreads).square().mean();
+  RowMajor& products = result.correlations.values;
+  context.for_pieces(products.rows(), 32, 10 * static_cast<double>(p), [&](Index top, Index count) {
+    for (Index i = top; i < top + count; ++i) {
+      double* row = &products(i, 0);
+      for (Index j = 0; j < p; ++j) {
+        const double scale = inverse_spreads[i] * inverse_spreads[j];
+        row[j] = scale > 0 ? (row[j] - n * offsets[i] * offsets[j]) * scale : 0;
+      }
+    }
+  });
   return result;
 }
 

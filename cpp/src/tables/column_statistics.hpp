@@ -12,7 +12,7 @@ struct ColumnStatistics {
   /// The first such column.
   std::optional<Index> empty_column;
   /// If asked for: the correlations, with 0 for a constant column, in padded rows.
-  RowMajor correlations;
+  CrossProducts correlations;
 };
 
 /// Checks the values and sets the table's centre to the weighted means, usually in one pass. The

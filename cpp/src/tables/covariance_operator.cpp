@@ -7,10 +7,6 @@
 namespace ordinate::detail {
 namespace {
 
-double forming_cost(const CentredTable& table) {
-  return cost::forming(table.cells(), table.short_side());
-}
-
 double passing_cost(const CentredTable& table) {
   const std::optional<Index> entries = table.sparse_entries();
   return entries ? cost::sparse_table_product(*entries, table.long_side())
@@ -23,14 +19,15 @@ double formed_bytes(const CentredTable& table) {
 
 }  // namespace
 
-CovarianceOperator::CovarianceOperator(const CentredTable& table, RowMajor formed, Index axes)
-    : table_(table),
-      forms_(is_worth_forming(table, cost::expected_products(axes))),
-      formed_(std::move(formed)) {}
+CovarianceOperator::CovarianceOperator(CentredTable& table, CrossProducts formed, Index axes)
+    : table_(table), forms_(is_worth_forming(table, cost::expected_products(axes))) {
+  adopt(std::move(formed));
+}
 
 bool CovarianceOperator::is_worth_forming(const CentredTable& table, double products) {
-  const double saved = products * (passing_cost(table) + table.pass_overhead() / (2 * block_width));
-  return forming_cost(table) < saved && fits_in_memory(2 * formed_bytes(table));
+  const double saved = products * (passing_cost(table) - cost::square_product(table.short_side()) +
+                                   table.pass_overhead() / (2 * block_width));
+  return table.forming_cost() < saved && fits_in_memory(2 * formed_bytes(table));
 }
 
 double CovarianceOperator::multiply_cost() const {
@@ -44,7 +41,7 @@ double CovarianceOperator::pass_overhead() const {
 // Forming that either solver would do does not count against the dense one.
 double CovarianceOperator::fill_cost() const {
   const bool shared = forms_ || formed_.size() > 0;
-  return SymmetricOperator::fill_cost() + (shared ? 0 : forming_cost(table_));
+  return SymmetricOperator::fill_cost() + (shared ? 0 : table_.forming_cost());
 }
 
 // The products are the same either way, so an iteration can change over part way. Its forecast
@@ -64,7 +61,9 @@ void CovarianceOperator::multiply(Output y, Input x, Context& context) {
 
 void CovarianceOperator::fill(PackedSymmetric& matrix, Context& context) {
   if (formed_.size() == 0) form(context);
-  matrix.write_upper(0, 0, formed_);
+  context.for_pieces(size(), 32, 10 * static_cast<double>(size()), [&](Index top, Index count) {
+    matrix.write_upper(top, 0, formed_.middleRows(top, count));
+  });
   formed_ = RowMajor();
 }
 
@@ -91,7 +90,27 @@ void CovarianceOperator::project_out(Output block, Context& context) const {
 
 void CovarianceOperator::form(Context& context) {
   require_memory(1.5 * formed_bytes(table_), "the covariance matrix", Remedy::fewer_axes);
-  formed_ = table_.cross_products(deflated_, context);
+  while (formed_.size() == 0) adopt(table_.cross_products(deflated_, context));
+}
+
+// With errors E = D G D, where D^2 is the diagonal and G is like a random matrix, an eigenvalue
+// moves by v^T E v, which is at most |G| |D v|^2.
+void CovarianceOperator::adopt(CrossProducts products) {
+  if (!(products.error < 100 * float_epsilon)) {
+    table_.allows_floats = false;
+    return;
+  }
+  formed_ = std::move(products.values);
+  if (products.error == 0) return;
+  error_weights_ = products.error * std::sqrt(static_cast<double>(size())) * formed_.diagonal();
+}
+
+Array CovarianceOperator::float_errors(const RowMajor& vectors) const {
+  Array errors = Array::Zero(vectors.cols());
+  for (Index i = 0; i < error_weights_.size(); ++i) {
+    errors += error_weights_[i] * vectors.row(i).array().square().transpose();
+  }
+  return errors;
 }
 
 }  // namespace ordinate::detail

@@ -9,8 +9,8 @@ namespace ordinate::detail {
 /// matrix of a wide one. They are formed only where that is cheaper than passing over the table.
 class CovarianceOperator final : public SymmetricOperator {
  public:
-  /// `formed` is the matrix in padded rows, or empty.
-  CovarianceOperator(const CentredTable& table, RowMajor formed, Index axes);
+  /// `formed` may be empty.
+  CovarianceOperator(CentredTable& table, CrossProducts formed, Index axes);
 
   /// Whether forming the matrix costs less than multiplying this many vectors through the table.
   static bool is_worth_forming(const CentredTable& table, double products);
@@ -25,17 +25,22 @@ class CovarianceOperator final : public SymmetricOperator {
 
   /// Multiplies through the table, so that the error is that of the table and not of its square.
   void multiply_through_table(Output y, Input x, Context& context) const;
+  /// How far products in floats can have moved the eigenvalue of each of these columns.
+  [[nodiscard]] Array float_errors(const RowMajor& vectors) const;
+
   /// From now on, the table is what is left once these padded orthonormal columns are taken out.
   void deflate(RowMajor directions);
 
  private:
   void form(Context& context);
+  void adopt(CrossProducts products);
   void project_out(Output block, Context& context) const;
 
-  const CentredTable& table_;
+  CentredTable& table_;
   bool forms_;
   RowMajor formed_;
   RowMajor deflated_;
+  Array error_weights_;  // Empty unless the matrix was formed in floats.
 };
 
 }  // namespace ordinate::detail

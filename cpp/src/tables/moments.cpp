@@ -92,14 +92,14 @@ Tally dense_moments(const Standardised& table, Context& context) {
   return std::move(table.is_tall() ? summed : shared);
 }
 
-Tally moments_with_products(const Standardised& table, RowMajor& products, Context& context) {
+Tally moments_with_products(const Standardised& table, CrossProducts& products, Context& context) {
   const Index parts = cross_product_parts(table.rows(), table.cols(), context);
   std::vector<Tally> moments(parts, Tally(table.cols()));
   const auto read = [&](Index part, const Output& strip, Index row) {
     moments[part].read_and_add(table, strip, row, 0);
     return table.reader.after(strip, row, 0, true);
   };
-  products = cross_products(table.rows(), table.cols(), read, context);
+  products = cross_products(table.rows(), table.cols(), read, table.allows_floats, context);
   return sum_in_order(std::move(moments));
 }
 
@@ -115,36 +115,44 @@ struct SparseTally : Tally {
 
 SparseTally sparse_moments(const Standardised& table, const SparseSlices& slices,
                            Context& context) {
-  const Index parts = context.threads_for(40 * static_cast<double>(slices.entries()));
+  constexpr double entry_cost = 60;
+  // Slices that are columns have their own sums, and can all share one tally.
+  const SparseSlices::Grid grid = slices.are_rows()
+                                      ? slices.by_indices(entry_cost, 7 * sizeof(double), context)
+                                      : slices.by_slices(entry_cost, context);
   Stage stage(context, "centring");
-  SparseTally all = reduce(parts, context, [&](Index part) {
-    SparseTally own(table.cols());
-    slices.for_slices(part, parts, context, [&](Index i) {
-      slices.for_runs(i, 0, slices.length(), [&](const auto* indices, double* values, Index count) {
-        for (Index k = 0; k < count; ++k) {
-          const Index col = slices.are_rows() ? indices[k] : i;
-          const double root = table.root_weight(slices.are_rows() ? i : indices[k]);
-          own.add(table, col, values[k], root * root);
-          own.stored.col(col) += Eigen::Array2d(root * root, root > 0 ? 1 : 0);
-        }
-      });
-    });
-    return own;
+  std::vector<SparseTally> tallies(slices.are_rows() ? grid.groups : 1);
+  context.parallel_for(std::ssize(tallies),
+                       [&](Index i) { tallies[i] = SparseTally(table.cols()); });
+  slices.for_cells(grid, context, [&](const SparseSlices::Cell& cell) {
+    SparseTally& own = tallies[slices.are_rows() ? cell.group : 0];
+    slices.for_each(cell, &context,
+                    [&](Index i, const auto* at, const double* values, Index count) {
+                      for (Index k = 0; k < count; ++k) {
+                        const Index col = slices.are_rows() ? at[k] : i;
+                        const double root = table.root_weight(slices.are_rows() ? i : at[k]);
+                        own.add(table, col, values[k], root * root);
+                        own.stored.col(col) += Eigen::Array2d(root * root, root > 0 ? 1 : 0);
+                      }
+                    });
   });
+  SparseTally all = sum_in_order(std::move(tallies));
   stage.finish();
   const auto n = static_cast<double>(table.rows());
   const double weighted_rows = n - static_cast<double>((table.root_weights == 0).count());
   const double weight = table.root_weights.size() > 0 ? table.root_weights.square().sum() : n;
-  for (Index j = 0; j < table.cols(); ++j) {
-    if (all.stored(1, j) < weighted_rows)
-      all.add(table, j, 0, std::max(weight - all.stored(0, j), epsilon));
-  }
+  context.for_pieces(table.cols(), 4096, entry_cost, [&](Index first, Index count) {
+    for (Index j = first; j < first + count; ++j) {
+      if (all.stored(1, j) < weighted_rows)
+        all.add(table, j, 0, std::max(weight - all.stored(0, j), epsilon));
+    }
+  });
   return all;
 }
 
 }  // namespace
 
-Moments Standardised::moments(RowMajor* products, Context& context) const {
+Moments Standardised::moments(CrossProducts* products, Context& context) const {
   if (products != nullptr) return moments_with_products(*this, *products, context);
   if (reader.sparse() != nullptr) return sparse_moments(*this, *reader.sparse(), context);
   return dense_moments(*this, context);

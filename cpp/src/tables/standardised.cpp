@@ -37,6 +37,15 @@ std::optional<Index> Standardised::sparse_entries() const {
   return reader.sparse() == nullptr ? std::nullopt : std::optional(reader.sparse()->entries());
 }
 
+double Standardised::forming_cost() const {
+  const SparseSlices* slices = reader.sparse();
+  const double dense = CentredTable::forming_cost();
+  if (slices == nullptr || slices->are_rows() != is_tall()) return dense;
+  return std::min(dense, cost::sparse_forming(slices->pairs(), long_side(), short_side()));
+}
+
+bool Standardised::forms_sparsely() const { return forming_cost() < CentredTable::forming_cost(); }
+
 RowMajor Standardised::sample() const {
   RowMajor values(3, cols());
   for (Index i = 0; i < 3; ++i) reader.read(values.middleRows(i, 1), sampled_row(i, rows()), 0);
@@ -61,6 +70,13 @@ void Standardised::read_weighted(const Output& to, Index row, Index col) const {
 Index Standardised::parts(double operations_each, const Context& context) const {
   return std::min(context.threads_for(cells() * (operations_each + 10)),
                   1 + long_side() / pad_width);
+}
+
+Index Standardised::free_parts(double operations_each, const Context& context) const {
+  const Index threads = parts(operations_each, context);
+  return threads == 1 || !reader.is_in_memory()
+             ? threads
+             : threads * std::clamp<Index>(long_side() / (4096 * threads), 1, 8);
 }
 
 void Standardised::for_each_strip(Index part, Index parts, Index vectors, Stage& stage,

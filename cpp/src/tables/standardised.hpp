@@ -17,14 +17,19 @@ struct Standardised final : CentredTable {
   [[nodiscard]] double pass_overhead() const override {
     return cost::reading(reader.streamed_bytes());
   }
+  [[nodiscard]] double forming_cost() const override;
+  /// Whether its cross products come faster from the pairs of entries than from dense strips.
+  [[nodiscard]] bool forms_sparsely() const;
   [[nodiscard]] RowMajor sample() const override;
   void check_cells(Context& context) const override;
   // In moments.cpp.
-  Moments moments(RowMajor* products, Context& context) const override;
+  Moments moments(CrossProducts* products, Context& context) const override;
   // In table_products.cpp.
-  RowMajor cross_products(const RowMajor& deflated, Context& context) const override;
+  CrossProducts cross_products(const RowMajor& deflated, Context& context) const override;
   void multiply_twice(Input x, Output y, Context& context) const override;
   void multiply_rows(Input x, Output out, double* squared_norms, Context& context) const override;
+  void multiply_rows(Input x, FloatOutput out, double* squared_norms,
+                     Context& context) const override;
   void multiply_columns(Input x, Output out, Context& context) const override;
   /// Gives rows [first, first + count) of another table, in place or in the scratch.
   using OtherRows = FunctionRef<Input(Index first, Index count, RowMajor& scratch)>;
@@ -47,6 +52,9 @@ struct Standardised final : CentredTable {
 
   /// How many parts to cut a pass into, given the multiply-adds for one cell.
   [[nodiscard]] Index parts(double operations_each, const Context& context) const;
+  /// The same for a pass that sums nothing: several for each thread, so that a slow core takes
+  /// fewer.
+  [[nodiscard]] Index free_parts(double operations_each, const Context& context) const;
   /// Calls visit(scratch, row, col) for each strip of one part. A strip spans the short side, and
   /// is deeper if it will be multiplied by more `vectors`.
   void for_each_strip(Index part, Index parts, Index vectors, Stage& stage,

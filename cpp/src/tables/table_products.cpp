@@ -10,18 +10,6 @@
 namespace ordinate::detail {
 namespace {
 
-// Copies as many of the block's columns as `out` has. One of the two has contiguous rows.
-void deliver(const Output& out, const Input& block) {
-  const Input wanted = block.block(0, 0, out.rows, out.cols);
-  if (wanted.col_stride != 1) {
-    transpose(out, wanted.transposed());
-  } else if (out.col_stride == 1) {
-    copy(out, wanted);
-  } else {
-    transpose(out.transposed(), wanted);
-  }
-}
-
 void add_squared_norms(const Input& strip, double* norms) {
   Index i = 0;
   for (; i + lanes <= strip.rows; i += lanes) {
@@ -39,30 +27,46 @@ void add_squared_norms(const Input& strip, double* norms) {
 }
 
 // The top of `scratch`, which grows to hold it.
-Output room(RowMajor& scratch, Index rows, Index cols) {
+template <class T>
+Strided<T> room(RowMajorOf<T>& scratch, Index rows, Index cols) {
   if (scratch.rows() < rows) resize(scratch, rows, cols);
   return scratch.topRows(rows);
 }
 
-// Each strip of the long side gives its own rows of the result.
-void multiply_strips(const Standardised& table, const Input& x, const Output& out,
+// Each strip of the long side gives its own rows of the result. Floats serve for a result in
+// floats, if it is wide enough to fill their packets.
+template <class T>
+void multiply_strips(const Standardised& table, const Input& x, const Strided<T>& out,
                      double* squared_norms, Context& context) {
-  const Index parts = table.parts(static_cast<double>(x.cols), context);
+  const bool in_floats = std::same_as<T, float> && table.is_tall() && x.cols > lanes;
+  const Index width = in_floats ? padded_for<float>(x.cols) : x.cols;
+  RowMajorOf<float> float_x = RowMajorOf<float>::Zero(in_floats ? x.rows : 0, width);
+  if (in_floats) copy(FloatOutput(float_x), x);
+  const Index parts = table.free_parts(static_cast<double>(x.cols), context);
   Stage stage(context, "projecting", static_cast<double>(table.long_side()));
-  context.parallel_for(parts, [&](Index part) {
+  context.parallel_for(parts, table.parts(static_cast<double>(x.cols), context), [&](Index part) {
     RowMajor scratch;
-    table.for_each_strip(part, parts, x.cols, stage,
-                         [&](const Output& strip, Index row, Index col) {
-                           table.read(strip, row, col);
-                           const Input lengthwise = table.is_tall() ? strip : strip.transposed();
-                           const Output product = room(scratch, lengthwise.rows, x.cols);
-                           Prefetcher next = table.after(strip, row, col);
-                           multiply(product, Update::assign, lengthwise, x, next, 1);
-                           deliver(out.middle_rows(row + col, product.rows), product);
-                           if (squared_norms == nullptr) return;
-                           std::fill_n(squared_norms + row, strip.rows, 0.0);
-                           add_squared_norms(strip, squared_norms + row);
-                         });
+    RowMajorOf<float> rounded;
+    const auto project = [&](const Output& strip, Index row, Index col) {
+      table.read(strip, row, col);
+      if (squared_norms != nullptr) {
+        std::fill_n(squared_norms + row, strip.rows, 0.0);
+        add_squared_norms(strip, squared_norms + row);
+      }
+      const Input lengthwise = table.is_tall() ? strip : strip.transposed();
+      const Output product = room(scratch, lengthwise.rows, width);
+      Prefetcher next = table.after(strip, row, col);
+      if (in_floats) {
+        const FloatOutput floats = room(rounded, strip.rows, padded_stride<float>(strip.cols));
+        copy(floats, strip.block(0, 0, strip.rows, padded(strip.cols)));
+        multiply(product, Update::assign, floats.block(0, 0, strip.rows, strip.cols), float_x, next,
+                 1);
+      } else {
+        multiply(product, Update::assign, lengthwise, x, next, 1);
+      }
+      deliver(out.middle_rows(row + col, product.rows), product);
+    };
+    table.for_each_strip(part, parts, x.cols, stage, project);
   });
   stage.finish();
 }
@@ -84,11 +88,35 @@ RowMajor sum_over_strips(const Standardised& table, Index rows, Index cols, Cont
   return total;
 }
 
-// A sparse table takes one narrow block of vectors at a time.
-void by_blocks(const Input& x, const Output& out, FunctionRef<RowMajor(Input)> product) {
-  for (Index col = 0; col < out.cols; col += block_width) {
-    deliver(out.block(0, col, out.rows, std::min(block_width, out.cols - col)),
-            product(x.block(0, col, x.rows, block_width)));
+template <class T>
+void deliver_at(const Strided<T>& out, Index row, Index col, const Input& block) {
+  if (col >= out.cols) return;
+  deliver(out.block(row, col, block.rows, std::min(block.cols, out.cols - col)), block);
+}
+
+template <class T>
+void multiply_rows_of(const Standardised& table, const Input& x, const Strided<T>& out,
+                      double* squared_norms, Context& context) {
+  if (table.reader.sparse() != nullptr) {
+    const SparseProducts sparse(table, context);
+    sparse.rows(
+        x, [&](Index row, Index col, const Input& block) { deliver_at(out, row, col, block); });
+    if (squared_norms != nullptr) sparse.squared_norms(squared_norms);
+  } else if (table.is_tall()) {
+    multiply_strips(table, x, out, squared_norms, context);
+  } else {
+    // The last rows of the sums hold the squared norms.
+    const Index n = table.rows();
+    const auto add = [&](RowMajor& sums, const Output& strip, Index row, Index col,
+                         RowMajor& /*scratch*/) {
+      table.read(strip, row, col);
+      Prefetcher next = table.after(strip, row, col);
+      multiply(sums.topRows(n), Update::add, strip, x.middle_rows(col, strip.cols), next, 1);
+      add_squared_norms(strip, &sums(n, 0));
+    };
+    const RowMajor sums = sum_over_strips(table, n + 1 + n / x.cols, x.cols, context, add);
+    deliver(out, sums);
+    if (squared_norms != nullptr) std::copy_n(&sums(n, 0), n, squared_norms);
   }
 }
 
@@ -96,26 +124,12 @@ void by_blocks(const Input& x, const Output& out, FunctionRef<RowMajor(Input)> p
 
 void Standardised::multiply_rows(Input x, Output out, double* squared_norms,
                                  Context& context) const {
-  if (reader.sparse() != nullptr) {
-    const SparseProducts sparse(*this, context);
-    by_blocks(x, out, [&](Input block) { return sparse.rows(block); });
-    if (squared_norms != nullptr) sparse.squared_norms(squared_norms);
-  } else if (is_tall()) {
-    multiply_strips(*this, x, out, squared_norms, context);
-  } else {
-    // The last rows of the sums hold the squared norms.
-    const Index n = rows();
-    const auto add = [&](RowMajor& sums, const Output& strip, Index row, Index col,
-                         RowMajor& /*scratch*/) {
-      read(strip, row, col);
-      Prefetcher next = after(strip, row, col);
-      multiply(sums.topRows(n), Update::add, strip, x.middle_rows(col, strip.cols), next, 1);
-      add_squared_norms(strip, &sums(n, 0));
-    };
-    const RowMajor sums = sum_over_strips(*this, n + 1 + n / x.cols, x.cols, context, add);
-    deliver(out, sums);
-    if (squared_norms != nullptr) std::copy_n(&sums(n, 0), n, squared_norms);
-  }
+  multiply_rows_of(*this, x, out, squared_norms, context);
+}
+
+void Standardised::multiply_rows(Input x, FloatOutput out, double* squared_norms,
+                                 Context& context) const {
+  multiply_rows_of(*this, x, out, squared_norms, context);
 }
 
 void Standardised::multiply_columns(Input x, Output out, Context& context) const {
@@ -123,8 +137,9 @@ void Standardised::multiply_columns(Input x, Output out, Context& context) const
     multiply_strips(*this, x, out, nullptr, context);
     return;
   }
-  const SparseProducts sparse(*this, context);
-  by_blocks(x, out, [&](Input block) { return sparse.columns(block); });
+  SparseProducts(*this, context).columns(x, [&](Index row, Index col, const Input& block) {
+    deliver_at(out, row, col, block);
+  });
 }
 
 RowMajor Standardised::products_with(Index count, OtherRows other, Context& context) const {
@@ -140,7 +155,7 @@ RowMajor Standardised::products_with(Index count, OtherRows other, Context& cont
   }
   RowMajor scratch;
   RowMajor x = RowMajor::Zero(rows(), padded(count));
-  deliver(x.leftCols(count), other(0, rows(), scratch));
+  deliver<double>(x.leftCols(count), other(0, rows(), scratch));
   RowMajor product = RowMajor::Zero(count, padded(cols()));
   multiply_columns(x, product.leftCols(cols()).transpose(), context);
   return product;
@@ -148,8 +163,7 @@ RowMajor Standardised::products_with(Index count, OtherRows other, Context& cont
 
 void Standardised::multiply_twice(Input x, Output y, Context& context) const {
   if (reader.sparse() != nullptr) {
-    const SparseProducts sparse(*this, context);
-    by_blocks(x, y, [&](Input block) { return sparse.twice(block); });
+    SparseProducts(*this, context).twice(x, y);
     return;
   }
   const auto add = [&](RowMajor& sums, const Output& strip, Index row, Index col,
@@ -164,7 +178,10 @@ void Standardised::multiply_twice(Input x, Output y, Context& context) const {
   copy(y, sum_over_strips(*this, x.rows, x.cols, context, add));
 }
 
-RowMajor Standardised::cross_products(const RowMajor& deflated, Context& context) const {
+CrossProducts Standardised::cross_products(const RowMajor& deflated, Context& context) const {
+  if (deflated.size() == 0 && forms_sparsely()) {
+    return {SparseProducts(*this, context).cross_products()};
+  }
   RowMajor directions = RowMajor::Zero(deflated.cols(), padded_stride(short_side()));
   transpose(directions, deflated);
   std::vector<RowMajor> scratch(cross_product_parts(long_side(), short_side(), context));
@@ -186,7 +203,7 @@ RowMajor Standardised::cross_products(const RowMajor& deflated, Context& context
              directions.leftCols(padded(short_side())));
     return next;
   };
-  return detail::cross_products(long_side(), short_side(), read_strip, context);
+  return detail::cross_products(long_side(), short_side(), read_strip, allows_floats, context);
 }
 
 }  // namespace ordinate::detail

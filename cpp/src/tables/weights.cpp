@@ -16,6 +16,10 @@ Index count_groups(std::span<const Index> groups, Index rows) {
   return count;
 }
 
+void check_ddof(int ddof) {
+  if (ddof != 0 && ddof != 1) refuse("ddof must be 0 or 1, got ", ddof);
+}
+
 void check_weights(std::span<const double> weights, const char* name, Index count) {
   if (weights.empty()) return;
   if (std::ssize(weights) != count)

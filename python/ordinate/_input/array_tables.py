@@ -37,6 +37,9 @@ class ArrayTable(Table):
     def is_quantity(self, column: int) -> bool:
         return self._holds_quantities(column) if self._is_mixed else self._values.dtype != bool
 
+    def is_boolean(self, column: int) -> bool:
+        return self._values.dtype.kind == "b"
+
 
 class ColumnsTable(ArrayTable):
     """From a mapping of names to columns."""
@@ -95,4 +98,7 @@ class SparseTable(Table):
         return none_for_nan(self._values[:, [column]].toarray().ravel().tolist())
 
     def is_quantity(self, column: int) -> bool:
-        return bool(self._values.dtype != bool)
+        return not self.is_boolean(column)
+
+    def is_boolean(self, column: int) -> bool:
+        return bool(self._values.dtype.kind == "b")

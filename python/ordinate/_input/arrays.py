@@ -11,6 +11,7 @@ Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
 
 _READ_IN_PLACE = frozenset("dfbhilqBHILQ?")
+_FLOAT_TYPES = {np.dtype(np.float64), np.dtype(np.float32)}
 
 
 def numeric_array(data: object, name: str) -> Array:
@@ -61,6 +62,16 @@ def vector(data: object, name: str, length: int) -> Floats:
     if array.shape != (length,):
         raise ValueError(f"{name} must have {length} entries, got shape {array.shape}")
     return np.require(array, np.float64, ["C", "A"])
+
+
+def float_type(dtype: Any, out: Any = None) -> "np.dtype[Any]":
+    """That of `out` if it is given, else `dtype`: float64 or float32."""
+    if out is not None and not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be an array, got {type(out).__name__}")
+    chosen: np.dtype[Any] = np.dtype(dtype) if out is None else out.dtype
+    if chosen not in _FLOAT_TYPES:
+        raise ValueError(f"dtype must be float64 or float32, got {chosen}")
+    return chosen
 
 
 def check_out(out: Any, shape: tuple[int, ...], *, any_order: bool = False) -> None:

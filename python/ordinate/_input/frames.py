@@ -69,7 +69,8 @@ class FrameTable(Table):
         self._frame = self._frame.drop(names[position])
         self.columns = tuple(self._frame.columns)
         self.shape = self._frame.shape
-        vars(self).pop("_own_types", None)
+        for cached in "_own_types", "_numpy_types":
+            vars(self).pop(cached, None)
         return cells
 
     @cached_property
@@ -78,28 +79,42 @@ class FrameTable(Table):
         frame = self._frame
         return frame.to_native().dtypes.tolist() if self._is_pandas else frame.schema.dtypes()  # type: ignore[no-any-return]
 
+    @cached_property
+    def _numpy_types(self) -> "list[np.dtype[Any]]":
+        # A categorical type is slow to hash.
+        known = {key: numpy_type(own) for key, own in {id(t): t for t in self._own_types}.items()}
+        return [known[id(own)] for own in self._own_types]
+
     def types(self) -> "list[np.dtype[Any]]":
-        known = {own: numpy_type(own) for own in set(self._own_types)}
-        return [known[own] for own in self._own_types]
+        return self._numpy_types
 
     def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
         """A view where it can be, and sparse if most of the columns are."""
         chosen = self.all_or(columns)
         own = [self._own_types[column] for column in chosen]
-        types = set(map(numpy_type, set(own)))
+        types = {self._numpy_types[column] for column in chosen}
+        kinds = {t.kind for t in types}
         dtype = np.float32 if types == {np.dtype(np.float32)} else np.float64
         frame = self._frame if columns is None else self._frame[:, list(columns)]
-        is_plain = not self._is_pandas or all(isinstance(t, np.dtype) for t in set(own))
-        if is_plain and types and all(t.kind in "fiu" for t in types):
+        is_plain = not self._is_pandas or all(isinstance(t, np.dtype) for t in own)
+        if is_plain and kinds and (kinds <= set("fiu") or (kinds == {"b"} and self._is_pandas)):
             values = np.asarray(frame.to_native())
         elif 2 * sum(map(_omits_zeros, own)) > len(own):
             return SparseTable(self._sparse(chosen, dtype)).numbers(rows)
+        elif kinds and kinds <= set("fiub") and not any(hasattr(t, "fill_value") for t in own):
+            values = self._as_floats(frame, dtype)
         else:
             self._check_gaps(chosen)
             values = np.empty((self.shape[0], len(chosen)), dtype, order="F")
             places = dict(zip(chosen, values.T, strict=True))
             self.for_columns(lambda j: np.copyto(places[j], self.dense_column(j)), chosen)
         return numeric_array(values if rows is None else values[rows, :], "the table")
+
+    def _as_floats(self, frame: Any, dtype: Any) -> Array:
+        """Of numbers and truth values, in one call."""
+        if self._is_pandas:
+            return frame.to_native().to_numpy(dtype, na_value=np.nan)  # type: ignore[no-any-return]
+        return np.asarray(frame.select(nw.all().cast(nw.Float64)).to_native())
 
     def _check_gaps(self, chosen: Sequence[int]) -> None:
         """pandas 3.0 makes such columns of a sparse matrix, so the cells left out may be zeros."""
@@ -153,12 +168,15 @@ class FrameTable(Table):
         return distinct.tolist(), codes
 
     def is_quantity(self, column: int) -> bool:
-        if (kind := numpy_type(self._own_types[column]).kind) != "O":
+        if (kind := self._numpy_types[column].kind) != "O":
             return kind != "b"
         dtype = self._frame[:, column].dtype
         if dtype in (nw.Object, nw.Unknown):
             return self._holds_quantities(column)
         return bool(dtype.is_numeric())
+
+    def is_boolean(self, column: int) -> bool:
+        return self._numpy_types[column].kind == "b"
 
     def is_categorical(self, column: int) -> bool:
         # A file can declare it, and its reader then says so without changing the column's type.

@@ -17,16 +17,19 @@ Codes: TypeAlias = dict[int, dict[Hashable, int]]
 # For each column that is made a quantity, the ranks of its categories, or that it holds times.
 Scales: TypeAlias = dict[int, dict[Hashable, int] | Literal["time"]]
 
+_TRUTH: dict[Hashable, int] = {False: 0, True: 1}
 _EPOCH = datetime(1970, 1, 1)
 
 
 def classify(table: Table) -> tuple[Codes, Scales]:
-    """The columns that are not plain numbers. The codes are empty until `as_numbers`."""
+    """The columns that are not plain numbers. Codes are filled in by `as_numbers`."""
     codes: Codes = {}
     scales: Scales = {}
 
     def note(column: int) -> None:
-        if (levels := table.levels(column)) is not None:
+        if table.is_boolean(column):
+            codes[column] = _TRUTH.copy()
+        elif (levels := table.levels(column)) is not None:
             scales[column] = {level: rank for rank, level in enumerate(levels)}
         elif table.is_categorical(column):
             codes[column] = {}
@@ -47,16 +50,21 @@ def as_numbers(
         return table.numbers(None, order)
     scales = scales or {}
     places = {source: at for at, source in enumerate(table.all_or(order))}
+    # These are read together, which is far faster in a wide table.
+    plain = [
+        source
+        for source, at in places.items()
+        if (codes[at] == _TRUTH and table.is_boolean(source) if at in codes else at not in scales)
+    ]
+    if len(plain) == len(places):
+        return table.numbers(None, order)
     values = np.empty((table.shape[0], len(places)), order="F")
+    if plain:
+        values[:, [places.pop(source) for source in plain]] = table.dense(None, plain)
 
     def convert(source: int) -> None:
         at = places[source]
-        is_plain = at not in codes and at not in scales
-        values[:, at] = (
-            table.dense_column(source)
-            if is_plain
-            else _converted(table, source, codes.get(at), scales.get(at))
-        )
+        values[:, at] = _converted(table, source, codes.get(at), scales.get(at))
 
     table.for_columns(convert, places)
     return values

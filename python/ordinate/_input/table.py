@@ -37,6 +37,10 @@ class Table(ABC):
     def is_quantity(self, column: int) -> bool:
         """Whether the column holds numbers, as against text or truth values."""
 
+    def is_boolean(self, column: int) -> bool:
+        """Whether the column's type is that of truth values."""
+        return False
+
     def types(self) -> "list[np.dtype[Any]] | None":
         """NumPy's nearest type to each column's own, unless `numbers` keeps the type of all."""
         return None

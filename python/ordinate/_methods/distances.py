@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 
 from .._arguments import as_table
-from .._input.arrays import Array
+from .._input.arrays import Array, float_type
 from .._input.convert import source_of
 from .._input.distance_array import DistanceArray
 from .._input.features import Features
 from .._metric import Metric
 from .._options import Progress, execution
-
-_OUTPUT_TYPES = {np.dtype(np.float64), np.dtype(np.float32)}
 
 
 def pairwise_distances(
@@ -36,12 +34,7 @@ def pairwise_distances(
     With a frame, or `labels` as for `pcoa`, the result is a `DistanceArray`: it carries `.labels`,
     which whatever takes distances uses.
     """
-    if out is not None:
-        if not isinstance(out, np.ndarray):
-            raise TypeError(f"out must be an array, got {type(out).__name__}")
-        dtype = out.dtype
-    if np.dtype(dtype) not in _OUTPUT_TYPES:
-        raise ValueError(f"dtype must be float64 or float32, got {np.dtype(dtype)}")
+    dtype = float_type(dtype, out)
     running = execution(n_threads, progress)
     features, second = Features.of(as_table(table, labels), metric), None
     if other is not None:

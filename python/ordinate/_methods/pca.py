@@ -11,6 +11,7 @@ import numpy as np
 from .. import _backend
 from .._arguments import as_table, as_weights
 from .._errors import OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
+from .._input.arrays import float_type
 from .._input.convert import source_of
 from .._input.labels import Labels, checked_labels, positions, to_labels
 from .._input.table import Part, Selection
@@ -24,6 +25,7 @@ from .._options import (
     count_or_rule,
     execution,
     member,
+    scaling,
     solving,
 )
 from .._results.eigen_ordination import SolverReport
@@ -46,6 +48,7 @@ def pca(
     supplementary_rows: Iterable[Hashable] = (),
     missing: Missing = "error",
     labels: Iterable[Hashable] | None = None,
+    dtype: Any = np.float64,
     spectrum: Spectrum = "auto",
     solver: Solver = "auto",
     tol: float = DEFAULT_TOL,
@@ -78,13 +81,14 @@ def pca(
         "mean" fills in a missing value with its column's mean, in new rows too.
     labels
         One for each row, or the name of the frame's column that holds them.
+    dtype
+        float32 gives arrays of that type, and multiplies in it wherever each eigenvalue then stays
+        within 1e-5 of itself. With a number of axes, `spectrum` then defaults to "top".
     spectrum, solver, tol, n_threads, progress
         As for `pcoa`.
     """
-    if not isinstance(scale, bool | np.bool_):
-        raise TypeError(f"scale must be True or False, got {scale!r}")
-    if ddof not in (0, 1):
-        raise ValueError(f"ddof must be 0 or 1, got {ddof!r}")
+    scale, ddof = scaling(scale, ddof)
+    floats = dtype is not np.float64 and float_type(dtype) == np.float32
     table = as_table(data, labels)
     table.text_kind = "supplementary"
     n, p = table.shape
@@ -108,14 +112,15 @@ def pca(
         numbers,
         *count_or_rule(None if keeps_all else n_components),
         keeps_all,
-        bool(scale),
-        int(ddof),
+        scale,
+        ddof,
         row_weights,
         as_weights(column_weights, "column_weights", variable_labels, p - len(extra_columns)),
         table.epsilons(columns),
         member(core.Missing, "missing", missing),
         *solving(spectrum, solver, tol),
         running,
+        floats,
     )
     real_axes = fields.pop("real_axes")
     result = PCAResult(
@@ -124,8 +129,8 @@ def pca(
         _source=source_of(data),
         _variable_labels=variable_labels,
         _weights=row_weights,
-        _is_scaled=bool(scale),
-        _ddof=int(ddof),
+        _is_scaled=scale,
+        _ddof=ddof,
         _missing=missing,
         **fields,
     )
@@ -139,7 +144,7 @@ def pca(
         _warn_of_constant_columns(result)
     if not keeps_all:
         warn_of_empty_axes(real_axes, len(result.eigenvalues))
-    return result
+    return result._rounded() if floats else result
 
 
 def _split(

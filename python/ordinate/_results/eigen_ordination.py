@@ -12,7 +12,7 @@ from .. import _backend
 from .._arguments import place_rows
 from .._errors import OrdinateWarning, computed
 from .._export.tables import LabelledTable
-from .._input.arrays import Floats
+from .._input.arrays import Array, Floats, float_type
 from .._input.labels import Labels
 from .._input.table import Table
 from .._options import Execution, Progress, Share, check_share, execution
@@ -54,33 +54,51 @@ class EigenOrdination(Ordination):
     @property
     def spectrum(self) -> Floats:
         """Every eigenvalue, in descending signed order."""
-        return computed(self._spectrum, "spectrum", "all_eigenvalues")
+        return self._like_coordinates(self._exact("spectrum"))
 
     @cached_property
     def contributions(self) -> Floats:
         """Each row's share of each axis."""
-        return _backend.core.contributions(self.coordinates, self._axes().weights, execution())
+        shares = _backend.core.contributions(self.coordinates, self._axes().weights, execution())
+        return self._like_coordinates(shares)
 
     @cached_property
     def cos2(self) -> Floats:
         """Each axis's share of each row's squared distance to the centre."""
-        return _backend.core.cos2(
-            self.coordinates, self.squared_norms, self.eigenvalues, execution()
-        )
+        totals = self._exact("squared_norms"), self._exact("eigenvalues")
+        return self._like_coordinates(_backend.core.cos2(self.coordinates, *totals, execution()))
 
     def transform(
-        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+        self,
+        new: object,
+        *,
+        dtype: Any = None,
+        out: "Array | None" = None,
+        n_threads: int | None = None,
+        progress: Progress = None,
     ) -> Floats:
         """Places new rows of a table, or new objects by their distances to the fitted ones.
 
         They are of the kind that was fitted: a table, distances or similarities. A frame's columns
         are matched by label, and others ignored. One row as a vector gives a vector.
+
+        `dtype` is float64 or float32, and by default that of the coordinates. `out`, an array in
+        C order, takes the result and sets its type.
         """
-        if progress is None and (n_threads is None or (type(n_threads) is int and n_threads > 0)):
-            one = self._place_one(new)
-            if one is not None:
-                return one  # type: ignore[no-any-return]
-        return place_rows(self, new, execution(n_threads, progress))
+        if (
+            dtype is out is progress is None
+            and (n_threads is None or (type(n_threads) is int and n_threads > 0))
+            and (one := self._place_one(new)) is not None
+        ):
+            return one  # type: ignore[no-any-return]
+        dtype = float_type(self.coordinates.dtype if dtype is None else dtype, out)
+        return place_rows(self, new, dtype, out, execution(n_threads, progress))
+
+    def _exact(self, name: str) -> Floats:
+        """A field in float64."""
+        if name == "spectrum":
+            return computed(self._spectrum, "spectrum", "all_eigenvalues")
+        return np.asarray(getattr(self, name), np.float64)
 
     @property
     @abstractmethod
@@ -88,7 +106,7 @@ class EigenOrdination(Ordination):
         """The core's quick way for one plain row, which gives None for anything else."""
 
     @abstractmethod
-    def _place(self, table: Table, running: Execution) -> Floats: ...
+    def _place(self, table: Table, out: Array, running: Execution) -> None: ...
 
     @abstractmethod
     def _for_workers(self) -> Any: ...

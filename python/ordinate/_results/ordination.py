@@ -18,7 +18,7 @@ from .._input.table import Part
 from .._options import Progress, Share, check_share, execution
 from ..display import Colouring, Note, Summary, axis_names
 from .displayed import Displayed
-from .points import Categories, Variables
+from .points import Categories, Variables, with_type
 from .supplementary import Axes, Cos2, place_categories, place_variables
 
 
@@ -46,9 +46,8 @@ class Ordination(Displayed):
         Rows are matched by label if both sides have them. `labels` gives the table's, or names the
         column that holds them. A missing value leaves its row out for that column alone.
         """
-        return place_variables(
-            self._axes(), self._own_rows(table, labels), execution(n_threads, progress)
-        )
+        rows, running = self._own_rows(table, labels), execution(n_threads, progress)
+        return with_type(place_variables(self._axes(), rows, running), self.coordinates.dtype)
 
     def project_categories(
         self, table: object, *, labels: Iterable[Hashable] | None = None
@@ -57,7 +56,8 @@ class Ordination(Displayed):
 
         Rows are matched, and missing values left out, as in `project_variables`.
         """
-        return place_categories(self._axes(), self._own_rows(table, labels), self._category_cos2())
+        found = place_categories(self._axes(), self._own_rows(table, labels), self._category_cos2())
+        return with_type(found, self.coordinates.dtype)
 
     def aligned_to(self, reference: "Ordination", *, n_threads: int | None = None) -> Floats:
         """The coordinates, turned or reflected and shifted to fit another result's.
@@ -79,7 +79,8 @@ class Ordination(Displayed):
             target = target[positions(shared, reference.labels, "reference")]
         elif len(source) != len(target):
             raise ValueError(f"to align {len(source)} objects to {len(target)}, both need labels")
-        return _backend.core.procrustes(self.coordinates, source, target, execution(n_threads))
+        moved = _backend.core.procrustes(self.coordinates, source, target, execution(n_threads))
+        return self._like_coordinates(moved)
 
     def summary(self, proportion: Share | None = None) -> Summary:
         """What the result prints as, with the share that `proportion` names, as in `pcoa`."""
@@ -163,6 +164,9 @@ class Ordination(Displayed):
 
     @abstractmethod
     def _summary(self, proportion: Share | None = None) -> Summary: ...
+
+    def _like_coordinates(self, values: Floats) -> Floats:
+        return values.astype(self.coordinates.dtype, copy=False)
 
     def _map(self) -> LabelledTable:
         return LabelledTable("Coordinates", self.labels, self.coordinates, mark="dot")

@@ -16,7 +16,7 @@ from .._input.table import Numbers, Table
 from .._options import Execution, Progress, Share, execution, member
 from ..display import Summary, axis_names
 from .eigen_ordination import EigenOrdination
-from .points import ActiveVariables, Categories, Rows, Variables
+from .points import ActiveVariables, Categories, Rows, Variables, with_type
 from .supplementary import Axes, Cos2
 
 if TYPE_CHECKING:
@@ -44,14 +44,17 @@ class PCAResult(EigenOrdination):
     supplementary_variables: Variables | None = None
     supplementary_categories: Categories | None = None
     supplementary_rows: Rows | None = None
+    # With float32, the small arrays as they were, so that nothing is worked out from rounded ones.
+    _unrounded: dict[str, Floats] | None = None
 
     @cached_property
     def variables(self) -> ActiveVariables:
         """The active variables on the axes."""
-        placed = self._model.variables(self.eigenvalues, self._column_inertias)
-        real = self.loadings * (self.eigenvalues > 0)
+        placed = self._model.variables(self._exact("eigenvalues"), self._column_inertias)
+        real = self._exact("loadings") * (self.eigenvalues > 0)
         contributions = _backend.core.contributions(real, None, execution())
-        return ActiveVariables(self._variable_labels, contributions=contributions, **placed)
+        found = ActiveVariables(self._variable_labels, contributions=contributions, **placed)
+        return with_type(found, self.coordinates.dtype)
 
     def inverse_transform(
         self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
@@ -66,46 +69,62 @@ class PCAResult(EigenOrdination):
         rows = self._model.inverse_transform(
             table.dense(None, order), execution(n_threads, progress)
         )
-        return rows[0] if is_vector else rows
+        return self._like_coordinates(rows[0] if is_vector else rows)
+
+    def _rounded(self) -> "PCAResult":
+        names = "eigenvalues", "loadings", "mean", "scale", "cumulative_proportion"
+        rounded = with_type(self, np.dtype(np.float32))
+        return replace(rounded, _unrounded={name: getattr(self, name) for name in names})
+
+    def _exact(self, name: str) -> Floats:
+        return (
+            self._unrounded[name]
+            if self._unrounded and name in self._unrounded
+            else super()._exact(name)
+        )
 
     @cached_property
     def _model(self) -> "PcaModel":
         return _backend.core.PcaModel(
-            loadings=np.asfortranarray(self.loadings),
-            mean=self.mean,
-            scale=self.scale,
+            loadings=np.asfortranarray(self._exact("loadings")),
+            mean=self._exact("mean"),
+            scale=self._exact("scale"),
             column_weights=self._column_weights,
             missing=member(_backend.core.Missing, "missing", self._missing),
         )
 
     @cached_property
     def _place_one(self) -> Any:
-        return self._model.transform_one
+        return self._model.transform_one_to_floats if self._unrounded else self._model.transform_one
 
-    def _place(self, table: Table, running: Execution) -> Floats:
+    def _place(self, table: Table, out: Array, running: Execution) -> None:
         columns = self._variable_labels
         numbers = table.numbers(None, table.columns_like(columns, "columns of the new rows"))
-        return naming_cells(table.rows, columns, self._model.transform, numbers, running)
+        if np.may_share_memory(out, numbers if isinstance(numbers, np.ndarray) else numbers.data):
+            raise ValueError("out overlaps the new rows")
+        naming_cells(table.rows, columns, self._model.transform_into, numbers, out, running)
 
     def _for_workers(self) -> "PCAResult":
-        nothing = np.empty(0)
+        nothing = np.empty(0, self.coordinates.dtype)
         return replace(self, coordinates=nothing, squared_norms=nothing, labels=None, _weights=None)
 
     def _axes(self) -> Axes:
         return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof)
 
     def _category_cos2(self) -> Cos2:
-        if self.cumulative_proportion[-1] < 1 - 1e-12:
+        if self._exact("cumulative_proportion")[-1] < 1 - 1e-12:
             return "it needs all the variables: pass the column to pca as supplementary="
         # The axes hold all the variance, so the table can be had back from them.
         return partial(self._cos2_of_groups, self.inverse_transform(self.coordinates))
 
     def _cos2_of_groups(self, table: Numbers, centroids: Floats, groups: Array) -> Floats:
         norms = self._model.squared_norms(table, groups, self._weights, execution())
-        return _backend.core.cos2(centroids, norms, self.eigenvalues, execution())
+        return _backend.core.cos2(centroids, norms, self._exact("eigenvalues"), execution())
 
     def _scree(self) -> "Scree":
-        return _backend.core.Scree(self.spectrum, self._column_inertias, len(self.coordinates), 0)
+        return _backend.core.Scree(
+            self._exact("spectrum"), self._column_inertias, len(self.coordinates), 0
+        )
 
     def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
         table, active = LabelledTable, self.variables

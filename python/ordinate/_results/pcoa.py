@@ -10,7 +10,7 @@ from .. import _backend
 from .._arguments import features_from
 from .._errors import computed, naming_cells
 from .._input.array_tables import SparseTable
-from .._input.arrays import Floats
+from .._input.arrays import Array, Floats
 from .._input.features import Features
 from .._input.table import Table
 from .._metric import Metric
@@ -141,7 +141,13 @@ class PCoAResult(EigenOrdination):
     def _place_one(self) -> Any:
         return (lambda row: None) if self._placement else self._model.transform_one
 
-    def _place(self, table: Table, running: Execution) -> Floats:
+    def _place(self, table: Table, out: Array, running: Execution) -> None:
+        placed = self._placed(table, running)
+        if out.itemsize == 4 and np.abs(placed).max(initial=0) > np.finfo(out.dtype).max:
+            raise ValueError("the coordinates are too large for float32: use float64")
+        out[...] = placed
+
+    def _placed(self, table: Table, running: Execution) -> Floats:
         if self._placement is None:
             if isinstance(table, SparseTable):
                 raise TypeError("new objects need all their distances, not a sparse matrix")

@@ -1,12 +1,29 @@
 """Variables, categories and rows, as points on the axes of a fit."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
+
+import numpy as np
 
 from .._input.arrays import Floats
 from .._input.labels import Labels
 from ..display import Summary
 from .displayed import Displayed
+
+T = TypeVar("T", bound=Displayed)
+
+
+def with_type(result: T, dtype: Any) -> T:
+    """With its public arrays in this type, and those of the results within it."""
+    changed = {}
+    for field in fields(result):  # type: ignore[arg-type]
+        value = getattr(result, field.name)
+        if isinstance(value, Displayed):
+            changed[field.name] = with_type(value, dtype)
+        elif isinstance(value, np.ndarray) and not field.name.startswith("_"):
+            changed[field.name] = value.astype(dtype, copy=False)
+    return replace(result, **changed)  # type: ignore[type-var]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,7 +87,7 @@ class Categories(Displayed):
         """Each axis's share of each centroid's squared distance to the centre."""
         if isinstance(self._cos2, str):
             raise ValueError(f"cos2 was not computed: {self._cos2}")
-        return self._cos2
+        return self._cos2.astype(self.coordinates.dtype, copy=False)
 
     def _tables(self) -> dict[str, Labels | None]:
         tables: dict[str, Labels | None] = {"eta2": self.variables}

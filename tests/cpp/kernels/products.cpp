@@ -47,6 +47,22 @@ TEST_CASE("multiply, across cache blocks and threads, with `a` in either order")
   }
 }
 
+TEST_CASE("multiply in floats sums into doubles") {
+  for (const Index rows : {1, 5, 8, 14, 25}) {
+    for (Index packets = 1; packets <= 5; ++packets) {
+      // Sums of 128 terms are exact in a float, and those of 1,100 would not be.
+      const RowMajor a = 351 + random_integers(rows, 1100).array();
+      const RowMajor b = 351 + random_integers(1100, packets * lanes_of<float>).array();
+      const RowMajorOf<float> float_a = a.cast<float>();
+      const RowMajorOf<float> float_b = b.cast<float>();
+      RowMajor c = filled(rows, b.cols(), not_a_number);
+      Prefetcher nothing;
+      multiply(c, Update::assign, float_a, float_b, nothing, 1);
+      CHECK(difference(c, product(a, b)) == 0);
+    }
+  }
+}
+
 TEST_CASE("inner_products and column_sums") {
   for (const int count : {1, 3}) {
     Threads threads(count);
@@ -55,7 +71,7 @@ TEST_CASE("inner_products and column_sums") {
       const RowMajor a = random_integers(rows, 13);
       const RowMajor b = random_integers(rows, 2 * pad_width);
       CHECK(difference(inner_products(a, b, threads.context), product(a.transpose(), b)) == 0);
-      CHECK(difference(column_sums(b), product(filled(1, rows, 1), b)) == 0);
+      CHECK(difference(column_sums(b, threads.context), product(filled(1, rows, 1), b)) == 0);
     }
   }
 }

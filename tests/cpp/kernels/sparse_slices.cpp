@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "kernels/sparse_rows.hpp"
 #include "support/compressed.hpp"
 #include "support/internals.hpp"
 
@@ -39,16 +40,37 @@ TEST_CASE("SparseSlices finds the full columns") {
   }
 }
 
-TEST_CASE("the shares of SparseSlices hold each slice once, and equal numbers of entries") {
-  Threads one;
-  const Compressed<int> table(enlarged(filled(12, 4, 1), 20, 4));
-  const SparseSlices slices(table.csr(), one.context);
-  std::vector<std::vector<Index>> shares(3);
-  for (Index part = 0; part < 3; ++part) {
-    slices.for_slices(part, 3, one.context, [&](Index i) { shares[part].push_back(i); });
+TEST_CASE("the cells of a grid hold each entry once, of any type") {
+  Threads three(3);
+  RowMajor a = random_integers(40, 1500);
+  a.middleRows(7, 5).setZero();
+  const Compressed<int> table(a);
+  const std::vector<float> floats(table.values.begin(), table.values.end());
+  SparseView view = table.csr();
+  view.values = floats.data();
+  view.type = ElementType::float32;
+  for (const SparseView& stored : {table.csr(), view}) {
+    const SparseSlices slices(stored, three.context);
+    for (const auto& [groups, ranges] : {std::pair{1, 1}, {50, 1}, {1, 7}, {3, 4}}) {
+      RowMajor seen = filled(40, 1500, 0);
+      slices.for_cells({groups, ranges, 3}, three.context, [&](const SparseSlices::Cell& cell) {
+        slices.for_each(cell, nullptr, [&](Index i, const auto* at, const double* values, Index n) {
+          for (Index k = 0; k < n; ++k) seen(i, at[k]) += values[k];
+        });
+      });
+      CHECK(difference(seen, a) == 0);
+    }
   }
-  CHECK(shares == std::vector<std::vector<Index>>{
-                      {0, 1, 2, 3}, {4, 5, 6, 7}, {8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19}});
+}
+
+TEST_CASE("a turned copy holds the transpose") {
+  const RowMajor a = random_integers(90, 1300);
+  const Compressed<int> table(a);
+  for (const int count : {1, 2, 40}) {
+    Threads threads(count);
+    const SparseSlices slices(table.csr(), threads.context);
+    check_reads(SparseRows::turned(slices, threads.context).view(), a.transpose());
+  }
 }
 
 TEST_CASE("SparseSlices refuses bad indices") {

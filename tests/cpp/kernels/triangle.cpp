@@ -12,8 +12,9 @@ RowMajor assemble(const Triangle& triangle, Index parts, TileReader read) {
   Stage stage(one.context, "reading");
   RowMajor cells = filled(padded(triangle.size()), padded(triangle.size()), 0);
   const Output target = triangle.is_transposed() ? Output(cells).transposed() : Output(cells);
-  for (Index part = 0; part < parts; ++part) {
-    triangle.for_each_tile(part, parts, stage, [&](Tile& tile, const Rectangle& /*next*/) {
+  const Shares shares = shares_for(triangle, parts);
+  for (Index part = 0; part < std::ssize(shares); ++part) {
+    triangle.for_each_tile(shares, part, stage, [&](Tile& tile, const Rectangle& /*next*/) {
       std::ranges::fill(tile.values, not_a_number);
       read(tile);
       for (Index i = 0; i < padded(tile.rows); ++i) {
@@ -30,8 +31,9 @@ RowMajor padded_upper(Input a) {
 }
 
 TEST_CASE("the tiles of a Triangle hold each cell, its square and its mirror image once") {
-  for (const Index n : {Index{2}, pad_width + 1, Tile::max_rows, Tile::max_rows + 1,
-                        Triangle::strip_rows + 1, Tile::stride, Tile::stride + 1, Index{275}}) {
+  for (const Index n :
+       {Index{2}, pad_width + 1, Tile::max_rows, Tile::max_rows + 1, Triangle::strip_rows + 1,
+        Tile::stride, Tile::stride + 1, Index{275}, Index{801}}) {
     // Not symmetric, so that a read from the wrong side shows.
     const RowMajor a = random_integers(n, n);
     const RowMajor squares = (a.array() + 0.5).square();
@@ -59,6 +61,18 @@ TEST_CASE("a Triangle gives single entries and the diagonal") {
     CHECK(triangle.at(7, 7) == (is_square ? a(7, 7) : 0));
     const Array diagonal = triangle.diagonal();
     for (Index i = 0; i < 19; ++i) CHECK(diagonal[i] == (is_square ? a(i, i) : 0));
+  });
+}
+
+TEST_CASE("a Triangle reads across an object's row") {
+  const RowMajor upper = strictly_upper(random_matrix(19, 19));
+  const RowMajor a = sum(upper, 1, upper.transpose());
+  for_each_triangle(a, [&](const Triangle& triangle) {
+    for (const Index object : {0, 2, 3, 9, 15, 18}) {
+      RowMajor run = filled(1, 13, 0);
+      triangle.read_across(run.data(), object, 3, 13);
+      CHECK(difference(run, a.block(object, 3, 1, 13)) == 0);
+    }
   });
 }
 

@@ -16,12 +16,12 @@ struct Visit {
   Rectangle next;
 };
 
-std::vector<Visit> walk(const Triangle& triangle, Index part, Index parts) {
+std::vector<Visit> walk(const Triangle& triangle, const Shares& shares, Index part) {
   Threads one;
   Stage stage(one.context, "reading");
   std::vector<Visit> visits;
   triangle.for_each_tile(
-      part, parts, stage,
+      shares, part, stage,
       [&](const Rectangle& tile, const Rectangle& next) {
         visits.push_back({.tile = tile, .next = next});
       },
@@ -33,16 +33,18 @@ bool same(const Rectangle& a, const Rectangle& b) {
   return a.row == b.row && a.col == b.col && a.rows == b.rows && a.cols == b.cols;
 }
 
-TEST_CASE("a walk has even shares, and announces each tile with the one before") {
-  for_each_triangle(filled(700, 700, 0), [](const Triangle& triangle) {
-    for (Index part = 0; part < 3; ++part) {
-      const std::vector<Visit> visits = walk(triangle, part, 3);
+TEST_CASE("a walk has several shares for each thread, and announces each tile ahead") {
+  for_each_triangle(filled(1300, 1300, 0), [](const Triangle& triangle) {
+    const Shares shares = shares_for(triangle, 3);
+    for (Index part = 0; part < std::ssize(shares); ++part) {
+      const std::vector<Visit> visits = walk(triangle, shares, part);
       Index cells = 0;
       for (std::size_t i = 0; i < visits.size(); ++i) {
-        CHECK(same(visits[i].next, visits[std::min(i + 1, visits.size() - 1)].tile));
+        const std::size_t later = std::min(i + Triangle::tiles_ahead, visits.size() - 1);
+        CHECK(same(visits[i].next, visits[later].tile));
         cells += visits[i].tile.rows * visits[i].tile.cols;
       }
-      CHECK(std::abs(cells - count_pairs(700) / 3) <= Tile::max_rows * 700);
+      CHECK(cells < count_pairs(1300) / 9);
     }
   });
 }
@@ -78,7 +80,8 @@ class MappedMatrix {
 void check_last_share(const Triangle& triangle, Index parts, Index least_rows) {
   std::map<Index, Index> reached;
   Index faults = 0;
-  for (const auto& [tile, next] : walk(triangle, parts - 1, parts)) {
+  const Shares shares = shares_for(triangle, parts);
+  for (const auto& [tile, next] : walk(triangle, shares, std::ssize(shares) - 1)) {
     for (Index row = tile.row; row < tile.row + tile.rows; ++row) {
       Index& col = reached.try_emplace(row, row + 1).first->second;
       if (std::max(tile.col, row + 1) != col) ++faults;
@@ -101,7 +104,7 @@ TEST_CASE("a walk covers a file that fits in memory") {
 TEST_CASE("a walk covers a file that does not fit, in squares") {
   const MappedMatrix file(1'000'003);
   CHECK(file.triangle().streamed_bytes() > 0);
-  check_last_share(file.triangle(), 160'000, 2500);
+  check_last_share(file.triangle(), 15'000, 2500);
 }
 
 }  // namespace

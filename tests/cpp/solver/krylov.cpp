@@ -46,12 +46,13 @@ TEST_CASE("solve_krylov finds the lowest pair") {
   values[0] = 1;
   KnownOperator op(values);
   const LowestGoal goal{.allowed_error = [](std::span<const double>, double) { return 1e-10; },
-                        .with_vector = true};
+                        .with_vectors = true};
   const EigenSolution solution = checked_solution(op, values, {.count = 1, .lowest = goal});
   CHECK(std::abs(solution.lowest + 0.5) <= 1e-10);
-  check_orthonormal(vectors_of(solution.lowest_vector));
+  const Input low = vectors_of(solution.low_vectors);
+  check_orthonormal(low);
   // A residual goes as the root of the error in the value.
-  CHECK(op.residual(vectors_of(solution.lowest_vector), -0.5) <= 1e-5);
+  CHECK(op.residual(low.block(0, low.cols - 1, n, 1), -0.5) <= 1e-5);
 }
 
 TEST_CASE("solve_krylov finds more copies of a value than its first block has vectors") {
@@ -60,6 +61,33 @@ TEST_CASE("solve_krylov finds more copies of a value than its first block has ve
   values.head(block_width + 2).setOnes();
   KnownOperator op(values);
   checked_solution(op, values, {.count = block_width + 4});
+}
+
+TEST_CASE("solve_krylov meets its tolerance with rough products at their worst") {
+  Array falling(n);
+  for (Index i = 0; i < n; ++i) falling[i] = 1 / static_cast<double>(i + 1);
+  // The last pair's neighbour shows only late.
+  Array twins = falling;
+  twins[3] = (1 - 1e-6) * twins[2];
+  for (const Array& values : {falling, twins, evenly(n, 1, 0)}) {
+    for (const double roughness : {1e-11, 1e-9, 1e-7, 1e-5}) {
+      CAPTURE(roughness);
+      KnownOperator op(values);
+      op.roughness = roughness;
+      Threads one;
+      Index passes = 0;
+      const auto solution =
+          solve_krylov(op, {.count = 3, .tol = tol}, infinity, passes, one.context)
+              .value_or(EigenSolution());
+      REQUIRE(solution.values.size() == 3);
+      CHECK(op.rough_products > 0);
+      for (Index j = 0; j < 3; ++j) {
+        const double residual =
+            op.residual(vectors_of(solution.vectors).block(0, j, n, 1), solution.values[j]);
+        CHECK(residual <= tol * values[j]);
+      }
+    }
+  }
 }
 
 TEST_CASE("solve_krylov finds more pairs than the rank") {

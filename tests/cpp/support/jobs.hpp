@@ -47,6 +47,15 @@ struct Jobs {
     add_pca("tall PCA", table, Solver::dense);
     add_pca("wide PCA", d, Solver::krylov);
     add_pca("sparse PCA", sparse, Solver::krylov);
+    all["float32 PCA"] = [this](const Execution& execution) {
+      return pca(d.leftCols(60),
+                 {.n_components = 9, .execution = execution, .dtype = ElementType::float32})
+          .float_coordinates(1, 1);
+    };
+    all["stacks"] = [=, this](const Execution& execution) {
+      const auto stack = batch::Stack::row_major(d.data(), n * n / 30, 10, 3);
+      return batch::pca(stack, {.execution = execution}).loadings(1, 1);
+    };
     all["Horn"] = [this](const Execution& execution) {
       return parallel_analysis(pca(table, {.execution = execution}),
                                {.n_simulations = 3, .execution = execution})

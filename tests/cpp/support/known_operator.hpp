@@ -21,6 +21,13 @@ class KnownOperator : public SymmetricOperator {
     const RowMajor result = product(matrix, x);
     for (Index i = 0; i < y.rows; ++i) std::copy_n(&result(i, 0), y.cols, &y(i, 0));
   }
+  [[nodiscard]] double rough_error() const override { return roughness; }
+  /// Each product is off by all of that, and always in the same direction.
+  void multiply_roughly(Output y, Input x, Context& context) override {
+    ++rough_products;
+    multiply(y, x, context);
+    for (Index j = 0; j < y.cols; ++j) y(j % 3, j) += roughness;
+  }
   void fill(PackedSymmetric& to, Context& /*context*/) override { to.write_upper(0, 0, matrix); }
 
   /// |A x - value x|
@@ -30,6 +37,8 @@ class KnownOperator : public SymmetricOperator {
 
   RowMajor matrix;
   Index products = 0;
+  Index rough_products = 0;
+  double roughness = infinity;
 };
 
 /// Evenly spaced, which makes an iteration slow.

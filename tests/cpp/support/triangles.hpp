@@ -22,6 +22,10 @@ inline std::vector<double> condensed(Input a) {
   return pairs;
 }
 
+inline Shares shares_for(const Triangle& triangle, Index threads) {
+  return triangle.shares(1e9, Threads(static_cast<int>(threads)).context);
+}
+
 /// The square matrix by rows, by columns and condensed.
 inline void for_each_triangle(const RowMajor& a, FunctionRef<void(const Triangle&)> visit) {
   const RowMajor columns = copy_of(a.transpose());

@@ -30,6 +30,23 @@ TEST_CASE("projecting one row allocates nothing") {
   CHECK(row[2] == near(components.coordinates(7, 2)));
 }
 
+TEST_CASE("a stack allocates nothing for each item") {
+  namespace batch = ordinate::batch;
+  const Eigen::MatrixXd d = manhattan(Eigen::MatrixXd::Random(32, 6));
+  Eigen::MatrixXd flat = Eigen::MatrixXd::Random(30, 3);
+  flat.col(2) = flat.col(0) + flat.col(1);
+  const auto count_for = [&](ordinate::Index items) {
+    const long before = allocations;
+    batch::symmetric_eigen({d, items, 0}, {.execution = {.n_threads = 1}});
+    batch::pcoa({d, items, 0}, {.execution = {.n_threads = 1}});
+    batch::pca({flat, items, 0}, {.execution = {.n_threads = 1}});
+    return allocations - before;
+  };
+  const long few = count_for(3);
+  CHECK(few > 0);
+  CHECK(count_for(300) == few);
+}
+
 // Under AddressSanitizer this also shows that nothing leaks or is freed twice.
 void refuse_allocations_in_turn(Eigen::Index n, long most_tries) {
   const Jobs jobs(n);

@@ -25,6 +25,21 @@ TEST_CASE("one thread starts none") {
   CHECK(count_threads() > before);
 }
 
+TEST_CASE("the host's executor gives the same bits, with its helpers or without") {
+  const Jobs jobs(600);
+  long loops = 0;
+  const auto on_new_threads = [&](int helpers, const std::function<void()>& work) {
+    std::vector<std::thread> others(++loops % 2 == 0 ? helpers : 0);
+    for (std::thread& other : others) other = std::thread(work);
+    work();
+    for (std::thread& other : others) other.join();
+  };
+  for (const auto& [name, job] : jobs.all) {
+    CHECK_MESSAGE(job({.n_threads = 5, .executor = on_new_threads}) == job({.n_threads = 5}), name);
+  }
+  CHECK(loops > 100);
+}
+
 TEST_CASE("calls at once agree bit for bit") {
   const Jobs jobs(600);
   for (const auto& [name, job] : jobs.all) {

@@ -179,8 +179,8 @@ def test_tol_is_met_and_reported():
     for fit, tol in zip(fits, (1e-3, 1e-11), strict=True):
         errors = gower(distances) @ fit.coordinates - fit.coordinates * fit.eigenvalues
         residual = max(np.linalg.norm(errors, axis=0) / fit.eigenvalues**1.5)
-        assert residual <= tol
-        assert fit.solver.residual == pytest.approx(residual, rel=0.01, abs=1e-13)
+        # The report allows for the most that products in float32 can have added.
+        assert residual - 1e-13 <= fit.solver.residual <= min(tol, residual + tol / 2)
 
 
 @pytest.mark.parametrize("spectrum", ["top", "ends"])

@@ -20,6 +20,12 @@ struct AxisLimits {
     return {.most = n - 1, .size = n, .unit = "objects"};
   }
 
+  static AxisLimits of_table(Index n, Index p) {
+    if (n < 2 || p < 1) refuse("at least 2 rows and 1 column are needed, got ", n, " x ", p);
+    return n <= p ? AxisLimits{.most = n - 1, .size = n, .unit = "rows"}
+                  : AxisLimits{.most = p, .size = p, .unit = "columns"};
+  }
+
   void check(std::optional<Index> count, double tol) const {
     if (count && (*count < least || *count > most)) {
       throw OptionError("n_components", message("must be from ", least, " to ", most, " for ", size,
@@ -38,15 +44,16 @@ struct Eigenproblem {
 };
 
 /// Refuses options that cannot be met, before any input is read. Returns the spectrum to find.
-Spectrum check_options(const auto& options, const AxisLimits& limits, const Eigenproblem& problem) {
+Spectrum check_options(const auto& options, const AxisLimits& limits, const Eigenproblem& problem,
+                       const Context& context) {
   constexpr Index largest_automatic_spectrum = 500;
   const std::optional<Index> count = options.n_components;
   limits.check(count, options.tol);
   if constexpr (requires { options.rule; })
     check_rule(options.rule, count.has_value(), problem.is_pca);
   if (!count || options.spectrum == Spectrum::all || options.solver == Solver::dense) {
-    require_dense_memory(problem.rows, count.value_or(problem.default_vectors),
-                         problem.extra_bytes);
+    require_dense_memory(problem.rows, count.value_or(problem.default_vectors), problem.extra_bytes,
+                         context);
   }
   if (options.spectrum != Spectrum::automatic) return options.spectrum;
   return !count || problem.rows <= largest_automatic_spectrum ? Spectrum::all : Spectrum::top;

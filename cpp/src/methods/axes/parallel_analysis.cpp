@@ -36,8 +36,9 @@ Array simulate(const std::vector<double>& variances, Index rows, Index rank, Ran
     return Prefetcher();
   };
   PackedSymmetric matrix(rank);
-  matrix.write_upper(0, 0, cross_products(std::ssize(variances), rank, draw_columns, context));
-  return DenseEigen(std::move(matrix), DenseEigen::best_stages(rank, 0), false, context)
+  matrix.write_upper(
+      0, 0, cross_products(std::ssize(variances), rank, draw_columns, false, context).values);
+  return DenseEigen(std::move(matrix), DenseEigen::best_stages(rank, 0, context), false, context)
       .values()
       .max(0.0);
 }

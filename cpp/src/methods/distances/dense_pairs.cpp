@@ -1,180 +1,166 @@
 #include <atomic>
 #include <optional>
 
-#include "kernels/products.hpp"
 #include "methods/distances/pairs.hpp"
+#include "methods/distances/panels.hpp"
 
 namespace ordinate::detail {
 namespace {
 
-constexpr Index height = has_32_registers ? 8 : 4;
-constexpr Index packets = has_32_registers ? 3 : 2;
+using Sums = Block::Sums;
 
-// Prepared rows in panels: for each feature, the values of `panel` rows lie side by side.
-constexpr Index panel = 24;
-
-struct Panels {
-  Index rows;
-  Index features;
-  RowMajor values;
-  Array sizes;
-
-  Panels(const TableReader& table, FunctionRef<double(double*)> prepare, Context& context)
-      : rows(table.rows()), features(table.cols()), sizes(Array::Zero(rows)) {
-    const Index count = (rows + panel - 1) / panel;
-    require_memory(
-        sizeof(double) * static_cast<double>(count * panel) * static_cast<double>(features),
-        "a dense copy of the table", "use fewer columns");
-    values = workspace(count * features, panel);
-    context.for_pieces(rows, panel, 40 * static_cast<double>(features), [&](Index first, Index n) {
-      RowMajor block(pad_width, padded_stride(features));
-      const Output all = values.middleRows(first / panel * features, features);
-      for (Index top = 0; top < panel; top += pad_width) {
-        const Index present = std::clamp<Index>(n - top, 0, pad_width);
-        block.bottomRows(pad_width - present).setZero();
-        if (present > 0) table.read(block.topLeftCorner(present, features), first + top, 0);
-        for (Index i = 0; i < present; ++i) sizes[first + top + i] = prepare(&block(i, 0));
-        transpose(all.block(0, top, features, pad_width), block.leftCols(features));
-      }
-    });
-  }
-
-  // The first feature of a row.
-  [[nodiscard]] const double* at(Index row) const {
-    return &values(row / panel * features, row % panel);
-  }
+// What a metric does with the pairs of two tables, or of one.
+struct Steps {
+  Panels::Prepare prepare;  // The rows of `other` are numbered on from those of the table.
+  FunctionRef<void(Sums&, const Block&)> add;
+  FunctionRef<void(Sums&, const Block&)> finish;
 };
 
-// The pairs of a few rows of one table with a few of the other.
-struct Block {
-  static constexpr Index side = 3 * panel;
-
-  const Panels& a;
-  const Panels& b;
+struct Task {
   Index row;
   Index rows;
   Index col;
-  Index cols;
-
-  // How many of its rows have a pair to measure among the `count` columns from j on.
-  [[nodiscard]] Index rows_above(Index j, Index count) const {
-    return &a == &b ? std::min(rows, col + j + count - row) : rows;
-  }
+  Index end;
 };
 
-using Sums = double[Block::side][Block::side];
-
-// Adds term(a_i, b_j, feature) over some features, for as many pairs as the registers hold.
-void add_terms(double* sums, const double* a, const double* b, Index first, Index last,
-               const auto& term) {
-  constexpr Index ahead = 32;
-  Packet totals[height][packets] = {};
-  for (Index k = first; k < last; ++k) {
-    __builtin_prefetch(a + (k + ahead) * panel);
-    __builtin_prefetch(b + (k + ahead) * panel + pad_width);
-    Packet right[packets];
-    ORDINATE_UNROLL
-    for (Index p = 0; p < packets; ++p) right[p] = load(b + k * panel + p * lanes);
-    ORDINATE_UNROLL
-    for (Index i = 0; i < height; ++i) {
-      const Packet value = broadcast(a[k * panel + i]);
-      ORDINATE_UNROLL
-      for (Index p = 0; p < packets; ++p) totals[i][p] += term(value, right[p], k);
+// Larger blocks read long rows less often, but leave fewer tasks to share.
+std::vector<Task> tasks_for(Index rows, Index cols, bool is_triangle, Index span, Index threads) {
+  const double blocks = static_cast<double>(rows * cols) / (Block::side * Block::side);
+  const Index piece = blocks > 16 * static_cast<double>(threads) ? Block::side : Panels::panel;
+  std::vector<Task> tasks;
+  for (Index row = 0; row < rows; row += piece) {
+    for (Index col = is_triangle ? row : 0; col < cols; col += span) {
+      tasks.push_back({row, std::min(piece, rows - row), col, std::min(col + span, cols)});
     }
   }
-  ORDINATE_UNROLL
-  for (Index i = 0; i < height; ++i) {
-    ORDINATE_UNROLL
-    for (Index p = 0; p < packets; ++p) {
-      double* to = sums + i * Block::side + p * lanes;
-      store(to, first == 0 ? totals[i][p] : load(to) + totals[i][p]);
-    }
-  }
+  return tasks;
 }
 
-void sum_terms(Sums& sums, const Block& block, const auto& term) {
-  constexpr Index depth = 384;
-  for (Index first = 0; first < block.a.features; first += depth) {
-    const Index last = std::min(first + depth, block.a.features);
-    for (Index j = 0; j < block.cols; j += packets * lanes) {
-      for (Index i = 0; i < block.rows_above(j, packets * lanes); i += height) {
-        add_terms(&sums[i][j], block.a.at(block.row + i), block.b.at(block.col + j), first, last,
-                  term);
-      }
-    }
-  }
-}
-
-void for_all_blocks(const TableReader& table, const TableReader* other,
-                    FunctionRef<double(double*)> prepare,
-                    FunctionRef<void(Sums&, const Block&)> distances, DistanceSink sink,
-                    Context& context) {
-  Stage stage(context, "distances", work_of_pairs(table.rows(), other));
-  const Panels a(table, prepare, context);
+// The features are taken `run` at a time. If that is not all, the sums of every pair are kept.
+void for_all_blocks(const TableReader& table, const TableReader* other, Index run,
+                    const Steps& steps, DistanceSink sink, Context& context) {
+  const Index features = table.cols();
+  const double pairs = work_of_pairs(table.rows(), other);
+  Stage stage(context, "distances", pairs * static_cast<double>(features));
+  Panels a(table.rows(), run);
   std::optional<Panels> second;
-  const Panels& b = other != nullptr ? second.emplace(*other, prepare, context) : a;
-  // Larger blocks read long rows less often, but leave fewer tasks to share.
-  const Index piece = a.rows > 1000 || a.features > 4000 ? Block::side : panel;
-  const double cost = static_cast<double>(b.rows) * static_cast<double>(a.features + 20);
-  context.for_pieces(a.rows, piece, cost, [&](Index first, Index count) {
-    const Index start = other != nullptr ? 0 : first;
-    alignas(64) Sums sums;
-    std::fill_n(&sums[0][0], count * Block::side, 0.0);
-    for (Index col = start; col < b.rows; col += Block::side) {
-      const Index end = std::min(col + Block::side, b.rows);
-      distances(sums, {.a = a, .b = b, .row = first, .rows = count, .col = col, .cols = end - col});
-      for (Index i = 0; i < count; ++i) {
-        const Index from = other != nullptr ? col : std::max(col, first + i + 1);
-        if (from < end) sink(first + i, from, &sums[i][from - col], end - from);
-      }
-      context.checkpoint();
+  Panels& b = other != nullptr ? second.emplace(other->rows(), run) : a;
+  const Index threads = context.threads_for(pairs * static_cast<double>(run + 20));
+  const bool keeps_sums = run < features;
+  const Index spans = 1 + 8 * threads * Block::side / a.rows;
+  const Index span = keeps_sums ? Block::side : round_up(1 + b.rows / spans, Block::side);
+  const std::vector<Task> tasks = tasks_for(a.rows, b.rows, other == nullptr, span, threads);
+  const Index kept_rows = padded(tasks[0].rows);
+  RowMajor kept = workspace(keeps_sums ? std::ssize(tasks) * kept_rows : 0, Block::side);
+
+  for (Index first = 0; first < features; first += run) {
+    const Index count = std::min(run, features - first);
+    a.fill(table, first, count, steps.prepare, context);
+    if (other != nullptr) {
+      const auto prepare = [&](Index row, double* values, Index length) {
+        return steps.prepare(a.rows + row, values, length);
+      };
+      b.fill(*other, first, count, prepare, context);
     }
-    stage.advance(static_cast<double>(count * (b.rows - start)));
-  });
+    context.parallel_for(std::ssize(tasks), threads, [&](Index t) {
+      const Task& task = tasks[t];
+      alignas(64) Sums sums;
+      const Index size = padded(task.rows) * Block::side;
+      if (first > 0) {
+        std::copy_n(&kept(t * kept_rows, 0), size, &sums[0][0]);
+      } else {
+        std::fill_n(&sums[0][0], size, 0.0);
+      }
+      for (Index col = task.col; col < task.end; col += Block::side) {
+        const Index end = std::min(col + Block::side, task.end);
+        const Block block{a, b, task.row, task.rows, col, end - col, first > 0};
+        steps.add(sums, block);
+        stage.advance(static_cast<double>(block.rows * block.cols * count));
+        if (first + count < features) {
+          std::copy_n(&sums[0][0], size, &kept(t * kept_rows, 0));
+          continue;
+        }
+        steps.finish(sums, block);
+        for (Index i = 0; i < task.rows; ++i) {
+          const Index from = other != nullptr ? col : std::max(col, task.row + i + 1);
+          if (from < end) sink(task.row + i, from, &sums[i][from - col], end - from);
+        }
+      }
+    });
+  }
   stage.finish();
+}
+
+// The copy of a wide table would be larger than the sums, and than the cache.
+Index features_at_a_time(Index rows, Index features) {
+  constexpr Index cached_cells = 1 << 19;
+  const Index run = round_up(cached_cells / rows + 1, 384);
+  return features > 2 * std::max(rows, run) ? run : features;
 }
 
 }  // namespace
 
 void dense_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
                  DistanceSink sink, Context& context) {
-  const auto prepare = [&](double* row) { return measure.prepare(row, table.cols()); };
-  const auto distances = [&](Sums& sums, const Block& block) {
-    measure.with_term([&]<class Term>(Term /*term*/) {
-      sum_terms(sums, block, [](Packet x, Packet y, Index /*k*/) { return Term::term(x, y); });
-    });
+  const Index rows = table.rows() + (other != nullptr ? other->rows() : 0);
+  const Index run = features_at_a_time(rows, table.cols());
+  std::vector<RowScale> scales;
+  if (run < table.cols() && measure.needs_whole_rows()) {
+    scales.resize(rows);
+    const auto find_scales = [&](const TableReader& from, Index first) {
+      from.for_each_row(context, true, [&](Index row, double* values) {
+        scales[first + row] = measure.scale_of(values, from.cols());
+      });
+    };
+    find_scales(table, 0);
+    if (other != nullptr) find_scales(*other, table.rows());
+  }
+  const auto prepare = [&](Index row, double* values, Index count) {
+    return scales.empty() ? measure.prepare(values, count)
+                          : measure.prepare_run(values, count, scales[row]);
+  };
+  const auto add = [&](Sums& sums, const Block& block) { sum_terms(sums, block, measure); };
+  const auto finish = [&](Sums& sums, const Block& block) {
     for (Index i = 0; i < block.rows; ++i) {
       measure.finish(sums[i], block.cols, block.a.sizes[block.row + i], &block.b.sizes[block.col]);
     }
   };
-  for_all_blocks(table, other, prepare, distances, sink, context);
+  for_all_blocks(table, other, run, {prepare, add, finish}, sink, context);
+}
+
+void sum_terms(Sums& sums, const Block& block, const Measure& measure) {
+  measure.with_term([&]<class Term>(Term /*term*/) {
+    block.sum_terms(sums, [](Packet x, Packet y, Index /*k*/) { return Term::term(x, y); });
+  });
 }
 
 void gower_pairs(const TableReader& table, const TableReader* other, const GowerScales& scales,
                  DistanceSink sink, Context& context) {
   std::atomic<bool> has_gaps{false};
-  const auto prepare = [&](double* values) {
-    auto row = array(values, table.cols());
+  const auto prepare = [&](Index /*row*/, double* values, Index count) {
+    auto row = array(values, count);
     row = (row / 2 - scales.half_lowest) / scales.half_range;
-    if (row.isNaN().any()) has_gaps = true;
+    if (!all_finite(row)) has_gaps = true;
     return 0.0;
   };
   const double* cap = scales.cap.data();
-  const auto distances = [&](Sums& sums, const Block& block) {
-    sum_terms(sums, block, [cap](Packet x, Packet y, Index k) {
+  const auto add = [&](Sums& sums, const Block& block) {
+    block.sum_terms(sums, [cap](Packet x, Packet y, Index k) {
       return minimum(maximum(Packet{}, AbsoluteDifference::term(x, y)), broadcast(cap[k]));
     });
+  };
+  const auto finish = [&](Sums& sums, const Block& block) {
     alignas(64) Sums shared;
     std::fill_n(&shared[0][0], block.rows * Block::side, static_cast<double>(table.cols()));
     if (has_gaps) {
-      sum_terms(shared, block, [](Packet x, Packet y, Index /*k*/) {
+      block.sum_terms(shared, [](Packet x, Packet y, Index /*k*/) {
         return is_nan(x - y) ? Packet{} : broadcast(1);
       });
     }
     for (Index i = 0; i < block.rows; ++i)
       array(sums[i], block.cols) /= array(shared[i], block.cols);
   };
-  for_all_blocks(table, other, prepare, distances, sink, context);
+  for_all_blocks(table, other, table.cols(), {prepare, add, finish}, sink, context);
 }
 
 }  // namespace ordinate::detail

@@ -40,14 +40,16 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, const MetricFacts&
                                     Context& context) {
   std::vector<RowFacts> facts(table.rows());
   if (const SparseSlices* slices = table.sparse()) {
-    slices->for_slices(0, 1, context, [&](Index i) {
-      slices->for_runs(i, 0, slices->length(),
-                       [&](const auto* at, const double* values, Index count) {
-                         if (slices->are_rows()) facts[i].add(values, count, metric);
-                         for (Index k = 0; k < count && !slices->are_rows(); ++k)
-                           facts[at[k]].add(values + k, 1, metric);
-                       });
-    });
+    using Cell = SparseSlices::Cell;
+    const auto add = [&](Index i, const auto* at, const double* values, Index count) {
+      if (slices->are_rows()) return facts[i].add(values, count, metric);
+      for (Index k = 0; k < count; ++k) facts[at[k]].add(values + k, 1, metric);
+    };
+    SparseSlices::Grid grid = slices->by_slices(slices->are_rows() ? 20 : 400, context);
+    // Each row belongs to one task.
+    if (!slices->are_rows()) grid = {.ranges = grid.threads, .threads = grid.threads};
+    slices->for_cells(grid, context,
+                      [&](const Cell& cell) { slices->for_each(cell, &context, add); });
     return facts;
   }
   table.for_each_row(context, true, [&](Index row, double* values) {

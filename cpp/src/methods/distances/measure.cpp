@@ -3,11 +3,11 @@
 namespace ordinate::detail {
 namespace {
 
-RowTransform transform_of(Metric metric) {
+const RowTransform* transform_of(Metric metric) {
   switch (metric) {
-    case Metric::jaccard: return to_presence;
-    case Metric::cosine: return to_unit_length;  // Then 1 - cos is half the squared distance.
-    case Metric::hellinger: return to_root_proportions;
+    case Metric::jaccard: return &to_presence;
+    case Metric::cosine: return &to_unit_length;  // Then 1 - cos is half the squared distance.
+    case Metric::hellinger: return &to_root_proportions;
     default: return nullptr;
   }
 }
@@ -30,9 +30,13 @@ double Measure::least_reliable() const {
   return metric_ == Metric::euclidean ? unit_ / top_for_squares : 0;
 }
 
-double Measure::prepare(double* values, Index count) const {
+RowScale Measure::scale_of(double* row, Index count) const {
+  return needs_whole_rows() && count > 0 ? transform_->scale_of(array(row, count)) : RowScale();
+}
+
+double Measure::prepare_run(double* values, Index count, RowScale scale) const {
   if (count == 0) return 0;
-  if (transform_ != nullptr) transform_(array(values, count));
+  if (transform_ != nullptr) transform_->apply(array(values, count), scale);
   const double factor = transform_ != nullptr ? 1 : 1 / unit_;
   double size = 0;
   with_term([&]<class Term>(Term /*term*/) {
@@ -47,6 +51,17 @@ double Measure::prepare(double* values, Index count) const {
     for (Index i = whole; i < count; ++i) size += Term::term(values[i] *= factor, 0.0);
   });
   return size;
+}
+
+Array Measure::prepare(SparseRows& rows, Context& context) const {
+  Array sizes(rows.rows());
+  const double cost = 100 + 20 * static_cast<double>(rows.values.size() / (rows.rows() + 1));
+  context.for_pieces(rows.rows(), 64, cost, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      sizes[i] = prepare(rows.values.data() + rows.starts[i], rows.starts[i + 1] - rows.starts[i]);
+    }
+  });
+  return sizes;
 }
 
 void Measure::finish(double* sums, Index count, double own, const double* others) const {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "kernels/sparse_rows.hpp"
 #include "ordinate/metric.hpp"
 #include "tables/row_transforms.hpp"
 
@@ -40,7 +41,18 @@ class Measure {
   [[nodiscard]] double least_reliable() const;
 
   /// Changes a row, or just its non-zero values, in place. Returns the sum of its terms with 0.
-  double prepare(double* values, Index count) const;
+  double prepare(double* values, Index count) const {
+    return prepare_run(values, count, scale_of(values, count));
+  }
+  /// The same in two steps, for a row that is taken a run at a time.
+  [[nodiscard]] bool needs_whole_rows() const {
+    return transform_ != nullptr && transform_->scale_of != nullptr;
+  }
+  RowScale scale_of(double* row, Index count) const;
+  double prepare_run(double* values, Index count, RowScale scale) const;
+
+  /// The same for each row of a copy.
+  Array prepare(SparseRows& rows, Context& context) const;
 
   /// Turns sums into distances, given what `prepare` returned for their two rows.
   void finish(double* sums, Index count, double own, const double* others) const;
@@ -48,7 +60,7 @@ class Measure {
  private:
   Metric metric_;
   bool sums_squares_;
-  RowTransform transform_;
+  const RowTransform* transform_;
   double unit_;  // A power of two that the values are divided by if there is no transform.
 };
 

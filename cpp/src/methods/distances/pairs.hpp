@@ -3,6 +3,7 @@
 #include "kernels/table_reader.hpp"
 #include "methods/distances/gower_scales.hpp"
 #include "methods/distances/measure.hpp"
+#include "methods/distances/panels.hpp"
 
 // The ways to go through all pairs of rows. With no `other`, each row meets the later ones.
 namespace ordinate::detail {
@@ -14,6 +15,8 @@ using DistanceSink = FunctionRef<void(Index row, Index col, const double* values
 void dense_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
                  DistanceSink sink, Context& context);
 
+/// Its sums for one block.
+void sum_terms(Block::Sums& sums, const Block& block, const Measure& measure);
 void gower_pairs(const TableReader& table, const TableReader* other, const GowerScales& scales,
                  DistanceSink sink, Context& context);
 
@@ -22,7 +25,7 @@ void pairs_with_few(const TableReader& many, const TableReader& few, const Measu
                     FunctionRef<void(Index row, const double* distances)> sink, Context& context);
 inline constexpr Index most_few_rows = 8;
 
-/// Only the features that both rows have.
+/// Only the features that both rows have, but for the few that nearly all pairs share.
 void sparse_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
                   DistanceSink sink, Context& context);
 

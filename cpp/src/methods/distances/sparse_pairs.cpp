@@ -1,10 +1,10 @@
 // A pair's sum is the two rows' sizes less their overlap, and an index by feature finds the
-// overlaps without visiting anything else.
+// overlaps without visiting anything else. Heavy features are left to the dense loop.
 
 #include <algorithm>
+#include <optional>
 
 #include "methods/distances/pairs.hpp"
-#include "methods/distances/sparse_rows.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -35,6 +35,7 @@ void subtract_overlaps(double* __restrict sums, const SparseRows& a, Index i,
   const double* values = by_feature.values.data();
   for (Index k = a.starts[i]; k < a.starts[i + 1]; ++k) {
     const double value = a.values[k];
+    if (value == 0) continue;
     const Index end = by_feature.starts[a.indices[k] + 1];
     Index at = std::lower_bound(rows + by_feature.starts[a.indices[k]], rows + end, first) - rows;
 #pragma GCC unroll 4
@@ -42,41 +43,119 @@ void subtract_overlaps(double* __restrict sums, const SparseRows& a, Index i,
   }
 }
 
+// A prepared table, whose heavy features can be moved out.
+struct SplitRows {
+  SparseRows light;
+  Array sizes;
+  Array light_sizes;
+  std::optional<Panels> heavy;
+
+  SplitRows(const TableReader& table, const Measure& measure, Context& context)
+      : light(table, context), sizes(measure.prepare(light, context)), light_sizes(sizes) {}
+
+  // `places` numbers the heavy features, and is negative for the others.
+  template <class Term>
+  void split(const std::vector<Index>& places, Index count, Context& context) {
+    Panels& panels = heavy.emplace(light.rows(), count);
+    const auto cost = static_cast<double>(count + 20 * light.values.size() / light.rows());
+    context.for_pieces(light.rows(), Panels::panel, cost, [&](Index first, Index rows) {
+      std::fill_n(&panels(first, 0), count * Panels::panel, 0.0);
+      for (Index i = first; i < first + rows; ++i) {
+        double size = 0;
+        for (Index k = light.starts[i]; k < light.starts[i + 1]; ++k) {
+          const Index place = places[light.indices[k]];
+          if (place >= 0) panels(i, place) = std::exchange(light.values[k], 0);
+          size += Term::term(light.values[k], 0.0);
+        }
+        light_sizes[i] = size;
+      }
+    });
+  }
+};
+
+// A feature is heavy if many rows have it, or if it is most of the size of more than a few, whose
+// pairs would then cancel. Returns each one's place among the heavy ones, and their number.
+template <class Term>
+std::pair<std::vector<Index>, Index> heavy_features(const SparseRows& by_feature,
+                                                    const Array& sizes, Context& context) {
+  const Index n = by_feature.cols;
+  std::vector<Index> places(by_feature.rows(), -1);
+  const double cost = 10 + 10 * static_cast<double>(by_feature.values.size() / by_feature.rows());
+  context.for_pieces(by_feature.rows(), 256, cost, [&](Index first, Index count) {
+    for (Index j = first; j < first + count; ++j) {
+      const Index present = by_feature.starts[j + 1] - by_feature.starts[j];
+      Index dominated = 0;
+      for (Index k = by_feature.starts[j]; k < by_feature.starts[j + 1]; ++k) {
+        dominated +=
+            8 * Term::term(by_feature.values[k], 0.0) > sizes[by_feature.indices[k]] ? 1 : 0;
+      }
+      if (present > 8 + n / 5 || dominated > 8 + n / 25) places[j] = 0;
+    }
+  });
+  Index count = 0;
+  for (Index& place : places) place = place < 0 ? place : count++;
+  return {std::move(places), count};
+}
+
+// The sums over the heavy features for a few rows, from the panel of column `first` on.
+void sum_heavy(RowMajor& out, const Panels& a, Index top, const Panels& b, Index first,
+               const Measure& measure) {
+  alignas(64) Block::Sums sums;
+  for (Index col = round_down(first, Panels::panel); col < b.rows; col += Block::side) {
+    const Block block{a, b, top, out.rows(), col, std::min(Block::side, b.rows - col)};
+    sum_terms(sums, block, measure);
+    for (Index i = 0; i < block.rows; ++i) std::copy_n(sums[i], block.cols, &out(i, col));
+  }
+}
+
+template <class Term>
+void measure_all(SplitRows& a, SplitRows& b, const Measure& measure, DistanceSink sink,
+                 Stage& stage, Context& context) {
+  const bool is_triangle = &a == &b;
+  const Index m = b.light.rows();
+  const SparseRows by_feature = SparseRows::turned(SparseSlices(b.light.view(), context), context);
+  if (const auto [places, count] = heavy_features<Term>(by_feature, b.sizes, context); count > 0) {
+    a.split<Term>(places, count, context);
+    if (!is_triangle) b.split<Term>(places, count, context);
+  }
+  context.for_pieces(
+      a.light.rows(), pad_width, 100 * static_cast<double>(m), [&](Index top, Index count) {
+        Array sums(m);
+        RowMajor of_heavy(count, a.heavy ? m : 0);
+        if (a.heavy && b.heavy)
+          sum_heavy(of_heavy, *a.heavy, top, *b.heavy, is_triangle ? top : 0, measure);
+        for (Index i = top; i < top + count; ++i) {
+          const Index first = is_triangle ? i + 1 : 0;
+          const Index length = m - first;
+          if (length == 0) continue;
+          // Overlaps are summed from 0, so rows with none in common are exactly their sizes apart.
+          sums.tail(length) = 0;
+          subtract_overlaps<Term>(sums.data(), a.light, i, by_feature, first);
+          const double own = a.light_sizes[i];
+          sums.tail(length) += own + b.light_sizes.tail(length);
+          if (a.heavy) sums.tail(length) += of_heavy.row(i - top).tail(length).array().transpose();
+          for (Index j = first; j < m; ++j) {
+            if (sums[j] >= cancelled * (own + b.light_sizes[j])) continue;
+            sums[j] =
+                direct_sum<Term>(a.light, i, b.light, j) + (a.heavy ? of_heavy(i - top, j) : 0);
+          }
+          measure.finish(&sums[first], length, a.sizes[i], &b.sizes[first]);
+          sink(i, first, &sums[first], length);
+          stage.advance(static_cast<double>(length));
+        }
+      });
+}
+
 }  // namespace
 
 void sparse_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
                   DistanceSink sink, Context& context) {
   Stage stage(context, "distances", work_of_pairs(table.rows(), other));
-  SparseRows a(table, context);
-  SparseRows second = other != nullptr ? SparseRows(*other, context) : SparseRows();
-  const SparseRows& b = other != nullptr ? second : a;
-  const Array a_sizes = a.prepare(measure);
-  const Array b_sizes = other != nullptr ? second.prepare(measure) : a_sizes;
-  const SparseRows by_feature = b.transposed();
-
-  context.for_pieces(a.rows(), 16, 100 * static_cast<double>(b.rows()),
-                     [&](Index top, Index count) {
-                       Array sums(b.rows());
-                       for (Index i = top; i < top + count; ++i) {
-                         const Index first = other != nullptr ? 0 : i + 1;
-                         const Index length = b.rows() - first;
-                         if (length == 0) continue;
-                         // Overlaps are summed from 0, so rows with none in common are exactly
-                         // their sizes apart.
-                         sums.tail(length) = 0;
-                         measure.with_term([&]<class Term>(Term /*term*/) {
-                           subtract_overlaps<Term>(sums.data(), a, i, by_feature, first);
-                           for (Index j = first; j < b.rows(); ++j) {
-                             const double both = a_sizes[i] + b_sizes[j];
-                             sums[j] += both;
-                             if (sums[j] < cancelled * both) sums[j] = direct_sum<Term>(a, i, b, j);
-                           }
-                         });
-                         measure.finish(&sums[first], length, a_sizes[i], &b_sizes[first]);
-                         sink(i, first, &sums[first], length);
-                         stage.advance(static_cast<double>(length));
-                       }
-                     });
+  SplitRows a(table, measure, context);
+  std::optional<SplitRows> second;
+  SplitRows& b = other != nullptr ? second.emplace(*other, measure, context) : a;
+  measure.with_term(
+      [&]<class Term>(Term /*term*/) { measure_all<Term>(a, b, measure, sink, stage, context); });
   stage.finish();
 }
 

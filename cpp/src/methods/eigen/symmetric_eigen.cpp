@@ -1,4 +1,4 @@
-#include "ordinate/symmetric_eigen.hpp"
+#include "methods/eigen/symmetric_eigen.hpp"
 
 #include <utility>
 
@@ -25,7 +25,7 @@ class StoredOperator final : public SymmetricOperator {
     const auto square = [](Tile& tile) {
       tile.for_each_run([](double* run, Index count) { array(run, count) *= array(run, count); });
     };
-    Survey found = survey(triangle_, [](Tile& /*tile*/) {}, square, context);
+    Survey found = survey(triangle_, [](Tile& /*tile*/) {}, square, {}, context);
     scale_ = scale_into_range(check_symmetric(pairs_, {.conversion = {}, .diagonal = diagonal_},
                                               found.extremes, context));
     if (scale_ != 1) {
@@ -79,7 +79,7 @@ EigenResult symmetric_eigen(const MatrixView& matrix, const EigenOptions& option
   const Index n = DistanceView::square(matrix).size();
   const Spectrum spectrum =
       check_options(options, {.least = 0, .most = n, .size = n, .unit = "rows"},
-                    {.rows = n, .default_vectors = n});
+                    {.rows = n, .default_vectors = n}, context);
   StoredOperator op(matrix, context);
 
   const double noise = 8 * epsilon * op.norm();

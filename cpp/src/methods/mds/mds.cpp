@@ -39,8 +39,7 @@ void shake(Array& map, Index n, Random& random) {
   map += noise;
 }
 
-Array classical_start(const std::vector<double>& completed, Index axes, Random& random,
-                      Context& context) {
+Array classical_start(const Matrix& completed, Index axes, Random& random, Context& context) {
   const PcoaResult fit = pcoa(DistanceView::condensed(completed),
                               {.n_components = axes, .spectrum = Spectrum::top}, context);
   Array map = as_map(fit.coordinates);
@@ -131,7 +130,7 @@ MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& cont
   if (options.init) {
     first_starts.push_back(as_map(*options.init));
   } else {
-    for (const std::vector<double>& completed : observed.completions(context)) {
+    for (const Matrix& completed : observed.completions(context)) {
       first_starts.push_back(classical_start(completed, options.n_components, random, context));
     }
   }
@@ -144,7 +143,7 @@ MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& cont
   if (!groups.empty()) {
     stress.set_metric_weight(metric_weight, read().distances);
     best = best_map(stress, first_starts, n, options, random, context);
-    stress.set_metric_weight(0, PairValues(0));
+    stress.set_metric_weight(0, PairValues());
     Array unused;
     best.value = stress(best.map, unused);
   }

@@ -4,81 +4,11 @@
 #include <numeric>
 #include <span>
 
+#include "methods/mds/cell_sort.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
 namespace {
-
-// Sorts cells by their values. Distances spread evenly enough for buckets to do it in linear time.
-class BucketSort {
- public:
-  explicit BucketSort(Context& context) : context_(context) {}
-
-  void operator()(std::span<std::uint32_t> cells, const double* values) {
-    const Index count = std::ssize(cells);
-    grow(keyed_, count);
-    double low = infinity;
-    double high = 0;
-    for (Index i = 0; i < count; ++i) {
-      pace(i);
-      keyed_[i] = {values[cells[i]], cells[i]};
-      low = std::min(low, keyed_[i].first);
-      high = std::max(high, keyed_[i].first);
-    }
-    const double scale = static_cast<double>(count - 1) / (high - low);
-    if (!std::isfinite(scale)) return;
-    if (count > largest_for_insertion) distribute(low, scale);
-    for (Index i = 1; i < count; ++i) {
-      pace(i);
-      for (Index j = i; j > 0 && keyed_[j].first < keyed_[j - 1].first; --j)
-        std::swap(keyed_[j], keyed_[j - 1]);
-    }
-    for (Index i = 0; i < count; ++i) cells[i] = keyed_[i].second;
-  }
-
- private:
-  using Keyed = std::pair<double, std::uint32_t>;
-  static constexpr Index interval = 1 << 20;  // Items between checkpoints.
-  static constexpr Index largest_for_insertion = 64;
-
-  // Touching new memory can be the slowest step.
-  void grow(std::vector<Keyed>& items, Index count) {
-    items.reserve(count);
-    while (std::ssize(items) + interval < count) {
-      items.resize(items.size() + interval);
-      context_.checkpoint();
-    }
-    items.resize(count);
-  }
-
-  void pace(Index i) {
-    if (i % interval == interval - 1) context_.checkpoint();
-  }
-
-  // Leaves only short stretches out of order.
-  void distribute(double low, double scale) {
-    const Index count = std::ssize(keyed_);
-    const auto bucket = [=](const Keyed& item) {
-      return static_cast<Index>((item.first - low) * scale);
-    };
-    ends_.assign(count + 1, 0);
-    for (Index i = 0; i < count; pace(i++)) ++ends_[bucket(keyed_[i]) + 1];
-    const bool crowded = std::ranges::max(ends_) > largest_for_insertion;
-    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-    grow(sorted_, count);
-    for (Index i = 0; i < count; pace(i++)) sorted_[ends_[bucket(keyed_[i])]++] = keyed_[i];
-    for (Index b = 0, begin = 0; crowded && b < count; begin = ends_[b++]) {
-      if (ends_[b] - begin > largest_for_insertion)
-        std::sort(&sorted_[begin], sorted_.data() + ends_[b]);
-    }
-    keyed_.swap(sorted_);
-  }
-
-  Context& context_;
-  std::vector<Keyed> keyed_;
-  std::vector<Keyed> sorted_;
-  std::vector<std::uint32_t> ends_;
-};
 
 // Merges each stretch of pools whose means do not rise, and returns how many are left. It about
 // halves them, and has no branch to mispredict.
@@ -112,36 +42,37 @@ void push(auto& pools, auto pool) {
 
 MonotoneFit::MonotoneFit(const Observations& observed, Context& context)
     : weights_(observed.weights.cells().data()),
-      common_weight_(observed.weights.cells().maxCoeff()),
+      common_weight_(observed.weights.largest(context)),
       pools_(observed.distances.parts()) {
-  const auto weights = observed.weights.cells();
+  const PairValues& weights = observed.weights;
   const auto inputs = observed.distances.cells();
-  if (std::cmp_greater(weights.size(), UINT32_MAX))
+  if (std::cmp_greater(inputs.size(), UINT32_MAX))
     refuse("ordinal MDS takes at most 92,000 objects");
-  if ((weights == 0 || weights == common_weight_).all()) weights_ = nullptr;
-  order_.reserve(weights.size());
-  for (Index cell = 0; cell < weights.size(); ++cell) {
-    if (cell % 65'536 == 0) context.checkpoint();
-    if (weights[cell] > 0) order_.push_back(static_cast<std::uint32_t>(cell));
-  }
-  BucketSort{context}(order_, inputs.data());
-  context.checkpoint();
+  const RowMajor others = weights.sum_over_rows(1, context, [&](double* count, Index i) {
+    *count += (weights.cells(i) == 0 || weights.cells(i) == common_weight_).all() ? 0 : 1;
+  });
+  if (others(0, 0) == 0) weights_ = nullptr;
+  order_ = sorted_cells(observed.distances, weights, context);
   // A far outlier must not make ties of all the other distances.
-  const double largest = inputs[order_.back()];
-  const auto tied = [&](Index i) {
-    const double value = inputs[order_[i]];
-    return value - inputs[order_[i - 1]] <= 1e-12 * std::min(largest, 1e3 * value);
-  };
-  for (Index begin = 0, end = 1; begin < std::ssize(order_); begin = end++) {
-    if (begin % 65'536 == 0) context.checkpoint();
-    while (end < std::ssize(order_) && tied(end)) ++end;
-    if (end - begin > 1) ties_.emplace_back(begin, end);
+  const Index count = order_.size();
+  const double largest = inputs[order_[count - 1]];
+  std::vector<char> joins(count);  // Whether each is tied with the next.
+  context.for_pieces(count - 1, 16'384, 100, [&](Index first, Index length) {
+    for (Index i = first; i < first + length; ++i) {
+      const double next = inputs[order_[i + 1]];
+      joins[i] = next - inputs[order_[i]] <= 1e-12 * std::min(largest, 1e3 * next) ? 1 : 0;
+    }
+  });
+  for (auto at = joins.begin(); (at = std::find(at, joins.end(), 1)) != joins.end();) {
+    const Index begin = at - joins.begin();
+    at = std::find(at, joins.end(), 0);
+    ties_.emplace_back(begin, at - joins.begin() + 1);
   }
 }
 
 double MonotoneFit::operator()(const PairValues& lengths, PairValues& fit, Context& context) {
   const double* values = lengths.cells().data();
-  const Index count = std::ssize(order_);
+  const Index count = order_.size();
   const Index parts = std::ssize(pools_);
   const Index threads = context.threads_for(100 * static_cast<double>(count));
   context.parallel_for(parts, threads, [&](Index part) {
@@ -150,7 +81,7 @@ double MonotoneFit::operator()(const PairValues& lengths, PairValues& fit, Conte
       return std::ranges::lower_bound(ties_, std::pair<Index, Index>(count * i / parts, 0));
     };
     for (const auto& [begin, end] : std::span(from(part), from(part + 1))) {
-      sort(std::span(order_).subspan(begin, end - begin), values);
+      sort(std::span(&order_[begin], end - begin), values);
     }
     context.checkpoint();
   });

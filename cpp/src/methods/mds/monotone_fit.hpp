@@ -26,7 +26,7 @@ class MonotoneFit {
 
   const double* weights_;  // Null if they are all equal to `common_weight_`.
   double common_weight_;
-  std::vector<std::uint32_t> order_;  // The cells of the observed pairs.
+  Eigen::ArrayX<std::uint32_t> order_;  // The cells of the observed pairs.
   std::vector<std::pair<Index, Index>> ties_;
   std::vector<std::vector<Pool>> pools_;
 };

@@ -17,7 +17,7 @@ struct Observations {
 
   /// The distances in condensed order: once if none is missing, else once with each way to fill
   /// them in. Paths suit gaps among the large distances, and the mean suits gaps at random.
-  [[nodiscard]] std::vector<std::vector<double>> completions(Context& context) const;
+  [[nodiscard]] std::vector<Matrix> completions(Context& context) const;
 };
 
 }  // namespace ordinate::detail

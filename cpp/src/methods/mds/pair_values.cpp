@@ -4,18 +4,25 @@
 
 namespace ordinate::detail {
 
-PairValues::PairValues(Index size) : starts_(size) {
+PairValues::PairValues(Index size, Context& context) : starts_(size) {
   Index count = 0;
   for (Index i = 0; i < size; ++i) {
     starts_[i] = count;
     count += length(i);
   }
   values_ = workspace(1, count);
-  values_.setZero();
+  for_rows(context, [&](Index i) { cells(i).setZero(); });
+  if (size > 0) cells(size - 1).setZero();
+}
+
+double PairValues::largest(Context& context) const {
+  Array of_rows = Array::Zero(size());
+  for_rows(context, [&](Index i) { of_rows[i] = cells(i).maxCoeff(); });
+  return of_rows.maxCoeff();
 }
 
 PairValues::PairValues(const Triangle& triangle, TileReader read, Context& context)
-    : PairValues(triangle.size()) {
+    : PairValues(triangle.size(), context) {
   triangle.for_all_tiles("reading", 20, context, [&](Tile& tile, const Rectangle& /*next*/) {
     read(tile);
     for (Index i = 0; i < tile.rows; ++i) {
@@ -34,10 +41,11 @@ RowMajor PairValues::sum_over_rows(Index width, Context& context,
     const double left = 1 - static_cast<double>(part) / static_cast<double>(parts());
     return static_cast<Index>(static_cast<double>(size() - 1) * (1 - std::sqrt(left)));
   };
-  RowMajor sums = RowMajor::Zero(parts(), padded(width));
+  RowMajor sums(parts(), padded(width));
   const auto buffer = [&](Index part) { return sums.row(part).data(); };
   const Index threads = context.threads_for(20 * static_cast<double>(values_.size()));
   reduce_in_place({parts(), threads}, width, context, buffer, [&](Index part) {
+    sums.row(part).setZero();
     for (Index i = start(part); i < start(part + 1); ++i) {
       add(buffer(part), i);
       if (i % 256 == 255) context.checkpoint();

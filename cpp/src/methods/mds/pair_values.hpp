@@ -10,7 +10,9 @@ namespace ordinate::detail {
 /// i + 1; its other cells are 0. Two of the same size have their cells in the same places.
 class PairValues {
  public:
-  explicit PairValues(Index size);
+  PairValues() = default;
+  /// All 0.
+  PairValues(Index size, Context& context);
   PairValues(const Triangle& triangle, TileReader read, Context& context);
 
   [[nodiscard]] Index size() const { return std::ssize(starts_); }
@@ -22,13 +24,22 @@ class PairValues {
   double& operator()(Index i, Index j) { return row(i)[j - first_col(i)]; }
   double operator()(Index i, Index j) const { return row(i)[j - first_col(i)]; }
 
+  Eigen::Map<Array> cells(Index i) { return array(row(i), length(i)); }
+  [[nodiscard]] Eigen::Map<const Array> cells(Index i) const { return array(row(i), length(i)); }
   Eigen::Map<Array> cells() { return array(values_.data(), values_.size()); }
   [[nodiscard]] Eigen::Map<const Array> cells() const {
     return array(values_.data(), values_.size());
   }
 
   /// It does not depend on the thread count, so neither do sums over the parts.
-  [[nodiscard]] Index parts() const { return std::clamp<Index>(size() / 128, 1, 16); }
+  [[nodiscard]] Index parts() const {
+    return std::clamp<Index>(size() < 128 ? 1 : size() / 24, 1, 192);
+  }
+  /// Calls visit(row) on every row, from several threads.
+  void for_rows(Context& context, FunctionRef<void(Index)> visit) const {
+    sum_over_rows(0, context, [&](double* /*sums*/, Index i) { visit(i); });
+  }
+  [[nodiscard]] double largest(Context& context) const;
   /// Calls add(sums, row) on every row. Each part has `width` sums, whose totals are the first row
   /// of the result.
   RowMajor sum_over_rows(Index width, Context& context,

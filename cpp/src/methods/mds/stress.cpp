@@ -5,12 +5,14 @@
 namespace ordinate::detail {
 
 Stress::Stress(Observations observed, Scaling kind, Index axes, Context& context)
-    : targets_(0),
-      weights_(0),
-      lengths_(observed.distances.size()),
+    : lengths_(observed.distances.size(), context),
       axes_(axes),
       stride_(padded(lengths_.size())),
-      input_squares_((observed.weights.cells() * observed.distances.cells().square()).sum()),
+      input_squares_(lengths_.sum_over_rows(
+          1, context,
+          [&](double* sum, Index i) {
+            *sum += (observed.weights.cells(i) * observed.distances.cells(i).square()).sum();
+          })(0, 0)),
       context_(context) {
   if (kind == Scaling::ordinal) monotone_.emplace(observed, context);
   targets_ = std::move(observed.distances);
@@ -62,8 +64,10 @@ double Stress::operator()(const Array& map, Array& gradient) {
   if (metric_weight_ > 0) {
     // Each stress is 1 less what its fit explains, and each gradient is linear in its fit.
     const double metric_slope = sums.with_input / input_squares_;
-    targets_.cells() =
-        (1 - metric_weight_) * targets_.cells() + metric_weight_ * metric_slope * input_.cells();
+    targets_.for_rows(context_, [&](Index i) {
+      targets_.cells(i) = (1 - metric_weight_) * targets_.cells(i) +
+                          metric_weight_ * metric_slope * input_.cells(i);
+    });
     explained += metric_weight_ * (metric_slope * sums.with_input / sums.squares - explained);
   }
 
@@ -111,12 +115,11 @@ void Stress::normalise(Array& map) {
 }
 
 Array Stress::steps() const {
-  Array totals = Array::Zero(stride_);
-  for (Index i = 0; i < weights_.size(); ++i) {
-    const auto row = array(weights_.row(i), weights_.length(i));
-    totals.tail(row.size()) += row;
-    totals[i] += row.sum();
-  }
+  const RowMajor sums = weights_.sum_over_rows(stride_, context_, [&](double* own, Index i) {
+    array(own + PairValues::first_col(i), weights_.length(i)) += weights_.cells(i);
+    own[i] += weights_.cells(i).sum();
+  });
+  const auto totals = array(sums.data(), stride_);
   return (totals > 0).select(input_squares_ / (2 * totals), 0.0).replicate(axes_, 1);
 }
 

@@ -31,7 +31,7 @@ class Stress {
 
   PairValues targets_;  // The input, or the last monotone fit.
   PairValues weights_;
-  PairValues input_{0};  // Only with a metric weight.
+  PairValues input_;  // Only with a metric weight.
   double metric_weight_ = 0;
   PairValues lengths_;
   std::optional<MonotoneFit> monotone_;

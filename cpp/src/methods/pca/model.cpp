@@ -31,15 +31,30 @@ void place_one_row(const PcaModel& model, const MatrixView& row, std::span<doubl
   }
 }
 
-}  // namespace
+void place_one_row(const PcaModel& model, const MatrixView& row, std::span<float> out) {
+  double exact[256];
+  const auto p = model.mean.size();
+  for (std::size_t first = 0; first < out.size(); first += std::size(exact)) {
+    const std::size_t count = std::min(std::size(exact), out.size() - first);
+    PcaModel some = model;
+    some.loadings = model.loadings.subspan(first * p, count * p);
+    place_one_row(some, row, std::span(exact, count));
+    std::copy_n(exact, count, &out[first]);
+  }
+}
 
-void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
-               Context& context) {
+template <class T>
+bool are_finite(std::span<T> values) {
+  return all_finite(Eigen::Map<Eigen::ArrayX<T>>(values.data(), std::ssize(values)));
+}
+
+template <class T>
+void place(const PcaModel& model, const TableView& rows, std::span<T> out, Context& context) {
   const Input axes = axes_of(model);
   const auto* dense = std::get_if<MatrixView>(&rows.storage);
   if (dense != nullptr && dense->cols == 1 && dense->rows == axes.cols && axes.cols > 1 &&
       std::ssize(out) == axes.rows) {
-    transform(model, dense->transposed(), out, context);
+    place(model, dense->transposed(), out, context);
     return;
   }
   if (std::ssize(out) != rows.rows() * axes.rows) {
@@ -47,14 +62,34 @@ void transform(const PcaModel& model, const TableView& rows, std::span<double> o
   }
   if (dense != nullptr && dense->rows == 1 && dense->cols == axes.cols) {
     place_one_row(model, *dense, out);
-    if (all_finite(array(out))) return;
+    if (are_finite(out)) return;
   }
   const Standardised table(rows, model, context);
   if (table.rows() == 0) return;
   RowMajor columns = RowMajor::Zero(axes.cols, padded(axes.rows));
   transpose(columns, axes);
-  table.multiply_rows(columns, {out.data(), table.rows(), axes.rows, axes.rows}, nullptr, context);
-  if (!all_finite(array(out))) table.name_first_fault(context);
+  table.multiply_rows(columns, Strided<T>(out.data(), table.rows(), axes.rows, axes.rows), nullptr,
+                      context);
+  std::atomic<bool> finite{true};
+  context.for_pieces(std::ssize(out), 65'536, 4, [&](Index first, Index count) {
+    if (!are_finite(out.subspan(first, count))) finite = false;
+  });
+  if (finite) return;
+  if (std::same_as<T, double>) table.name_first_fault(context);
+  table.check_cells(context);
+  refuse("the coordinates are too large for float32: use float64");
+}
+
+}  // namespace
+
+void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
+               Context& context) {
+  place(model, rows, out, context);
+}
+
+void transform(const PcaModel& model, const TableView& rows, std::span<float> out,
+               Context& context) {
+  place(model, rows, out, context);
 }
 
 Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, Context& context) {

@@ -5,6 +5,7 @@
 #include "kernels/orthonormalise.hpp"
 #include "kernels/products.hpp"
 #include "kernels/random.hpp"
+#include "kernels/sparse_rows.hpp"
 #include "methods/axes/axes.hpp"
 #include "methods/axes/options.hpp"
 #include "methods/axes/rules.hpp"
@@ -18,8 +19,37 @@
 namespace ordinate::detail {
 namespace {
 
+// With float32: how far an eigenvalue may be off, less what its own rounding takes.
+constexpr double float_accuracy = 0.9e-5;
+// A residual that is far below that, and near the rounding of the loadings.
+constexpr double float_tol = 1e-6;
+// With fewer columns, reading the table takes longer than multiplying it.
+constexpr Index fewest_columns_for_floats = 48;
+
+void check_float_range(double largest, double smallest) {
+  const bool too_large = largest > std::numeric_limits<float>::max();
+  if (!too_large && smallest >= std::numeric_limits<float>::min()) return;
+  refuse("the eigenvalues are too ", too_large ? "large" : "small",
+         " for float32: rescale the table, or use float64");
+}
+
+// Solves again in doubles if products in floats may have cost an eigenvalue its accuracy.
+SingularAxes find_axes(CentredTable& table, CrossProducts formed, const AxesRequest& request,
+                       Context& context) {
+  CovarianceOperator op(table, std::move(formed), request.count);
+  SingularAxes found = singular_axes(op, request, context);
+  const Index count = (found.values.head(found.count) > 0).count();
+  const Array errors = op.float_errors(found.vectors).head(count);
+  if ((errors == 0).all() || (!found.refined && count == found.count &&
+                              (errors <= float_accuracy * found.values.head(count)).all())) {
+    return found;
+  }
+  table.allows_floats = false;
+  return find_axes(table, {}, request, context);
+}
+
 void check_weighting(const PcaOptions& options, Index n, Index p) {
-  if (options.ddof != 0 && options.ddof != 1) refuse("ddof must be 0 or 1, got ", options.ddof);
+  check_ddof(options.ddof);
   if (!options.weights.empty() && options.ddof != 0) refuse("row weights need ddof=0");
   check_weights(options.weights, "weights", n);
   check_weights(options.column_weights, "column_weights", p);
@@ -72,8 +102,6 @@ RowMajor loadings(const CentredTable& table, SingularAxes& axes, Index real, Con
   return result;
 }
 
-// Storing a value rounds it in proportion to its size, not to its column's spread. So columns far
-// from 0 that depend on each other leave an axis, which is no more than that rounding.
 Index drop_storage_noise(const CentredTable& table, const Precision& precision, const Array& spread,
                          const RowMajor& loadings, Array& values, Index real) {
   const Index p = table.cols();
@@ -81,35 +109,30 @@ Index drop_storage_noise(const CentredTable& table, const Precision& precision, 
   const Array offsets = root_n * (table.centre * table.factor).abs().head(p);
   Array stored = offsets + spread * table.factor.head(p);
   for (Index j = 0; j < p; ++j) stored[j] *= precision.epsilon_at(j);
-  const auto noise = [&](const auto& axis) {
-    return std::max(epsilon * (axis.abs() * offsets).sum(),
-                    std::sqrt((axis * stored).square().sum()));
-  };
   while (real > 1 && (values.size() == real || values[real] == 0) &&
-         std::sqrt(values[real - 1]) <= noise(loadings.col(real - 1).array())) {
+         std::sqrt(values[real - 1]) <=
+             storage_noise(loadings.col(real - 1).array(), offsets, stored)) {
     values[--real] = 0;
   }
   return real;
 }
 
 // Writes the oriented loadings to the result, and returns them as padded columns.
-RowMajor orient(PcaResult& result, RowMajor columns, Index axes) {
+RowMajor orient(PcaResult& result, RowMajor columns, Index axes, Context& context) {
   const Index p = columns.rows();
-  for (Index j = 0; j < p; ++j) {
-    if (result.column_inertias[j] == 0) columns.row(j).setZero();
-  }
   result.loadings = Matrix(p, axes);
-  transpose(columns_as_rows(result.loadings), columns.leftCols(result.real_axes));
-  for (Index k = 0; k < axes; ++k) {
+  transpose(columns_as_rows(result.loadings), columns.leftCols(result.real_axes), context);
+  context.for_pieces(axes, 1, 20 * static_cast<double>(p), [&](Index k, Index /*one*/) {
     auto axis = column(result.loadings, k);
     if (k >= result.real_axes) {
       axis.setZero();
-    } else if (orientation(axis.data(), p) < 0) {
-      axis = 0 - axis;
+      return;
     }
-  }
+    axis = (array(result.column_inertias) > 0).select(axis, 0.0);
+    if (orientation(axis.data(), p) < 0) axis = 0 - axis;
+  });
   if (columns.cols() != padded(axes)) resize(columns, p, padded(axes)).setZero();
-  transpose(columns, columns_as_rows(result.loadings));
+  transpose(columns, columns_as_rows(result.loadings), context);
   return columns;
 }
 
@@ -148,27 +171,49 @@ void complete_loadings(PcaResult& result, Context& context) {
 
 PcaResult pca(const TableView& view, const PcaOptions& options, Context& context) {
   Standardised table(view, options.missing, context);
+  // Slices that cut across the long side need vectors as long as it on every pass. With few entries
+  // in each of its lines, a turned copy is smaller than those.
+  constexpr Index few_entries = 32;
+  const SparseSlices* slices = table.reader.sparse();
+  if (slices == nullptr || slices->are_rows() == table.is_tall() ||
+      slices->entries() > few_entries * table.long_side()) {
+    return pca(table, options, context);
+  }
+  const SparseRows copy = SparseRows::turned(*slices, context);
+  SparseView turned = copy.view();
+  turned.by_rows = table.is_tall();
+  turned.rows = table.rows();
+  turned.cols = table.cols();
+  table.reader = TableReader(turned, context);
   return pca(table, options, context);
 }
 
 PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) {
   const Index n = table.rows();
   const Index p = table.cols();
-  if (n < 2 || p < 1) refuse("at least 2 rows and 1 column are needed, got ", n, " x ", p);
-  const Index most = std::min(n - 1, p);
+  const AxisLimits limits = AxisLimits::of_table(n, p);
+  const Index most = limits.most;
   const Index guess =
       options.n_components.value_or(options.rule ? std::min<Index>(most, 10) : most);
-  const AxisLimits limits{
-      .most = most, .size = most < p ? n : p, .unit = most < p ? "rows" : "columns"};
-  const Spectrum spectrum = check_options(
-      options, limits, {.rows = std::min(n, p), .default_vectors = guess, .is_pca = true});
+  const bool floats = options.dtype == ElementType::float32;
+  if (!floats && options.dtype != ElementType::float64) {
+    throw OptionError("dtype", "must be float64 or float32");
+  }
+  Spectrum spectrum = check_options(
+      options, limits, {.rows = std::min(n, p), .default_vectors = guess, .is_pca = true}, context);
+  if (floats && options.n_components && options.spectrum == Spectrum::automatic) {
+    spectrum = Spectrum::top;
+  }
   check_weighting(options, n, p);
   const bool all_values = spectrum == Spectrum::all || !options.n_components;
   const bool dense = all_values || options.solver == Solver::dense;
-  require_memory(sizeof(double) * static_cast<double>(n + 2 * p) * static_cast<double>(guess),
+  require_memory(sizeof(double) * static_cast<double>((floats ? n / 2 : n) + 2 * p) *
+                     static_cast<double>(guess),
                  "the result", Remedy::fewer_axes);
 
   table.set_weights(options.weights);
+  // The smallest eigenvalues of a whole spectrum nearly always need doubles.
+  table.allows_floats = floats && !all_values && table.short_side() >= fewest_columns_for_floats;
   const bool fused =
       table.is_tall() && !table.sparse_entries() &&
       (dense || CovarianceOperator::is_worth_forming(table, cost::expected_products(guess)));
@@ -185,9 +230,12 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   set_factors(table, result, 1 / (root_unit * std::sqrt(static_cast<double>(n - options.ddof))));
   if (fused) {
     const Array roots = array(result.column_inertias).sqrt() / root_unit;
-    for (Index i = 0; i < p; ++i) array(&statistics.correlations(i, 0), p) *= roots[i] * roots;
+    context.for_pieces(p, 32, 5 * static_cast<double>(p), [&](Index top, Index count) {
+      for (Index i = top; i < top + count; ++i) {
+        array(&statistics.correlations.values(i, 0), p) *= roots[i] * roots;
+      }
+    });
   }
-  CovarianceOperator op(table, std::move(statistics.correlations), guess);
   const Index rank = std::min(most, (array(result.column_inertias) > 0).count());
   AxesRequest request{.rank = rank,
                       .count = std::min(guess, rank),
@@ -195,7 +243,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
                       .all_values = all_values,
                       .trace = result.total_inertia / unit,
                       .solver = options.solver,
-                      .tol = options.tol};
+                      .tol = floats && options.tol == default_tol ? float_tol : options.tol};
   if (options.rule) {
     request.choose_count = [&](const Array& values) {
       const std::vector<double> scree = to_vector(unit * values);
@@ -203,7 +251,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
           1, choose_components({scree, result.column_inertias, n}, *options.rule, context));
     };
   }
-  SingularAxes found = singular_axes(op, request, context);
+  SingularAxes found = find_axes(table, std::move(statistics.correlations), request, context);
 
   const Index with_vectors = (found.values.head(found.count) > 0).count();
   RowMajor columns = loadings(table, found, with_vectors, context);
@@ -216,18 +264,22 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   Array values = Array::Zero(most + 1);
   values.head(found.values.size()) = unit * found.values;
   check_range(values[0], values[result.real_axes - 1], "table");
+  if (floats) check_float_range(result.total_inertia, values[result.real_axes - 1]);
   result.eigenvalues = to_vector(values.head(axes));
   if (spectrum == Spectrum::all) result.spectrum = to_vector(values.head(most));
   result.proportion_explained = shares(result.eigenvalues, result.total_inertia);
   result.cumulative_proportion = running_sum(result.proportion_explained);
   result.solver = found.report;
 
-  columns = orient(result, std::move(columns), axes);
+  columns = orient(result, std::move(columns), axes, context);
   set_factors(table, result, 1);
-  result.coordinates = Matrix(n, axes);
   result.squared_norms = Matrix(n, 1);
-  table.multiply_rows(columns, columns_as_rows(result.coordinates).transposed(),
-                      result.squared_norms.data(), context);
+  const auto project = [&]<class T>(MatrixOf<T>& coordinates) {
+    coordinates = MatrixOf<T>(n, axes);
+    table.multiply_rows(columns, columns_as_rows(coordinates).transposed(),
+                        result.squared_norms.data(), context);
+  };
+  floats ? project(result.float_coordinates) : project(result.coordinates);
   complete_loadings(result, context);
   return result;
 }

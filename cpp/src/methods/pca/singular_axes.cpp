@@ -7,8 +7,6 @@
 namespace ordinate::detail {
 namespace {
 
-// An eigenvalue this far below the largest of its solve still has eleven digits.
-constexpr double reach = 1e-5;
 // The rest of the spectrum alone calls for more passes only if it would have fewer than seven.
 constexpr double reach_of_spectrum = 1e-9;
 
@@ -32,7 +30,7 @@ class Refinement {
       : op_(op),
         request_(request),
         context_(context),
-        zero_(std::pow(64 * epsilon, 2) * request.trace),
+        zero_(share_of_zero * request.trace),
         bound_(request.trace) {
     result_.count = request.count;
     result_.values.setZero(request.all_values ? request.rank : request.count);

@@ -6,6 +6,19 @@
 
 namespace ordinate::detail {
 
+/// An eigenvalue this far below the largest of its solve still has eleven digits.
+inline constexpr double reach = 1e-5;
+/// One up to this share of the trace is 0.
+inline constexpr double share_of_zero = (64 * epsilon) * (64 * epsilon);
+
+/// Storing a value rounds it in proportion to its size, not to its column's spread. So columns far
+/// from 0 that depend on each other leave an axis, whose singular value is no more than this.
+/// `offsets` has the norm that each column loses by centring, and `stored` that of its rounding.
+double storage_noise(const auto& axis, const auto& offsets, const auto& stored) {
+  return std::max(epsilon * (axis.abs() * offsets).sum(),
+                  std::sqrt((axis * stored).square().sum()));
+}
+
 struct AxesRequest {
   Index rank;   ///< No more eigenvalues than this can be positive.
   Index count;  ///< At most `rank`.

@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "kernels/products.hpp"
 #include "pairs/gower_operator.hpp"
 #include "pairs/stored_pairs.hpp"
+#include "solver/dense/dense_eigen.hpp"
 #include "solver/eigensolver.hpp"
 
 namespace ordinate::detail {
@@ -12,6 +14,32 @@ namespace {
 // A tenth of what is promised.
 constexpr double constant_accuracy = 1e-10;
 constexpr int max_cailliez_steps = 100;
+
+struct Step {
+  double length = 0;
+  double slope = 0;  // Of the lowest eigenvalue, where it reaches 0.
+};
+
+// The least t that makes diag(values) + 2 t form + t^2 / 2 positive semi-definite: Cailliez's
+// problem within a few vectors, solved as the whole one is.
+Step step_within(const Array& values, const RowMajor& form, Context& context) {
+  const Index size = values.size();
+  const RowMajor linear = form.topLeftCorner(size, size);
+  Step step;
+  for (int count = 0; count < 8; ++count) {
+    const double t = step.length;
+    RowMajor shifted = 2 * t * linear;
+    shifted.diagonal().array() += values + t * t / 2;
+    const auto [low, vectors] = small_eigen(shifted, context);
+    const auto x = vectors.row(size - 1);
+    const double value = std::min(low[size - 1], 0.0);
+    const double slope = 2 * x.lazyProduct(linear).dot(x) + t;
+    step.slope = std::sqrt(slope * slope - 2 * value);
+    step.length += slope > 0 ? -2 * value / (slope + step.slope) : step.slope - slope;
+    if (step.length - t <= 1e-6 * step.length) break;
+  }
+  return step;
+}
 
 }  // namespace
 
@@ -33,6 +61,7 @@ double apply_cailliez(DistanceMatrix& distances, Solver solver, Index& passes, C
   double constant = 0;
   double relative_step = 1;
   double settled = distances.zero();  // An eigenvalue this small no longer moves the constant.
+  Start start;
   for (int count = 0; count < max_cailliez_steps; ++count) {
     // An eigenvalue need be no more accurate than the next step will leave the constant.
     const double share = 0.2 * relative_step * relative_step;
@@ -44,22 +73,26 @@ double apply_cailliez(DistanceMatrix& distances, Solver solver, Index& passes, C
                           },
                       .only_if_negative = count == 0,
                       .is_slow = true,
-                      .with_vector = true};
-    const EigenSolution solution = solve(op, request, context);
+                      .with_vectors = true};
+    request.start = std::move(start);
+    EigenSolution solution = solve(op, request, context);
     passes += solution.report.passes;
     if (count == 0 && solution.lowest >= -settled) break;
 
-    const double value = std::min(solution.lowest, 0.0);
-    const double slope = 2 * op.unsquared_form(solution.lowest_vector, context);
-    const double radical = std::sqrt(slope * slope - 2 * value);
-    const double step = slope > 0 ? -2 * value / (slope + radical) : radical - slope;
-    constant += step;
+    RowMajor low = RowMajor::Zero(op.size(), block_width);
+    transpose(low, columns_as_rows(solution.low_vectors));
+    const Step step = step_within(solution.low_values, op.unsquared_form(low, context), context);
+    constant += step.length;
     distances.set_constant(constant, context);
-    if (-value <= settled) break;
+    if (-solution.lowest <= settled) break;
     if (count + 1 == max_cailliez_steps)
       throw ConvergenceError("Cailliez's constant did not converge");
-    relative_step = step / constant;
-    settled = std::max(distances.noise(), constant_accuracy * constant * radical);
+    relative_step = step.length / constant;
+    settled = std::max(distances.noise(), constant_accuracy * constant * step.slope);
+    // Only vectors that are negative now can be so later. Once they fit in the block, the next
+    // solve need not search afresh.
+    const bool holds_all = solution.low_values.size() == block_width && solution.low_values[0] > 0;
+    start = holds_all ? Start{.vectors = std::move(low)} : Start();
     stage.reach(-std::log(relative_step));
   }
   stage.finish();

@@ -9,7 +9,7 @@
 #include "methods/axes/options.hpp"
 #include "methods/axes/rules.hpp"
 #include "methods/distances/inspection.hpp"
-#include "methods/distances/sparse_rows.hpp"
+#include "methods/distances/measure.hpp"
 #include "methods/pca/pca.hpp"
 #include "solver/eigensolver.hpp"
 #include "system/message.hpp"
@@ -57,7 +57,7 @@ void with_points(const TableView& view, Metric metric, Context& context,
   const Measure measure(metric, inspect(table, metric, 0, context).largest);
   if (table.sparse() != nullptr) {
     SparseRows points(table, context);
-    points.prepare(measure);
+    measure.prepare(points, context);
     use(points.view());
     return;
   }
@@ -75,7 +75,7 @@ LinearPcoaResult pcoa_of_points(Index n, Index p, FunctionRef<PcaResult(const Pc
     refuse("a correction or a similarity needs the matrix itself");
   }
   const Spectrum spectrum =
-      check_options(options, AxisLimits::of_objects(n), {.rows = std::min(n, p)});
+      check_options(options, AxisLimits::of_objects(n), {.rows = std::min(n, p)}, context);
   const std::vector<double> exact(p, 0);  // As the distances would take them.
   PcaOptions plain{.scale = false,
                    .column_epsilons = exact,

@@ -15,16 +15,25 @@
 namespace ordinate::detail {
 namespace {
 
-// A negative eigenvalue of this magnitude spoils the first plane. The slack settles exact ties.
-double spoiling_level(std::span<const double> leading) {
-  return (1 - 1e-9) * std::max(leading.size() > 1 ? leading[1] : 0, 0.01 * leading[0]);
-}
-
 LowestGoal whether_plane_is_spoiled() {
   return {.allowed_error = [](std::span<const double> leading, double estimate) {
     const double margin = estimate + spoiling_level(leading);
     return margin <= 0 ? infinity : margin / 2;
   }};
+}
+
+// Where the Krylov solver is sure to be chosen, its first product shares a pass with the checks.
+StartKind start_for(const PcoaOptions& options, Spectrum spectrum, Index n) {
+  const Index count = options.n_components.value_or(n);
+  if (n < 1200 || count > 50 || spectrum == Spectrum::all || options.solver == Solver::dense ||
+      options.correction == Correction::cailliez) {
+    return {};
+  }
+  // The proof that no eigenvalue is negative needs a random start. So does a loose tolerance, which
+  // could be met before an axis that the sample lacks has grown out of the noise.
+  const bool is_sampled = spectrum == Spectrum::top && options.correction != Correction::lingoes &&
+                          options.tol <= 10 * default_tol;
+  return {.width = block_width, .is_sampled = is_sampled};
 }
 
 // The eigenvalues as they are reported, in the matrix's own scale.
@@ -106,16 +115,21 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
   return pcoa(pairs, options, context);
 }
 
-void check(const PcoaOptions& options, Index n, double extra_bytes, Context& /*context*/) {
-  check_options(options, AxisLimits::of_objects(n), {.rows = n, .extra_bytes = extra_bytes});
+void check(const PcoaOptions& options, Index n, double extra_bytes, Context& context) {
+  check_options(options, AxisLimits::of_objects(n), {.rows = n, .extra_bytes = extra_bytes},
+                context);
 }
 
 PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context) {
   const Index n = pairs.size;
-  const Spectrum spectrum = check_options(options, AxisLimits::of_objects(n), {.rows = n});
+  const Spectrum spectrum = check_options(options, AxisLimits::of_objects(n), {.rows = n}, context);
   const bool lingoes = options.correction == Correction::lingoes;
   const bool cailliez = options.correction == Correction::cailliez;
 
+  if (StoredPairs* stored = pairs.stored();
+      stored != nullptr && stored->triangle().is_in_memory()) {
+    stored->ask_for_start(start_for(options, spectrum, n));
+  }
   DistanceMatrix distances(pairs, options.similarity, options.correction, context);
   const double uncorrected_inertia = distances.inertia();
   Index passes = 0;
@@ -137,6 +151,8 @@ PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context)
   EigenRequest request = op.request(options.solver);
   request.tol = options.tol;
   request.spare_rows = 1;
+  const auto [block, product] = distances.take_start();
+  request.start = op.start_from(block, product, context);
   request.all_values = spectrum == Spectrum::all;
   if (options.n_components) {
     // The second eigenvalue helps decide whether the first plane is spoiled.

@@ -92,8 +92,9 @@ class BandReduction {
   void update_and_multiply(Index first, bool has_pending) {
     const Index size = end_ - first;
     const Index panels = (size + b - 1) / b;
+    // With fewer panels each, a part's sums would cost too much to clear and add.
     const Index parts =
-        std::min(panels, context_.threads_for(static_cast<double>(size * size * b)));
+        std::min(1 + panels / 3, context_.threads_for(static_cast<double>(size * size * b)));
     y_.resize(std::max(std::ssize(y_), parts));
     const auto buffer = [&](Index part) { return y_[part].data() + first * b; };
     reduce_in_place(parts, size * b, context_, buffer, [&](Index part) {

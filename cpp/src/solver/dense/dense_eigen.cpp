@@ -15,10 +15,12 @@ constexpr Index vectors_per_task = 96;
 
 }  // namespace
 
-DenseEigen::Stages DenseEigen::best_stages(Index size, Index vectors) {
+DenseEigen::Stages DenseEigen::best_stages(Index size, Index vectors, const Context& context) {
   const auto n = static_cast<double>(size);
   const auto k = static_cast<double>(vectors);
-  return cost::two_stages(n, k) < cost::one_stage(n, k) ? Stages::two : Stages::one;
+  const auto threads = static_cast<double>(std::max<Index>(2, context.threads_for(n * n * 8)));
+  return cost::two_stages(n, k, threads) < cost::one_stage(n, k, threads) ? Stages::two
+                                                                          : Stages::one;
 }
 
 DenseEigen::DenseEigen(PackedSymmetric matrix, Stages stages, bool with_vectors, Context& context)
@@ -64,9 +66,10 @@ void DenseEigen::vectors(Index first, Output out, Context& context) const {
   stage.finish();
 }
 
-double DenseEigen::bytes(Index size, Index vectors) {
+double DenseEigen::bytes(Index size, Index vectors, const Context& context) {
   const auto n = static_cast<double>(size);
-  const double reflectors = vectors > 0 && best_stages(size, vectors) == Stages::two ? 0.75 : 0;
+  const double reflectors =
+      vectors > 0 && best_stages(size, vectors, context) == Stages::two ? 0.75 : 0;
   return sizeof(double) * n * ((0.5 + reflectors) * n + static_cast<double>(vectors));
 }
 
@@ -77,8 +80,8 @@ std::pair<Array, RowMajor> small_eigen(Input matrix, Context& context) {
   const double unit = power_of_two_above(vectors.cwiseAbs().maxCoeff());
   vectors /= unit;
   packed.write_upper(0, 0, vectors);
-  const DenseEigen eigen(std::move(packed), DenseEigen::best_stages(matrix.rows, matrix.rows), true,
-                         context);
+  const DenseEigen eigen(std::move(packed),
+                         DenseEigen::best_stages(matrix.rows, matrix.rows, context), true, context);
   eigen.vectors(0, vectors, context);
   return {unit * eigen.values(), std::move(vectors)};
 }

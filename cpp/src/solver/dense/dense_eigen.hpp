@@ -19,7 +19,7 @@ class DenseEigen {
   DenseEigen(PackedSymmetric matrix, Stages stages, bool with_vectors, Context& context);
 
   /// The faster reduction, if this many vectors will be wanted.
-  static Stages best_stages(Index size, Index vectors);
+  static Stages best_stages(Index size, Index vectors, const Context& context);
 
   /// Descending.
   [[nodiscard]] const Array& values() const { return tridiagonal_.values(); }
@@ -28,7 +28,7 @@ class DenseEigen {
   void vectors(Index first, Output out, Context& context) const;
 
   /// The peak memory, the vectors included.
-  static double bytes(Index size, Index vectors);
+  static double bytes(Index size, Index vectors, const Context& context);
 
  private:
   PackedSymmetric matrix_;

@@ -68,8 +68,10 @@ class OneStage {
   double* w(Index i) { return &pending_(group + i, top_); }
 
   [[nodiscard]] Index parts_for(Index top) const {
-    // Threads meet once for every row, so sharing pays only from about 500 rows.
-    return context_.threads_for(1.2 * static_cast<double>((end_ - top) * (end_ - top)));
+    // Threads meet once for every row, so sharing pays only from about 500 rows, and one of them
+    // then adds up the parts.
+    const Index size = end_ - top;
+    return std::min(context_.threads_for(1.2 * static_cast<double>(size * size)), 1 + size / 128);
   }
 
   // A part keeps the same rows throughout, so they stay in its core's cache.

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/table_reader.hpp"
+
+namespace ordinate::detail {
+
+/// A copy of a table's entries, row by row. Those of a dense table are its non-zero values.
+struct SparseRows {
+  Index cols = 0;
+  Eigen::ArrayX<std::int64_t> starts = Eigen::ArrayX<std::int64_t>::Zero(1);
+  Eigen::ArrayX<std::int64_t> indices;
+  Array values;
+
+  SparseRows() = default;
+  SparseRows(const TableReader& table, Context& context);
+  /// With a row for each index of the slices.
+  static SparseRows turned(const SparseSlices& slices, Context& context);
+
+  [[nodiscard]] Index rows() const { return starts.size() - 1; }
+  [[nodiscard]] SparseView view() const {
+    return SparseView::csr(values.data(), indices.data(), starts.data(), rows(), cols);
+  }
+
+ private:
+  /// Given each row's length in `starts`, from its second entry on.
+  void make_room();
+};
+
+}  // namespace ordinate::detail
