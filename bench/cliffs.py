@@ -110,7 +110,7 @@ def pcoa():
         lambda k: fsvd(k)(d),
         lambda k: k + 20,
     )
-    forms = {name: TABLES[name] for name in list(TABLES)[:5] + ["pandas", "named", "Polars"]}
+    forms = {name: TABLES[name] for name in [*list(TABLES)[:5], "pandas", "named", "Polars"]}
     forms["condensed"] = squareform
     sweep("PCoA, n = 2,500, by form", list(forms), lambda f: forms[f](d), job)
     options = [{}, {"correction": "sqrt"}, {"tol": 1e-12}, {"tol": 1e-4}, {"spectrum": "ends"}]

@@ -92,11 +92,11 @@ class Fit(Protocol):
         """What of it a worker needs to place rows, or None if they must come here."""
 
 
-def place_rows(fit: Fit, data: Any, dtype: Any, out: Any, running: Execution) -> Any:
+def place_rows(fit: Fit, data: Any, dtype: Any, out: "Array | None", running: Execution) -> Array:
     """The rows of a Dask collection are placed where they lie. A vector gives a vector."""
     if dask := _dask_for(data):
         if data.ndim > 1 and (light := fit._for_workers()):
-            placed = dask.by_blocks(partial(light.transform, dtype=dtype, n_threads=1), data)
+            placed: Array = dask.by_blocks(partial(light.transform, dtype=dtype, n_threads=1), data)
             if out is None:
                 return placed
             check_out(out, placed.shape)

@@ -165,6 +165,7 @@ class RemoteTable final : public CentredTable {
   }
 
   [[nodiscard]] std::optional<Index> sparse_entries() const override { return entries_; }
+  [[nodiscard]] bool is_remote() const override { return true; }
   [[nodiscard]] double pass_overhead() const override { return cost::round_trip; }
   [[nodiscard]] RowMajor sample() const override { return sample_; }
 

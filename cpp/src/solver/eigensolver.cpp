@@ -21,12 +21,13 @@ EigenSolution solve_dense(SymmetricOperator& op, const EigenRequest& request, Co
   PackedSymmetric matrix(n);
   op.fill(matrix, context);
   const Index expected = dense_vectors(request);
-  const DenseEigen eigen(std::move(matrix), DenseEigen::best_stages(n, expected, context),
-                         expected > 0, context);
+  DenseEigen eigen(std::move(matrix), DenseEigen::best_stages(n, expected, context), expected > 0,
+                   context);
   EigenSolution solution;
   solution.values = eigen.values();
   solution.lowest = solution.values[n - 1];
   const Index count = request.choose_count ? request.choose_count(solution.values) : request.count;
+  eigen.expect_vectors(count, context);
   solution.vectors = Matrix(n + request.spare_rows, count);
   eigen.vectors(0, columns_as_rows(solution.vectors), context);
   if (request.lowest && request.lowest->with_vectors) {

@@ -67,6 +67,7 @@ class CentredTable {
   /// The rows that `sample` gives.
   static Index sampled_row(Index i, Index rows) { return rows * (2 * i + 1) / 6; }
 
+  [[nodiscard]] virtual bool is_remote() const { return false; }
   /// How many entries are stored, if the table is sparse.
   [[nodiscard]] virtual std::optional<Index> sparse_entries() const = 0;
   /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "kernels/orthonormalise.hpp"
 #include "kernels/products.hpp"
+#include "kernels/random.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -77,9 +79,63 @@ void CovarianceOperator::multiply_through_table(Output y, Input x, Context& cont
   project_out(y, context);
 }
 
-void CovarianceOperator::deflate(RowMajor directions) {
-  deflated_ = std::move(directions);
+// A padded orthonormal basis of what the vectors leave, if that is so little that multiplying it
+// through the table beats multiplying them. Else nothing.
+RowMajor CovarianceOperator::narrow_rest(const RowMajor& vectors, Index count,
+                                         Context& context) const {
+  const Index rest = size() - count;
+  const bool fits = rest <= 2 * block_width || table_.long_side() * rest <= 8'000'000;
+  if (rest == 0 || 3 * padded(rest) > count || !fits || table_.is_remote()) return {};
+  RowMajor all = RowMajor::Zero(size(), padded(size()));
+  all.leftCols(count) = vectors.leftCols(count);
+  Random random;
+  for (Index i = 0; i < size(); ++i) {
+    for (Index j = count; j < size(); ++j) all(i, j) = random.symmetric();
+  }
+  orthonormalise(all, size(), context, count);
+  RowMajor basis = RowMajor::Zero(size(), padded(rest));
+  basis.leftCols(rest) = all.middleCols(count, rest);
+  return basis;
+}
+
+void CovarianceOperator::deflate(RowMajor& vectors, Index settled, Index count, const Array& values,
+                                 Context& context) {
+  const Index first = round_down(settled, pad_width);
+  RowMajor fresh = vectors.middleCols(first, padded(count) - first);
+  if (const RowMajor rest = narrow_rest(vectors, count, context); rest.size() > 0) {
+    // The step adds U U^T C v / value to each, for the basis U of the rest.
+    RowMajor image(size(), rest.cols());
+    multiply_through_table(image, rest, context);
+    RowMajor along = inner_products(image, fresh, context);
+    for (Index k = settled; k < count; ++k) along.col(k - first) /= values[k];
+    detail::multiply(fresh, Update::add, rest, along, context);
+  } else if (count > settled) {
+    multiply_through_table(fresh, fresh, context);
+  }
+  vectors.middleCols(settled, count - settled) = fresh.middleCols(settled - first, count - settled);
+  orthonormalise(vectors, count, context, settled);
+  deflated_ = RowMajor(vectors);
+  deflated_count_ = count;
   formed_ = RowMajor();
+}
+
+// U (Z U)^T (Z U) U^T
+void CovarianceOperator::form_within(const RowMajor& rest, Context& context) {
+  RowMajor scores = workspace(table_.long_side(), rest.cols());
+  if (table_.is_tall()) {
+    table_.multiply_rows(rest, Output(scores), nullptr, context);
+    table_.weigh_rows(scores, 1);
+  } else {
+    RowMajor weighted = rest;
+    table_.weigh_rows(weighted, 1);
+    table_.multiply_columns(weighted, scores, context);
+  }
+  RowMajor half(size(), rest.cols());
+  detail::multiply(half, Update::assign, rest, inner_products(scores, scores, context), context);
+  RowMajor rows = RowMajor::Zero(rest.cols(), padded_stride(size()));
+  transpose(rows, rest);
+  formed_ = workspace(size(), rows.cols());
+  detail::multiply(formed_, Update::assign, half, rows, context);
 }
 
 void CovarianceOperator::project_out(Output block, Context& context) const {
@@ -90,6 +146,9 @@ void CovarianceOperator::project_out(Output block, Context& context) const {
 
 void CovarianceOperator::form(Context& context) {
   require_memory(1.5 * formed_bytes(table_), "the covariance matrix", Remedy::fewer_axes);
+  if (const RowMajor rest = narrow_rest(deflated_, deflated_count_, context); rest.size() > 0) {
+    form_within(rest, context);
+  }
   while (formed_.size() == 0) adopt(table_.cross_products(deflated_, context));
 }
 

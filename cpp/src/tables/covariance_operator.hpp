@@ -23,15 +23,20 @@ class CovarianceOperator final : public SymmetricOperator {
   [[nodiscard]] double fill_cost() const override;
   [[nodiscard]] double pass_overhead() const override;
 
-  /// Multiplies through the table, so that the error is that of the table and not of its square.
-  void multiply_through_table(Output y, Input x, Context& context) const;
   /// How far products in floats can have moved the eigenvalue of each of these columns.
   [[nodiscard]] Array float_errors(const RowMajor& vectors) const;
 
-  /// From now on, the table is what is left once these padded orthonormal columns are taken out.
-  void deflate(RowMajor directions);
+  /// Takes the first `count` of these padded columns out of the table, from now on. Those from
+  /// `settled` on are new eigenvectors, with these values. One power step clears them of the small
+  /// axes, which would else keep some of their variance.
+  void deflate(RowMajor& vectors, Index settled, Index count, const Array& values,
+               Context& context);
 
  private:
+  // Its error is that of the table and not of its square.
+  void multiply_through_table(Output y, Input x, Context& context) const;
+  [[nodiscard]] RowMajor narrow_rest(const RowMajor& vectors, Index count, Context& context) const;
+  void form_within(const RowMajor& rest, Context& context);
   void form(Context& context);
   void adopt(CrossProducts products);
   void project_out(Output block, Context& context) const;
@@ -40,6 +45,7 @@ class CovarianceOperator final : public SymmetricOperator {
   bool forms_;
   RowMajor formed_;
   RowMajor deflated_;
+  Index deflated_count_ = 0;
   Array error_weights_;  // Empty unless the matrix was formed in floats.
 };
 

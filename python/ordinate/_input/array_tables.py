@@ -10,6 +10,8 @@ from .table import Numbers, Selection, Table, none_for_nan
 
 
 def _take(values: Any, rows: Selection, columns: Selection) -> Any:
+    if rows is not None and 2 * len(rows) < values.shape[0]:
+        values, rows = values[rows, :], None
     if columns is not None:
         values = values[:, columns]
     return values if rows is None else values[rows, :]

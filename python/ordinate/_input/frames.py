@@ -43,6 +43,8 @@ class FrameTable(Table):
         index = nw.maybe_get_index(self._frame)
         self.rows = None if index is None else _axis_labels(index)
         self.shape = self._frame.shape
+        self._dtypes: dict[Any, Any] = {}
+        self._factors: dict[int, tuple[list[Any], Array]] = {}
         if names is not None:
             self._restore_index(native.schema.pandas_metadata or {})
 
@@ -69,13 +71,17 @@ class FrameTable(Table):
         self._frame = self._frame.drop(names[position])
         self.columns = tuple(self._frame.columns)
         self.shape = self._frame.shape
-        for cached in "_own_types", "_numpy_types":
+        for cached in "_names", "_own_types", "_numpy_types":
             vars(self).pop(cached, None)
+        self._factors.clear()
         return cells
 
     @cached_property
+    def _names(self) -> list[Any]:
+        return self._frame.columns  # type: ignore[no-any-return]
+
+    @cached_property
     def _own_types(self) -> list[Any]:
-        # Asking narwhals for each of pandas's would take longer than the analysis.
         frame = self._frame
         return frame.to_native().dtypes.tolist() if self._is_pandas else frame.schema.dtypes()  # type: ignore[no-any-return]
 
@@ -97,7 +103,7 @@ class FrameTable(Table):
         dtype = np.float32 if types == {np.dtype(np.float32)} else np.float64
         frame = self._frame if columns is None else self._frame[:, list(columns)]
         is_plain = not self._is_pandas or all(isinstance(t, np.dtype) for t in own)
-        if is_plain and kinds and (kinds <= set("fiu") or (kinds == {"b"} and self._is_pandas)):
+        if is_plain and kinds and (kinds <= set("fiu") or kinds == {"b"}):
             values = np.asarray(frame.to_native())
         elif 2 * sum(map(_omits_zeros, own)) > len(own):
             return SparseTable(self._sparse(chosen, dtype)).numbers(rows)
@@ -143,57 +149,76 @@ class FrameTable(Table):
         parts = np.concatenate(values, dtype=dtype), np.concatenate(rows), starts
         return csc_array(parts, (self.shape[0], len(chosen))).tocsr()
 
-    def dense_column(self, column: int) -> Array:
-        series = self._frame[:, column]
+    def _native(self, column: int) -> Any:
+        """A pandas column. Going through narwhals for each would take longer than the analysis."""
+        return self._frame.to_native().iloc[:, column]
+
+    def _series(self, column: int) -> Any:
+        return self._frame.get_column(self._names[column])
+
+    def _dtype(self, column: int) -> Any:
         own = self._own_types[column]
+        if not self._is_pandas:
+            return own
+        if isinstance(own, np.dtype) and own.kind == "O":
+            return nw.Object
+        if own not in self._dtypes:
+            self._dtypes[own] = self._series(column).dtype
+        return self._dtypes[own]
+
+    def dense_column(self, column: int) -> Array:
+        own, dtype = self._own_types[column], self._dtype(column)
         if hasattr(own, "fill_value") and own.subtype.kind in "fiub":
-            return np.asarray(series.to_native(), float)
-        if series.dtype.is_numeric() or series.dtype == nw.Boolean:
-            return np.asarray(series.cast(nw.Float64).to_numpy(), float)
+            return np.asarray(self._native(column), float)
+        if dtype.is_numeric() or dtype == nw.Boolean:
+            return np.asarray(self._series(column).cast(nw.Float64).to_numpy(), float)
         if self.is_categorical(column) and self._holds_quantities(column):
             raise TextColumnError(f"column {self.name(column)!r} is categorical", self.text_kind)
         return super().dense_column(column)
 
     def cells(self, column: int) -> list[Any]:
-        series = self._frame[:, column]
-        if not self._is_pandas and series.dtype == nw.Duration("ns"):  # Python's are too coarse.
-            return none_for_nan(list(series.to_numpy()))
+        series = self._series(column)
+        if not self._is_pandas:
+            is_fine = self._dtype(column) == nw.Duration("ns")  # Python's are too coarse.
+            return none_for_nan(list(series.to_numpy()) if is_fine else series.to_list())
         pairs = zip(series.to_list(), series.is_null().to_list(), strict=True)
         return none_for_nan([None if is_null else cell for cell, is_null in pairs])
 
     def _factorised(self, column: int) -> tuple[list[Any], Array]:
-        if not self._is_pandas:
-            return super()._factorised(column)
-        codes, distinct = self._frame[:, column].to_native().factorize()
-        return distinct.tolist(), codes
+        if column not in self._factors:
+            if self._is_pandas:
+                codes, distinct = self._native(column).factorize()
+                self._factors[column] = distinct.tolist(), codes
+            else:
+                self._factors[column] = super()._factorised(column)
+        return self._factors[column]
 
     def is_quantity(self, column: int) -> bool:
         if (kind := self._numpy_types[column].kind) != "O":
             return kind != "b"
-        dtype = self._frame[:, column].dtype
-        if dtype in (nw.Object, nw.Unknown):
-            return self._holds_quantities(column)
-        return bool(dtype.is_numeric())
+        if (dtype := self._dtype(column)) not in (nw.Object, nw.Unknown):
+            return bool(dtype.is_numeric())
+        is_text = self.shape[0] > 0 and isinstance(self._frame.item(0, column), str)
+        return not is_text and self._holds_quantities(column)
 
     def is_boolean(self, column: int) -> bool:
         return self._numpy_types[column].kind == "b"
 
     def is_categorical(self, column: int) -> bool:
         # A file can declare it, and its reader then says so without changing the column's type.
-        declared = getattr(self._frame.to_native(), "attrs", {}).get("categorical", ())
-        return self.name(column) in declared or self._frame[:, column].dtype in (
-            nw.Categorical,
-            nw.Enum,
-        )
+        declared = self._frame.to_native().attrs.get("categorical", ()) if self._is_pandas else ()
+        return self.name(column) in declared or self._dtype(column) in (nw.Categorical, nw.Enum)
 
     def levels(self, column: int) -> list[Any] | None:
-        series = self._frame[:, column]
-        if isinstance(series.dtype, nw.Enum):
-            return list(series.dtype.categories)
-        own = series.to_native().dtype if self._is_pandas else series.to_native()
+        dtype = self._dtype(column)
+        if isinstance(dtype, nw.Enum):
+            return list(dtype.categories)
+        if dtype != nw.Categorical:
+            return None
+        own = self._own_types[column] if self._is_pandas else self._series(column).to_native()
         arrow_type = getattr(own, "pyarrow_dtype", None) or getattr(own, "type", None)
         if getattr(arrow_type, "ordered", False) is True:
-            return list(series.to_arrow().dictionary.to_pylist())
+            return list(self._series(column).to_arrow().dictionary.to_pylist())
         return None
 
 

@@ -16,7 +16,7 @@ T = TypeVar("T", bound=Displayed)
 
 def with_type(result: T, dtype: Any) -> T:
     """With its public arrays in this type, and those of the results within it."""
-    changed = {}
+    changed: dict[str, Any] = {}
     for field in fields(result):  # type: ignore[arg-type]
         value = getattr(result, field.name)
         if isinstance(value, Displayed):

@@ -78,6 +78,7 @@ def test_sparse_pca_in_each_direction(n, p, density, form, threads):
     x[1:, 1] += 10  # Nearly full, so most of its square is that of its mean.
     weights = rng.uniform(0.5, 2, n)
     z = x - np.average(x, 0, weights)
+    z -= np.average(z, 0, weights)
     values = np.linalg.svd(z * np.sqrt(weights / weights.sum())[:, None], compute_uv=False) ** 2
     table = scipy.sparse.csr_array(x).asformat(form)
     for solver in "dense", "krylov":
@@ -125,3 +126,18 @@ def test_truth_values_are_categories_however_they_are_stored(dtype):
     assert_array_equal(
         ordinate.pairwise_distances(new, "cityblock"), pdist(truth[12:], "cityblock")
     )
+
+
+@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@pytest.mark.parametrize("shape", [(900, 70), (71, 900)])
+def test_a_few_small_axes_among_many_large_ones(shape, form):
+    rng = np.random.default_rng(0)
+    n, p = shape
+    spreads = np.r_[np.geomspace(1, 0.005, 64), 1e-4, 1e-6, 1e-8, 1e-10, 0, 0]
+    weights = rng.uniform(0.5, 2, n)
+    roots = np.sqrt(weights / weights.sum())
+    left = np.linalg.qr(np.c_[roots, rng.normal(size=(n, 70))])[0][:, 1:]
+    x = left / roots[:, None] * spreads @ np.linalg.qr(rng.normal(size=(p, 70)))[0].T
+    fit = ordinate.pca(form(x), scale=False, weights=weights)
+    assert_allclose(np.sqrt(fit.eigenvalues), spreads[:68], 1e-10, 1e-15)
+    assert_allclose(fit.loadings.T @ fit.loadings, np.eye(68), 0, 1e-13)

@@ -37,7 +37,7 @@ class Refinement {
   }
 
   SingularAxes run() && {
-    while (accept(solve_rest())) op_.deflate(result_.vectors);
+    while (accept(solve_rest())) continue;
     result_.values = (result_.values <= zero_).select(0.0, result_.values);
     return std::move(result_);
   }
@@ -86,13 +86,13 @@ class Refinement {
     const Index accepted = last ? unknown() : within_reach(found.values, top);
     const Index with_vectors = last ? wanted() : accepted;
     result_.values.segment(settled_, accepted) = found.values.head(accepted);
-    RowMajor vectors = as_padded_columns(found.vectors, with_vectors);
-    // One power step clears the vectors of the small axes, which would else keep some of their
-    // variance.
-    if (!last && accepted > 0) op_.multiply_through_table(vectors, vectors, context_);
-    append(result_.vectors, settled_, vectors, with_vectors);
+    append(result_.vectors, settled_, as_padded_columns(found.vectors, with_vectors), with_vectors);
     result_.refined |= !last;
-    if (result_.refined) orthonormalise(result_.vectors, settled_ + with_vectors, context_);
+    if (!last) {
+      op_.deflate(result_.vectors, settled_, settled_ + accepted, result_.values, context_);
+    } else if (result_.refined) {
+      orthonormalise(result_.vectors, settled_ + with_vectors, context_, settled_);
+    }
     settled_ += accepted;
     if (unknown() == 0) return false;
     bound_ = std::max(0.0, found.values[accepted]) + noise();

@@ -13,6 +13,8 @@ namespace {
 // A thread takes this many vectors from the tridiagonal matrix to the result.
 constexpr Index vectors_per_task = 96;
 
+bool is_worth_flattening(Index size, Index vectors) { return size > 300 && 3 * vectors > 2 * size; }
+
 }  // namespace
 
 DenseEigen::Stages DenseEigen::best_stages(Index size, Index vectors, const Context& context) {
@@ -37,16 +39,29 @@ DenseEigen::DenseEigen(PackedSymmetric matrix, Stages stages, bool with_vectors,
   if (with_vectors) row_reflectors_.emplace(matrix_, two_stages ? bandwidth : 1, context);
 }
 
+// Only after one stage is there memory to spare.
+void DenseEigen::expect_vectors(Index count, Context& context) {
+  if (band_reflectors_ || !is_worth_flattening(matrix_.size(), count)) return;
+  for (const Index blocks : {16, 4}) tridiagonal_.flatten(blocks, context);
+}
+
 void DenseEigen::vectors(Index first, Output out, Context& context) const {
   if (!row_reflectors_ || out.rows == 0) return;
   const Index n = matrix_.size();
   const auto cost_each = 2 * static_cast<double>(n) * static_cast<double>(n);
   const Index threads = context.threads_for(cost_each * static_cast<double>(out.rows));
   const Index tasks = round_up((out.rows + vectors_per_task - 1) / vectors_per_task, threads);
-  const Index piece = round_up((out.rows + tasks - 1) / tasks, lanes);
-
+  // Whole slabs are fastest, if each task has some.
+  const Index step = out.rows >= 2 * slab_width * tasks ? slab_width : lanes;
+  const Index steps = (out.rows + step - 1) / step;
+  const auto start = [&](Index task) {
+    return std::min(out.rows, step * (task * (steps / tasks) + std::min(task, steps % tasks)));
+  };
   Stage stage(context, "eigenvectors", static_cast<double>(out.rows));
-  context.for_pieces(out.rows, piece, cost_each, [&](Index from, Index count) {
+  context.parallel_for(tasks, threads, [&](Index task) {
+    const Index from = start(task);
+    const Index count = start(task + 1) - from;
+    if (count == 0) return;
     RowMajor x = workspace(n, round_up(count, lanes));
     x.setZero();
     tridiagonal_.vectors(first + from, count, x, context);
@@ -70,7 +85,8 @@ double DenseEigen::bytes(Index size, Index vectors, const Context& context) {
   const auto n = static_cast<double>(size);
   const double reflectors =
       vectors > 0 && best_stages(size, vectors, context) == Stages::two ? 0.75 : 0;
-  return sizeof(double) * n * ((0.5 + reflectors) * n + static_cast<double>(vectors));
+  const double flattened = reflectors == 0 && is_worth_flattening(size, vectors) ? 0.35 : 0;
+  return sizeof(double) * n * ((0.5 + reflectors + flattened) * n + static_cast<double>(vectors));
 }
 
 std::pair<Array, RowMajor> small_eigen(Input matrix, Context& context) {

@@ -24,6 +24,8 @@ class DenseEigen {
   /// Descending.
   [[nodiscard]] const Array& values() const { return tridiagonal_.values(); }
 
+  /// Prepares for this many vectors.
+  void expect_vectors(Index count, Context& context);
   /// Writes eigenvectors `first` onwards to the rows of `out`.
   void vectors(Index first, Output out, Context& context) const;
 

@@ -1,6 +1,7 @@
 #include "solver/dense/divide_and_conquer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -63,17 +64,52 @@ DivideAndConquer::DivideAndConquer(Tridiagonal matrix, Context& context)
   for (Index i = 0; i < n; ++i) values_[i] = unit * pairs.values[slots_[i]];
 }
 
-void DivideAndConquer::vectors(Index first, Index count, Output x, Context& context) const {
-  for (Index j = 0; j < count; ++j) x(slots_[first + j], j) = 1;
-  for (Index node = 1; node < std::ssize(merges_); ++node) merges_[node].apply(x, context);
-  RowMajor weights(largest_leaf, x.cols);
-  for (Index i = 0; i < std::ssize(leaves_); ++i) {
+void DivideAndConquer::descend(Index node, Output x, Context& context) const {
+  const Index blocks = std::ssize(leaves_);
+  const auto level = static_cast<Index>(std::bit_floor(static_cast<std::size_t>(node)));
+  const Index top = boundary(node - level, level);
+  Index count = 1;
+  for (; node < blocks; node *= 2, count *= 2) {
+    for (Index i = 0; i < count; ++i) merges_[node + i].apply(x, top, context);
+  }
+  RowMajor weights(values_.size() / blocks + 1, x.cols);
+  for (Index i = node - blocks; i < node - blocks + count; ++i) {
     const Index length = leaves_[i].rows();
-    const Output rows = x.middle_rows(boundary(i, std::ssize(leaves_)), length);
+    const Output rows = x.middle_rows(boundary(i, blocks) - top, length);
     copy(weights.topRows(length), rows);
-    multiply(rows, Update::assign, leaves_[i].leftCols(length).transpose(),
+    const Input vectors = leaves_[i].leftCols(length);
+    multiply(rows, Update::assign, is_flat_ ? vectors : vectors.transposed(),
              weights.topRows(length));
   }
+}
+
+void DivideAndConquer::flatten(Index blocks, Context& context) {
+  if (blocks >= std::ssize(leaves_)) return;
+  constexpr Index piece = 96;
+  const Index longest = (values_.size() + blocks - 1) / blocks;
+  const Index pieces = (longest + piece - 1) / piece;
+  const auto length_of = [&](Index i) { return boundary(i + 1, blocks) - boundary(i, blocks); };
+  std::vector<RowMajor> flat(blocks);
+  for (Index i = 0; i < blocks; ++i) flat[i] = workspace(length_of(i), padded_stride(longest));
+  const auto cost = static_cast<double>(piece * longest * longest);
+  context.for_pieces(blocks * pieces, 1, cost, [&](Index task, Index /*one*/) {
+    const Index block = task / pieces;
+    const Index first = task % pieces * piece;
+    const Index count = std::min(piece, length_of(block) - first);
+    if (count <= 0) return;
+    RowMajor x = RowMajor::Zero(length_of(block), padded(count));
+    for (Index j = 0; j < count; ++j) x(first + j, j) = 1;
+    descend(blocks + block, x, context);
+    copy(flat[block].middleCols(first, count), x.leftCols(count));
+  });
+  leaves_ = std::move(flat);
+  is_flat_ = true;
+  merges_.resize(blocks);
+}
+
+void DivideAndConquer::vectors(Index first, Index count, Output x, Context& context) const {
+  for (Index j = 0; j < count; ++j) x(slots_[first + j], j) = 1;
+  descend(1, x, context);
 }
 
 }  // namespace ordinate::detail

@@ -19,6 +19,9 @@ class DivideAndConquer {
   /// Descending.
   [[nodiscard]] const Array& values() const { return values_; }
 
+  /// Multiplies out the vectors of each of this many blocks, a power of two, in n^2 / blocks
+  /// memory. That saves a fifth of the work if most vectors are then wanted.
+  void flatten(Index blocks, Context& context);
   /// Writes eigenvectors [first, first + count) to the columns of x, which is zero and padded.
   void vectors(Index first, Index count, Output x, Context& context) const;
 
@@ -28,9 +31,13 @@ class DivideAndConquer {
     return values_.size() * index / blocks;
   }
 
+  // Rewrites the rows of x that lie under one node of the tree, from that node's basis.
+  void descend(Index node, Output x, Context& context) const;
+
   Array values_;
-  std::vector<Index> slots_;  // Of each value.
-  std::vector<RowMajor> leaves_;
+  std::vector<Index> slots_;      // Of each value.
+  std::vector<RowMajor> leaves_;  // Their vectors as rows, or as columns once flattened.
+  bool is_flat_ = false;
   std::vector<Merge> merges_;  // As a binary heap: level by level, from the root at 1.
 };
 

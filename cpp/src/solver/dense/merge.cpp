@@ -102,14 +102,14 @@ void Merge::update_pairs(Eigenpairs& pairs, Context& context) {
   });
 }
 
-void Merge::apply(Output x, Context& context) const {
+void Merge::apply(Output x, Index first_slot, Context& context) const {
   // Only roots that some column uses take part: at the top of the tree, one for each column.
   const Index size = secular_.size;
   std::vector<Index> roots;
   roots.reserve(size);
   RowMajor weights(size, x.cols);
   for (Index j = 0; j < size; ++j) {
-    const auto row = array(&x(slots_[j], 0), x.cols);
+    const auto row = array(&x(slots_[j] - first_slot, 0), x.cols);
     if ((row == 0).all()) continue;
     weights.row(std::ssize(roots)) = inverse_norms_[j] * row.matrix().transpose();
     roots.push_back(j);
@@ -133,13 +133,15 @@ void Merge::apply(Output x, Context& context) const {
       multiply(product.topRows(height), first == 0 ? Update::assign : Update::add,
                block.topLeftCorner(depth, height).transpose(), weights.middleRows(first, depth));
     }
-    for (Index i = 0; i < height; ++i) std::copy_n(&product(i, 0), x.cols, &x(slots_[top + i], 0));
+    for (Index i = 0; i < height; ++i)
+      std::copy_n(&product(i, 0), x.cols, &x(slots_[top + i] - first_slot, 0));
     if (top > 0) context.checkpoint();
   }
 
   for (Index r = std::ssize(rotations_) - 1; r >= 0; --r) {
     const Rotation& turn = rotations_[r];
-    rotate_rows(&x(turn.deflated, 0), &x(turn.kept, 0), turn.cosine, -turn.sine, x.cols);
+    rotate_rows(&x(turn.deflated - first_slot, 0), &x(turn.kept - first_slot, 0), turn.cosine,
+                -turn.sine, x.cols);
   }
 }
 

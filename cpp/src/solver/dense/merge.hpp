@@ -23,8 +23,9 @@ class Merge {
   /// Joins slots [begin, middle) to [middle, end), given the off-diagonal entry between them.
   Merge(Eigenpairs& pairs, Index begin, Index middle, Index end, double coupling, Context& context);
 
-  /// Rewrites the columns of x from the joined block's eigenvectors to those of its halves.
-  void apply(Output x, Context& context) const;
+  /// Rewrites the columns of x from the joined block's eigenvectors to those of its halves. Its
+  /// first row is slot `first_slot`.
+  void apply(Output x, Index first_slot, Context& context) const;
 
  private:
   struct Rotation {

@@ -10,8 +10,9 @@
 namespace ordinate::detail {
 namespace {
 
-// Rows are reduced, and shared among threads, in groups of one cache line.
+// Rows are shared among threads in groups of one cache line.
 constexpr Index group = pad_width;
+constexpr Index most_delay = 2 * group;
 
 // y += A x for a group of rows that starts at its diagonal block, and for their mirror image.
 void add_group_product(Input rows, const double* x, double* y) {
@@ -52,20 +53,26 @@ class OneStage {
       : matrix_(matrix),
         context_(context),
         end_(matrix.padded_size()),
-        pending_(3 * group, padded_stride(end_)),
+        pending_(3 * delay_for(0), padded_stride(end_)),
         partial_(parts_for(0), padded_stride(end_)) {}
 
-  void reduce_group(Index top, Tridiagonal& result) {
+  // Returns how many rows it has reduced.
+  Index reduce_some(Index top, Tridiagonal& result) {
     top_ = top;
+    delay_ = delay_for(top);
     parts_ = parts_for(top);
-    for (Index i = 0; i < std::min(group, matrix_.size() - top); ++i) reduce_row(i, result);
-    if (top + group < end_) update_rest();
+    for (Index i = 0; i < std::min(delay_, matrix_.size() - top); ++i) reduce_row(i, result);
+    if (top + delay_ < end_) update_rest();
+    return delay_;
   }
 
  private:
   // The pending u and w are stacked as [U; W; U], so the update is [U; W]^T [W; U].
   double* u(Index i) { return &pending_(i, top_); }
-  double* w(Index i) { return &pending_(group + i, top_); }
+  double* w(Index i) { return &pending_(delay_ + i, top_); }
+
+  // The update reads and writes all that is left, so a large matrix waits longer for it.
+  [[nodiscard]] Index delay_for(Index top) const { return end_ - top > 700 ? most_delay : group; }
 
   [[nodiscard]] Index parts_for(Index top) const {
     // Threads meet once for every row, so sharing pays only from about 500 rows, and one of them
@@ -74,10 +81,13 @@ class OneStage {
     return std::min(context_.threads_for(1.2 * static_cast<double>(size * size)), 1 + size / 128);
   }
 
-  // A part keeps the same rows throughout, so they stay in its core's cache.
-  void for_groups_of(Index part, Index from, const auto& visit) {
-    const Index skip = (part + parts_ - from / group % parts_) % parts_;
-    for (Index row = from + skip * group; row < end_; row += parts_ * group) visit(row);
+  // A part keeps the same rows throughout, so they stay in its core's cache. If they are too
+  // many for it, going to and fro finds some still there.
+  void for_groups_of(Index part, Index from, bool backwards, const auto& visit) {
+    const Index first = from + (part + parts_ - from / group % parts_) % parts_ * group;
+    const Index step = parts_ * group;
+    const Index count = (end_ - first + step - 1) / step;
+    for (Index i = 0; i < count; ++i) visit(first + (backwards ? count - 1 - i : i) * step);
   }
 
   void subtract_pending(double* target, Index count, const double* u_factors,
@@ -96,8 +106,8 @@ class OneStage {
   void reduce_row(Index i, Tridiagonal& result) {
     const Index length = end_ - top_;
     double* row = &matrix_(top_ + i, top_);
-    double u_factors[group];
-    double w_factors[group];
+    double u_factors[most_delay];
+    double w_factors[most_delay];
     for (Index p = 0; p < i; ++p) {
       u_factors[p] = w(p)[i];
       w_factors[p] = u(p)[i];
@@ -116,7 +126,7 @@ class OneStage {
     reduce_in_place(parts_, length, context_, buffer, [&](Index part) {
       double* y = buffer(part);
       std::fill_n(y, length, 0.0);
-      for_groups_of(part, top_, [&](Index first) {
+      for_groups_of(part, top_, i % 2 == 1, [&](Index first) {
         add_group_product(matrix_.rows_from(first, first, group), u(i) + first - top_,
                           y + first - top_);
       });
@@ -131,13 +141,13 @@ class OneStage {
   }
 
   void update_rest() {
-    pending_.block(2 * group, top_, group, end_ - top_) =
-        pending_.block(0, top_, group, end_ - top_);
+    const Index width = end_ - top_;
+    pending_.block(2 * delay_, top_, delay_, width) = pending_.block(0, top_, delay_, width);
     context_.parallel_for(parts_, [&](Index part) {
-      for_groups_of(part, top_ + group, [&](Index first) {
+      for_groups_of(part, top_ + delay_, false, [&](Index first) {
         multiply(matrix_.rows_from(first, first, group), Update::subtract,
-                 pending_.block(0, first, 2 * group, group).transpose(),
-                 pending_.block(group, first, 2 * group, end_ - first));
+                 pending_.block(0, first, 2 * delay_, group).transpose(),
+                 pending_.block(delay_, first, 2 * delay_, end_ - first));
       });
     });
   }
@@ -146,6 +156,7 @@ class OneStage {
   Context& context_;
   Index end_;
   Index top_ = 0;
+  Index delay_ = group;
   Index parts_ = 1;
   RowMajor pending_;
   RowMajor partial_;
@@ -158,9 +169,9 @@ Tridiagonal reduce_to_tridiagonal(PackedSymmetric& matrix, Context& context) {
   Tridiagonal result(n);
   OneStage reduction(matrix, context);
   Stage stage(context, "reducing");
-  for (Index top = 0; top < n; top += group) {
-    reduction.reduce_group(top, result);
-    if (top % 32 == 24) stage.reach(reduced_share(n - top, n));
+  for (Index top = 0; top < n;) {
+    top += reduction.reduce_some(top, result);
+    if (top % 32 == 0 && top < n) stage.reach(reduced_share(n - top, n));
   }
   stage.finish();
   return result;
