@@ -60,6 +60,17 @@ class RowReader {
   void read(double* to, Index row, Index col, Index count) const {
     read({to, 1, count, 0}, row, col);
   }
+  /// The same cells where they lie, if they are rows of doubles.
+  [[nodiscard]] Input view_or_read(const Output& to, Index row, Index col) const {
+    const auto* first = reinterpret_cast<const double*>(address(row, col));
+    if (view_.type == ElementType::float64 && view_.col_stride == 1 &&
+        reinterpret_cast<std::uintptr_t>(view_.data) % alignof(double) == 0) {
+      return {first, to.rows, to.cols, view_.row_stride};
+    }
+    read(to, row, col);
+    return to;
+  }
+
   [[nodiscard]] Prefetcher prefetcher(Index row, Index col, Index rows, Index cols) const {
     if (view_.col_stride != 1 || rows <= 0 || cols <= 0) return {};
     return {address(row, col), rows, cols * elements_.bytes, view_.row_stride * elements_.bytes};

@@ -21,7 +21,7 @@ class Prefetcher {
   void fetch(double share) {
     for (auto count = static_cast<Index>(share * static_cast<double>(slices_)) + 1;
          count > 0 && runs_left_ > 0; --count) {
-      __builtin_prefetch(run_ + offset_);
+      __builtin_prefetch(run_ + offset_, 0, 2);
       offset_ += cache_line;
       if (offset_ < run_bytes_) continue;
       offset_ = 0;

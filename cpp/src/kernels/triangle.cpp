@@ -106,9 +106,9 @@ void Triangle::read_mirror(Tile& tile) const {
     read(tile);
     return;
   }
-  mirror_->read({facing, tile.cols, tile.rows, Tile::max_rows}, tile.col - first_col_, tile.row);
-  transpose({tile.values, tile.rows, tile.cols, Tile::stride},
-            {facing, tile.cols, tile.rows, Tile::max_rows});
+  const Index row = tile.col - first_col_;
+  const Input cells = mirror_->view_or_read({facing, tile.cols, tile.rows, Tile::max_rows}, row, tile.row);
+  transpose(Output(tile.values, tile.rows, tile.cols, Tile::stride), cells);
   zero_outside(tile);
 }
 
