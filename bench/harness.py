@@ -1,6 +1,7 @@
 """Timing in turns, peak memory, and tables in Markdown."""
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
@@ -15,6 +16,7 @@ from threadpoolctl import threadpool_info
 
 import ordinate
 
+ROOT = Path(__file__).parents[1]
 PAUSE = 0.2  # OpenBLAS's idle workers spin for a while, and would slow whoever runs next.
 SHORTEST_TURN = 0.02
 
@@ -84,6 +86,21 @@ def time_in_r(setup, expression, turns=3, **arrays):
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         out = np.fromfile(Path(folder, "out"))
     return out[0], out[1:]
+
+
+def built_in_cpp():
+    """The folder of the programs in bench/cpp. CMAKE_PREFIX_PATH must lead to Eigen, unless it is
+    installed."""
+    build = ROOT / "build" / "bench-cpp"
+    for step in [
+        ["-S", ROOT, "-B", build / "library"],
+        ["--build", build / "library", "-j", os.cpu_count()],
+        ["--install", build / "library", "--prefix", build],
+        ["-S", ROOT / "bench" / "cpp", "-B", build / "app", f"-DCMAKE_PREFIX_PATH={build}"],
+        ["--build", build / "app"],
+    ]:
+        subprocess.run(["cmake", *map(str, step)], check=True, stdout=subprocess.DEVNULL)
+    return build / "app"
 
 
 def peak_memory(setup, statement):

@@ -86,6 +86,13 @@ def measurements(n, p, factors=15):
     return table
 
 
+def embeddings(n, p):
+    """float32, with variances that fall as 1 / k along random axes."""
+    rng = np.random.default_rng(0)
+    axes = np.linalg.qr(rng.normal(size=(p, p)))[0] / np.sqrt(np.arange(1, p + 1))
+    return rng.standard_normal((n, p), np.float32) @ axes.T.astype(np.float32) + np.float32(0.1)
+
+
 def log_hmp(copies=1):
     """log1p of the HMP counts. Further copies are the same samples, sequenced to other depths."""
     counts = scipy.sparse.vstack([hmp_counts()] * copies, format="csr").astype(float)

@@ -15,7 +15,7 @@ from sklearn.manifold import MDS, ClassicalMDS
 import inputs
 import ordinate
 import ordinate.sklearn
-from harness import compare, report
+from harness import built_in_cpp, compare, report
 from pca import compare_pca
 from pcoa import compare_axes
 
@@ -98,19 +98,10 @@ pd.DataFrame(PCA(10).fit_transform(table), table.index).to_csv('{out}')"""
 
 
 def from_cpp():
-    """Built as docs/cpp.md says. CMAKE_PREFIX_PATH must lead to Eigen, unless it is installed."""
-    build = inputs.ROOT / "build" / "bench-cpp"
-    for step in [
-        ["-S", inputs.ROOT, "-B", build / "library"],
-        ["--build", build / "library", "-j", os.cpu_count()],
-        ["--install", build / "library", "--prefix", build],
-        ["-S", inputs.ROOT / "bench" / "cpp", "-B", build / "app", f"-DCMAKE_PREFIX_PATH={build}"],
-        ["--build", build / "app"],
-    ]:
-        subprocess.run(["cmake", *map(str, step)], check=True, stdout=subprocess.DEVNULL)
+    programs = built_in_cpp()
 
     def in_cpp(job, data):
-        command = [build / "app" / "time_call", job, *map(str, data.shape)]
+        command = [programs / "time_call", job, *map(str, data.shape)]
         return float(subprocess.check_output(command, input=data.tobytes()))
 
     def in_python(job, data, arguments):

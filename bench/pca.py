@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import scipy.sparse
 from scipy.linalg import orthogonal_procrustes
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
@@ -37,20 +38,20 @@ def contending_solvers(table, k, scale):
     return [s for s in solvers if times[s] < 1.5 * min(times.values()) + 0.01]
 
 
-def compare_pca(table, k=10, scale=False, note=""):
+def compare_pca(table, k=10, scale=False, note="", dtype=np.float64):
     peers = {
         f"scikit-learn `{solver}`": partial(scikit_learn, table, k, scale, solver)
         for solver in contending_solvers(table, k, scale)
     }
     n, p = table.shape
     job = f"`pca`, {k or 'all'} axes, {n:,} x {p:,}{', standardised' * scale}{note and ', ' + note}"
-    compare(job, lambda: ordinate.pca(table, k, scale=scale).eigenvalues, peers)
+    compare(job, lambda: ordinate.pca(table, k, scale=scale, dtype=dtype).eigenvalues, peers)
 
 
 def dense_pca():
     tall = inputs.measurements(1_000_000, 50)
     compare_pca(tall, scale=True)
-    compare_pca(tall)
+    compare_pca(inputs.measurements(1_000_000, 47))
     compare_pca(inputs.measurements(500, 50_000))
     compare_pca(inputs.measurements(189, 8), 2, scale=True)
     compare_pca(inputs.measurements(2_000_003, 5), 2)
@@ -67,7 +68,14 @@ def dense_pca():
     compare_pca(inputs.measurements(211, 20_011), None)
 
 
+def float32_pca():
+    for n, p, k in (200_000, 384, 64), (50_000, 1536, 128), (20_000, 2000, 50):
+        compare_pca(inputs.embeddings(n, p), k, note="`dtype=float32`", dtype=np.float32)
+
+
 def sparse_pca():
+    table = scipy.sparse.random_array((1_000_000, 500), density=0.001, format="csr", rng=0)
+    compare_pca(table, 2, note="sparse at 0.1%")
     if inputs.has_hmp():
         for k in 2, 10, 50:
             compare_pca(inputs.log_hmp(), k, note="sparse HMP")
@@ -143,4 +151,4 @@ def with_a_result():
         compare(f"{job}, 10 axes of 200,003 x 83", ours, {name: theirs})
 
 
-SUITES = dense_pca, sparse_pca, pca_in_r, with_a_result
+SUITES = dense_pca, float32_pca, sparse_pca, pca_in_r, with_a_result

@@ -33,7 +33,7 @@ def compare_axes(job, data, k=10, approximate=True):
 
 
 def few_axes():
-    for name, square in inputs.distance_matrices(10_000):
+    for name, square in inputs.distance_matrices(4000, 10_000):
         compare_axes(name, square)
     square = inputs.bray_curtis(3331)
     for k in 2, 50:
@@ -59,7 +59,7 @@ def whole_spectrum():
 
 
 def eigensolver():
-    for n in 3, 19, 211, 1499:
+    for n in 3, 19, 211, 2000, 4000, 1499:
         a = np.random.default_rng(0).normal(size=(n, n))
         a += a.T
         compare(
@@ -76,6 +76,41 @@ def eigensolver():
         "`symmetric_eigen`, 2 vectors, n = 1,499",
         lambda: ordinate.symmetric_eigen(a, 2).eigenvalues,
         {"SciPy `eigsh`": lambda: eigsh(a, 2, which="LA")[0][::-1]},
+    )
+
+
+def stacks():
+    rng = np.random.default_rng(0)
+    for items, n in (200_000, 3), (20_000, 10), (2000, 32):
+        a = rng.normal(size=(items, n, n))
+        a = a + a.swapaxes(1, 2)
+        compare(
+            f"`batch.symmetric_eigen`, {items:,} of {n} x {n}",
+            lambda a=a: ordinate.batch.symmetric_eigen(a).eigenvalues,
+            {"NumPy `eigh`": lambda a=a: np.linalg.eigh(a).eigenvalues[:, ::-1]},
+        )
+    points = rng.normal(size=(100_000, 30, 3))
+
+    def covariances():
+        z = points - points.mean(axis=1, keepdims=True)
+        return np.linalg.eigh(z.swapaxes(1, 2) @ z / 30).eigenvalues[:, ::-1]
+
+    compare(
+        "`batch.pca`, 100,000 of 30 x 3",
+        lambda: ordinate.batch.pca(points, scale=False).eigenvalues,
+        {"NumPy, without coordinates": covariances},
+    )
+    d = np.abs(points[:5000, :20, None] - points[:5000, None, :20]).sum(axis=-1)
+
+    def centring():
+        b = d**2 / -2
+        b -= b.mean(axis=1, keepdims=True)
+        return np.linalg.eigh(b - b.mean(axis=2, keepdims=True)).eigenvalues[:, :-3:-1]
+
+    compare(
+        "`batch.pcoa`, 2 axes, 5,000 of n = 20",
+        lambda: ordinate.batch.pcoa(d, 2).eigenvalues,
+        {"NumPy": centring},
     )
 
 
@@ -109,4 +144,4 @@ def pcoa_steps():
     compare("PCoA `transform`, 3,331 objects", partial(fit.transform, d), peers)
 
 
-SUITES = few_axes, whole_spectrum, eigensolver, corrections, pcoa_steps
+SUITES = few_axes, whole_spectrum, eigensolver, stacks, corrections, pcoa_steps

@@ -1,4 +1,4 @@
-"""Memory, start-up, the wait for Ctrl-C, and how well the solver is chosen."""
+"""Memory, start-up, the wait for Ctrl-C, many cores, and how well the solver is chosen."""
 
 import signal
 import subprocess
@@ -10,7 +10,7 @@ import numpy as np
 
 import inputs
 import ordinate
-from harness import duration, header, main, peak_memory, race, row
+from harness import built_in_cpp, duration, header, main, peak_memory, race, row
 
 
 def memory():
@@ -60,6 +60,11 @@ def interruption():
         row(name, duration(np.diff([*moments, time.perf_counter()]).max()))
 
 
+def many_cores():
+    print(flush=True)
+    subprocess.run(built_in_cpp() / "many_cores", check=True)
+
+
 def automatic_choice():
     header("Spectrum", "n", "Axes", "dense", "krylov", "auto", "auto over the better")
     for name, make in (("structured", inputs.bray_curtis), ("flat", inputs.flat)):
@@ -77,4 +82,4 @@ def automatic_choice():
 
 
 if __name__ == "__main__":
-    main(memory, importing, interruption, automatic_choice)
+    main(memory, importing, interruption, many_cores, automatic_choice)

@@ -2,7 +2,7 @@
 //
 // Each job is cut up as for 2 and for 64 threads and run on one, which gives its total work and the
 // part of it that no other thread could share. It is then run on that many real threads, in a new
-// process, for its peak memory.
+// process, for its peak memory. An argument picks the jobs whose names hold it.
 
 #include <malloc.h>
 #include <sys/wait.h>
@@ -218,8 +218,8 @@ int main(int argc, char** argv) {
   for (const auto& [name, make] : jobs) {
     if (argc > 1 && name.find(argv[1]) == std::string::npos) continue;
     const Job job = make();
-    const double few_megabytes = argc > 2 ? 0 : peak_memory(job, 2);
-    const double many_megabytes = argc > 2 ? 0 : peak_memory(job, 64);
+    const double few_megabytes = peak_memory(job, 2);
+    const double many_megabytes = peak_memory(job, 64);
     const Timing few = time_on_one_thread(job, 2);
     const Timing many = time_on_one_thread(job, 64);
     std::printf("| %s | %.0f ms | %.2f× | %.1f%% | %.0f× | %.0f MB | %.0f MB |\n", name.c_str(),

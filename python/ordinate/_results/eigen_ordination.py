@@ -86,7 +86,9 @@ class EigenOrdination(Ordination):
         C order, takes the result and sets its type.
         """
         if (
-            dtype is None and out is None and progress is None
+            dtype is None
+            and out is None
+            and progress is None
             and (n_threads is None or (type(n_threads) is int and n_threads > 0))
             and (one := self._place_one(new)) is not None
         ):
