@@ -7,14 +7,20 @@ namespace {
 
 Fields decompose(const batch::Stack& stack, std::optional<Index> n_components,
                  const Execution& execution) {
-  auto result = released([&] { return batch::symmetric_eigen(stack, {n_components, execution}); });
+  auto result = released([&] {
+    return batch::symmetric_eigen(stack, {.n_components = n_components, .execution = execution});
+  });
   return py::dict("eigenvalues"_a = std::move(result.eigenvalues),
                   "eigenvectors"_a = std::move(result.eigenvectors));
 }
 
 Fields fit_tables(const batch::Stack& stack, std::optional<Index> n_components, bool scale,
                   int ddof, const Execution& execution) {
-  auto result = released([&] { return batch::pca(stack, {n_components, scale, ddof, execution}); });
+  auto result = released([&] {
+    return batch::pca(
+        stack,
+        {.n_components = n_components, .scale = scale, .ddof = ddof, .execution = execution});
+  });
   return py::dict(
       "eigenvalues"_a = std::move(result.eigenvalues), "loadings"_a = std::move(result.loadings),
       "coordinates"_a = std::move(result.coordinates), "mean"_a = std::move(result.mean),
@@ -23,7 +29,8 @@ Fields fit_tables(const batch::Stack& stack, std::optional<Index> n_components, 
 
 Fields fit_distances(const batch::Stack& stack, std::optional<Index> n_components,
                      const Execution& execution) {
-  auto result = released([&] { return batch::pcoa(stack, {n_components, execution}); });
+  auto result = released(
+      [&] { return batch::pcoa(stack, {.n_components = n_components, .execution = execution}); });
   return py::dict("eigenvalues"_a = std::move(result.eigenvalues),
                   "coordinates"_a = std::move(result.coordinates),
                   "total_inertia"_a = std::move(result.total_inertia),

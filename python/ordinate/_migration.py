@@ -7,12 +7,18 @@ from typing import Any
 _MODULES = "eigen features mds pca_result pcoa_result points projection rules dask.features"
 
 
+def column_names(labels: Any) -> Any:
+    """A pyarrow table's columns were kept in place of their names, and matched by position."""
+    return None if labels and type(labels[0]).__name__ == "ChunkedArray" else labels
+
+
 class Features:
     """It was a named tuple, and is now stored as a dictionary."""
 
     def __new__(cls, *values: Any) -> Any:
         names = "metric", "numbers", "shape", "rows", "columns", "codes", "label_column"
         fields = dict(zip(names, values, strict=True))
+        fields["columns"] = column_names(fields["columns"])
         if isinstance(fields["numbers"], tuple):
             from scipy.sparse import csc_array, csr_array
 

@@ -13,7 +13,7 @@
 namespace ordinate::detail {
 
 template <class T>
-using PacketOf = typename Eigen::internal::packet_traits<T>::type;
+using PacketOf = Eigen::internal::packet_traits<T>::type;
 template <class T>
 inline constexpr Index lanes_of = sizeof(PacketOf<T>) / sizeof(T);
 using Packet = PacketOf<double>;

@@ -31,11 +31,11 @@ SparseRows::SparseRows(const TableReader& table, Context& context) : cols(table.
     });
     return;
   }
-  table.for_each_row(context, true, [&](Index i, double* row) {
+  table.for_each_row(context, true, [&](Index i, const double* row) {
     starts[i + 1] = std::count_if(row, row + cols, [](double value) { return value != 0; });
   });
   make_room();
-  table.for_each_row(context, true, [&](Index i, double* row) {
+  table.for_each_row(context, true, [&](Index i, const double* row) {
     // Each cell is written, and the next overwrites it if it was 0.
     for (Index j = 0, at = starts[i]; at < starts[i + 1] && j < cols; ++j) {
       indices[at] = j;

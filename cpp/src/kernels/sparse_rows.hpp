@@ -19,6 +19,9 @@ struct SparseRows {
   static SparseRows turned(const SparseSlices& slices, Context& context);
 
   [[nodiscard]] Index rows() const { return starts.size() - 1; }
+  [[nodiscard]] double entries_per_row() const {
+    return static_cast<double>(values.size()) / static_cast<double>(std::max<Index>(1, rows()));
+  }
   [[nodiscard]] SparseView view() const {
     return SparseView::csr(values.data(), indices.data(), starts.data(), rows(), cols);
   }

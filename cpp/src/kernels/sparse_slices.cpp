@@ -150,12 +150,13 @@ void SparseSlices::advance(Window& window, Index first, Index last, Index limit)
     window.end = entries();
     return;
   }
-  constexpr Index run = 1024;
   window.first = first;
-  window.end = std::max(last, std::min(first + run, limit));
-  window.copy.resize(std::max(std::ssize(window.copy), window.end - first));
-  window.values = window.copy.data();
-  values_.read(window.copy.data(), 0, first, window.end - first);
+  window.end = std::max(last, std::min(first + Window::run, limit));
+  const Index size = window.end - first;
+  if (size > std::max(Window::run, std::ssize(window.long_copy))) window.long_copy.resize(size);
+  double* copy = size > Window::run ? window.long_copy.data() : window.short_copy;
+  values_.read(copy, 0, first, size);
+  window.values = copy;
 }
 
 void SparseSlices::read(const Output& to, Index row, Index col) const {

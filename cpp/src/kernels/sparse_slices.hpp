@@ -85,10 +85,12 @@ class SparseSlices {
  private:
   // Entries [first, end) as doubles.
   struct Window {
-    const double* values = nullptr;
+    static constexpr Index run = 1024;
+    alignas(64) double short_copy[run];
+    std::vector<double> long_copy;
+    const double* values = short_copy;
     Index first = 0;
     Index end = 0;
-    std::vector<double> copy;
   };
   void advance(Window& window, Index first, Index last, Index limit) const;
 

@@ -72,7 +72,8 @@ void Triangle::read_with(T* values, const Rectangle& tile, const auto& read_rows
   } else {
     for (Index i = 0; i < tile.rows; ++i) {
       const auto [first, count] = run(tile, i);
-      read_rows(to.block(i, first, 1, count), source(tile.row + i, tile.col + first));
+      read_rows(Strided<T>(values + i * Tile::stride + first, 1, count, 0),
+                source(tile.row + i, tile.col + first));
     }
   }
   zero_outside(values, tile);
@@ -107,7 +108,8 @@ void Triangle::read_mirror(Tile& tile) const {
     return;
   }
   const Index row = tile.col - first_col_;
-  const Input cells = mirror_->view_or_read({facing, tile.cols, tile.rows, Tile::max_rows}, row, tile.row);
+  const Input cells =
+      mirror_->view_or_read({facing, tile.cols, tile.rows, Tile::max_rows}, row, tile.row);
   transpose(Output(tile.values, tile.rows, tile.cols, Tile::stride), cells);
   zero_outside(tile);
 }

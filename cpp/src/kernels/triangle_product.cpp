@@ -14,7 +14,7 @@ constexpr Index height = has_32_registers ? 8 : 4;
 constexpr Index columns_between_flushes = 32;  // Of tiles.
 
 template <class T>
-constexpr Index cells_in_a_double = sizeof(double) / sizeof(T);
+constexpr Index cells_in_a_double = lanes_of<T> / lanes;
 
 // As a Source, in bytes. It may lead past the input.
 struct Lookahead {
@@ -133,8 +133,11 @@ void flush_cols(double* sums, float* pairs, Index objects, Index width) {
 void add_tile_product(const Triangle& triangle, const Tile& tile, const Rectangle& next,
                       const RowMajor& x, const ShareSums::Targets& y) {
   multiply_tile<double>(triangle, tile.values, tile, next,
-                        {&x(tile.row, 0), &y.of_rows(tile.row, 0), &x(tile.col, 0),
-                         &y.of_cols(tile.col, 0), x.cols()});
+                        {.x_rows = &x(tile.row, 0),
+                         .y_rows = &y.of_rows(tile.row, 0),
+                         .x_cols = &x(tile.col, 0),
+                         .y_cols = &y.of_cols(tile.col, 0),
+                         .stride = x.cols()});
 }
 
 const RowMajor& TriangleProduct::pass(
@@ -197,8 +200,11 @@ const RowMajor& TriangleProduct::roughly(RoughReader read, const RowMajor& x, Co
               .cols = std::max(open.cols, tile.cols)};
       read(entries, tile);
       multiply_tile<float>(triangle_, entries, tile, next,
-                           {&doubled_(tile.row, 0), &of_rows(within, 0), &paired_(tile.col / 2, 0),
-                            of_cols.data(), 2 * width});
+                           {.x_rows = &doubled_(tile.row, 0),
+                            .y_rows = &of_rows(within, 0),
+                            .x_cols = &paired_(tile.col / 2, 0),
+                            .y_cols = of_cols.data(),
+                            .stride = 2 * width});
     });
     flush(true);
   });

@@ -79,8 +79,7 @@ class Triangle::Walk {
   void visit_before(const Rectangle& next) {
     static_cast<Rectangle&>(tile_) = waiting_.front();
     if (tile_.rows > 0) visit_(tile_, next);
-    std::shift_left(waiting_.begin(), waiting_.end(), 1);
-    waiting_.back() = next;
+    waiting_ = {waiting_.back(), next};
   }
 
   void visit_strip(Index top, Index bottom, Index left, Index right) {
@@ -102,7 +101,8 @@ class Triangle::Walk {
   }
 
   Tile tile_;
-  std::array<Rectangle, Triangle::tiles_ahead> waiting_{};
+  std::array<Rectangle, 2> waiting_{};
+  static_assert(Triangle::tiles_ahead == 2);
   const Triangle& triangle_;
   Stage& stage_;
   FunctionRef<void(Tile&, const Rectangle&)> visit_;
@@ -122,7 +122,10 @@ Shares Triangle::bands(Index threads) const {
   };
   Shares all{{}, threads, threads};
   for (Index i = 0; i < threads; ++i) {
-    all.push_back({{start(i), 0, start(i + 1) - start(i), padded(size_)}, i, i});
+    all.push_back(
+        {{.row = start(i), .col = 0, .rows = start(i + 1) - start(i), .cols = padded(size_)},
+         i,
+         i});
   }
   return all;
 }
@@ -144,7 +147,12 @@ Shares Triangle::squares(Index threads) const {
     for (Index low = 0; low + apart < side; ++low) {
       const Index i = transposed_ ? low + apart : low;
       const Index j = transposed_ ? low : low + apart;
-      all.push_back({{start(i), start(j), start(i + 1) - start(i), start(j + 1) - start(j)}, j, i});
+      all.push_back({{.row = start(i),
+                      .col = start(j),
+                      .rows = start(i + 1) - start(i),
+                      .cols = start(j + 1) - start(j)},
+                     j,
+                     i});
     }
   }
   return all;

@@ -191,7 +191,7 @@ class RemoteTable final : public CentredTable {
   }
 
   CrossProducts cross_products(const RowMajor& deflated, Context& /*context*/) const override {
-    return {sum_of_replies(request(Pass::cross) << deflated)};
+    return {.values = sum_of_replies(request(Pass::cross) << deflated)};
   }
 
   void multiply_twice(Input x, Output y, Context& /*context*/) const override {

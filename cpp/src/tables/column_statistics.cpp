@@ -22,6 +22,24 @@ void guess_centre(CentredTable& table) {
   }
 }
 
+// From the products about a guess that was `offsets` from the means.
+void to_correlations(CrossProducts& sums, double n, const Array& offsets,
+                     const Array& inverse_spreads, Context& context) {
+  const Index p = offsets.size();
+  // The products' errors are in proportion to the squares about the guess.
+  sums.error *= 1 + n * (offsets * inverse_spreads).square().mean();
+  RowMajor& products = sums.values;
+  context.for_pieces(products.rows(), 32, 10 * static_cast<double>(p), [&](Index top, Index count) {
+    for (Index i = top; i < top + count; ++i) {
+      double* row = &products(i, 0);
+      for (Index j = 0; j < p; ++j) {
+        const double scale = inverse_spreads[i] * inverse_spreads[j];
+        row[j] = scale > 0 ? (row[j] - n * offsets[i] * offsets[j]) * scale : 0;
+      }
+    }
+  });
+}
+
 }  // namespace
 
 ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
@@ -74,18 +92,7 @@ ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
   }
   if (!result.spread.isFinite().all()) table.name_first_fault(context);
 
-  // The products' errors are in proportion to the squares about the guess.
-  result.correlations.error *= 1 + n * (offsets * inverse_spreads).square().mean();
-  RowMajor& products = result.correlations.values;
-  context.for_pieces(products.rows(), 32, 10 * static_cast<double>(p), [&](Index top, Index count) {
-    for (Index i = top; i < top + count; ++i) {
-      double* row = &products(i, 0);
-      for (Index j = 0; j < p; ++j) {
-        const double scale = inverse_spreads[i] * inverse_spreads[j];
-        row[j] = scale > 0 ? (row[j] - n * offsets[i] * offsets[j]) * scale : 0;
-      }
-    }
-  });
+  to_correlations(result.correlations, n, offsets, inverse_spreads, context);
   return result;
 }
 

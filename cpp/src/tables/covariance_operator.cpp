@@ -161,7 +161,10 @@ void CovarianceOperator::adopt(CrossProducts products) {
   }
   formed_ = std::move(products.values);
   if (products.error == 0) return;
-  error_weights_ = products.error * std::sqrt(static_cast<double>(size())) * formed_.diagonal();
+  // Errors beyond those of random roundings come from repeated values, and add up in G as well.
+  const double in_step = std::max(1.0, 2 * products.error / float_epsilon);
+  error_weights_ =
+      in_step * products.error * std::sqrt(static_cast<double>(size())) * formed_.diagonal();
 }
 
 Array CovarianceOperator::float_errors(const RowMajor& vectors) const {

@@ -14,7 +14,7 @@ struct RowScale {
 /// Changes a row in place, whole or in runs. A sparse row gives only its non-zero values, so zeros
 /// must stay zeros.
 struct RowTransform {
-  RowScale (*scale_of)(Eigen::Map<Array> row);  ///< Null if it needs none.
+  RowScale (*scale_of)(const Eigen::Map<Array>& row);  ///< Null if it needs none.
   void (*apply)(Eigen::Map<Array> run, RowScale scale);
 };
 
@@ -24,7 +24,7 @@ inline constexpr RowTransform to_presence{
 
 inline constexpr RowTransform to_unit_length{
     .scale_of =
-        [](Eigen::Map<Array> row) {
+        [](const Eigen::Map<Array>& row) {
           const double unit = 1 / power_of_two_above(row.abs().maxCoeff());
           return RowScale{.unit = unit, .total = std::sqrt((unit * row).square().sum())};
         },
@@ -32,7 +32,7 @@ inline constexpr RowTransform to_unit_length{
 
 inline constexpr RowTransform to_root_proportions{
     .scale_of =
-        [](Eigen::Map<Array> row) {
+        [](const Eigen::Map<Array>& row) {
           const double unit = 1 / power_of_two_above(row.maxCoeff());
           return RowScale{.unit = unit, .total = (unit * row).abs().sum()};
         },

@@ -92,12 +92,17 @@ void SparseProducts::for_entries(const Cell& cell, const auto& visit) const {
 
 SparseProducts::Side SparseProducts::row_side(bool weighted) const {
   const bool has_weights = weighted && table_.root_weights.size() > 0;
-  return {table_.rows(), slices_.are_rows(), nullptr,
-          has_weights ? table_.root_weights.data() : nullptr};
+  return {.size = table_.rows(),
+          .has_slices = slices_.are_rows(),
+          .shifts = nullptr,
+          .scales = has_weights ? table_.root_weights.data() : nullptr};
 }
 
 SparseProducts::Side SparseProducts::column_side() const {
-  return {table_.cols(), !slices_.are_rows(), shifts_, table_.factor.data()};
+  return {.size = table_.cols(),
+          .has_slices = !slices_.are_rows(),
+          .shifts = shifts_,
+          .scales = table_.factor.data()};
 }
 
 std::pair<SparseProducts::Side, SparseProducts::Side> SparseProducts::long_and_short_sides() const {
@@ -124,7 +129,7 @@ SparseProducts::Scaled SparseProducts::scaled(const Side& side, Input x) const {
 
 // From rows of S x to those of the product.
 void SparseProducts::finish(const Side& side, const RowMajor& sums, Index row, Output strip,
-                            StripSink sink) const {
+                            StripSink sink) {
   for (Index i = 0; i < strip.rows; ++i) {
     Line line;
     line.add(1, &strip(i, 0));

@@ -48,8 +48,8 @@ class SparseProducts {
   };
   [[nodiscard]] Scaled scaled(const Side& side, Input x) const;
   using StripSink = FunctionRef<void(Index row, const Input& strip)>;
-  void finish(const Side& side, const RowMajor& sums, Index row, Output strip,
-              StripSink sink) const;
+  static void finish(const Side& side, const RowMajor& sums, Index row, Output strip,
+                     StripSink sink);
   void scatter(const SparseSlices::Grid& grid, const Side& to,
                FunctionRef<RowMajor(const Cell&, double* y)> add, StripSink sink) const;
   void product(const Side& from, Input x, const Side& to, StripSink sink) const;

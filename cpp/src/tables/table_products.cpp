@@ -180,7 +180,7 @@ void Standardised::multiply_twice(Input x, Output y, Context& context) const {
 
 CrossProducts Standardised::cross_products(const RowMajor& deflated, Context& context) const {
   if (deflated.size() == 0 && forms_sparsely()) {
-    return {SparseProducts(*this, context).cross_products()};
+    return {.values = SparseProducts(*this, context).cross_products()};
   }
   RowMajor directions = RowMajor::Zero(deflated.cols(), padded_stride(short_side()));
   transpose(directions, deflated);

@@ -13,6 +13,7 @@ from .._input.arrays import Array, Floats
 from .._input.convert import local_rows
 from .._input.labels import Labels
 from .._input.table import Numbers, Table
+from .._migration import column_names
 from .._options import Execution, Progress, Share, execution, member
 from ..display import Summary, axis_names
 from .eigen_ordination import EigenOrdination
@@ -70,6 +71,9 @@ class PCAResult(EigenOrdination):
             table.dense(None, order), execution(n_threads, progress)
         )
         return self._like_coordinates(rows[0] if is_vector else rows)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state | {"_variable_labels": column_names(state["_variable_labels"])})
 
     def _rounded(self) -> "PCAResult":
         names = "eigenvalues", "loadings", "mean", "scale", "cumulative_proportion"

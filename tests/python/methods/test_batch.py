@@ -182,3 +182,10 @@ def test_bad_shapes_and_options():
         batch.pca(tables(2, 9, 3), 4)
     with pytest.raises(TypeError, match="n_components must be an integer"):
         batch.pca(tables(2, 9, 3), 0.9)
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_rounding_leaves_a_line_one_axis_however_many_are_asked_for(k):
+    x = (tables(9, 20, 1) * [0.3, -1.1, 0.7, 2] + 100).astype(np.float32)
+    found = assert_like_single("pca", x, ["coordinates"], k)
+    assert_allclose(found.eigenvalues, [[4] + [0] * (k - 1)] * 9, 1e-9)

@@ -60,6 +60,15 @@ def test_each_eigenvalue_is_within_1e_5_of_itself(name, scale):
         assert np.all(errors <= 2e-6 * np.linalg.norm(z, axis=1))
 
 
+@pytest.mark.parametrize("seed", [361, 2179])
+def test_long_runs_of_two_values(seed):
+    rng = np.random.default_rng(seed)
+    x = np.sign(np.sin(np.arange(1024)[:, None] * rng.random(64) * 0.01)) * rng.uniform(1, 2)
+    x = x.astype(np.float32)
+    fit = ordinate.pca(x, 5, scale=False, dtype=np.float32, n_threads=1)
+    assert_allclose(fit.eigenvalues, by_svd(x, False)[1][:5], 1e-5)
+
+
 def test_weights_gaps_and_sparse_tables():
     x = falling(2000, 64).clip(0)
     weights = np.random.default_rng(0).uniform(0, 3, len(x))

@@ -6,6 +6,7 @@ import pickle
 
 import dask.array as da
 import numpy as np
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_equal
 
@@ -98,3 +99,11 @@ def test_a_later_format_is_refused():
     assert state["format"] == 2
     with pytest.raises(ValueError, match="format 3"):
         fit.__setstate__(state | {"format": 3})
+
+
+def test_format_1_kept_a_pyarrow_tables_columns_for_their_names():
+    table = pa.table({"a": [1.0, 2, 5, 3], "b": [2.0, 0, 1, 7]})
+    fit = ordinate.pca(table)
+    loaded = object.__new__(ordinate.PCAResult)
+    loaded.__setstate__(vars(fit) | {"_variable_labels": tuple(table.columns)})
+    assert_close(loaded.transform(table), fit.coordinates)

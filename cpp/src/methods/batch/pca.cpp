@@ -124,14 +124,14 @@ class GroupPca {
     Packet within{};
     for (Index k = 0; k < p_; ++k) top = maximum(top, values[k]);
     for (Index k = 0; k < p_; ++k) within += values[k] >= reach * top ? broadcast(1) : Packet{};
-    return within < static_cast<double>(axes()) ? (ordinary_ > 0 ? broadcast(1) : Packet{})
-                                                : Packet{};
+    const Packet is_valid = ordinary_ > 0 ? broadcast(1) : Packet{};
+    return within < static_cast<double>(axes()) ? is_valid : Packet{};
   }
 
   [[nodiscard]] Index real_axes(Group& group, Index lane, const double* values) {
-    Index real = axes();
+    if (values[axes() - 1] >= reach * values[0]) return axes();
+    Index real = std::min(n_ - 1, p_);
     while (real > 1 && values[real - 1] <= share_of_zero * inertia_[lane]) --real;
-    if (values[axes() - 1] >= reach * values[0]) return real;
     const double root = std::sqrt(static_cast<double>(n_) / divisor_);
     for (Index j = 0; j < p_; ++j) {
       const double spread = std::sqrt(inertias()[j][lane]);
@@ -143,7 +143,7 @@ class GroupPca {
                storage_noise(array(group.vector_of(lane, real - 1), p_), offsets_, stored_)) {
       --real;
     }
-    return real;
+    return std::min(real, axes());
   }
 
   void write(Group& group, Index lane, const double* values, Index item) {

@@ -30,7 +30,10 @@ std::vector<Task> tasks_for(Index rows, Index cols, bool is_triangle, Index span
   std::vector<Task> tasks;
   for (Index row = 0; row < rows; row += piece) {
     for (Index col = is_triangle ? row : 0; col < cols; col += span) {
-      tasks.push_back({row, std::min(piece, rows - row), col, std::min(col + span, cols)});
+      tasks.push_back({.row = row,
+                       .rows = std::min(piece, rows - row),
+                       .col = col,
+                       .end = std::min(col + span, cols)});
     }
   }
   return tasks;
@@ -73,7 +76,13 @@ void for_all_blocks(const TableReader& table, const TableReader* other, Index ru
       }
       for (Index col = task.col; col < task.end; col += Block::side) {
         const Index end = std::min(col + Block::side, task.end);
-        const Block block{a, b, task.row, task.rows, col, end - col, first > 0};
+        const Block block{.a = a,
+                          .b = b,
+                          .row = task.row,
+                          .rows = task.rows,
+                          .col = col,
+                          .cols = end - col,
+                          .continues = first > 0};
         steps.add(sums, block);
         stage.advance(static_cast<double>(block.rows * block.cols * count));
         if (first + count < features) {
@@ -125,7 +134,8 @@ void dense_pairs(const TableReader& table, const TableReader* other, const Measu
       measure.finish(sums[i], block.cols, block.a.sizes[block.row + i], &block.b.sizes[block.col]);
     }
   };
-  for_all_blocks(table, other, run, {prepare, add, finish}, sink, context);
+  for_all_blocks(table, other, run, {.prepare = prepare, .add = add, .finish = finish}, sink,
+                 context);
 }
 
 void sum_terms(Sums& sums, const Block& block, const Measure& measure) {
@@ -160,7 +170,8 @@ void gower_pairs(const TableReader& table, const TableReader* other, const Gower
     for (Index i = 0; i < block.rows; ++i)
       array(sums[i], block.cols) /= array(shared[i], block.cols);
   };
-  for_all_blocks(table, other, table.cols(), {prepare, add, finish}, sink, context);
+  for_all_blocks(table, other, table.cols(), {.prepare = prepare, .add = add, .finish = finish},
+                 sink, context);
 }
 
 }  // namespace ordinate::detail

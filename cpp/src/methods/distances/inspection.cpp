@@ -42,8 +42,11 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, const MetricFacts&
   if (const SparseSlices* slices = table.sparse()) {
     using Cell = SparseSlices::Cell;
     const auto add = [&](Index i, const auto* at, const double* values, Index count) {
-      if (slices->are_rows()) return facts[i].add(values, count, metric);
-      for (Index k = 0; k < count; ++k) facts[at[k]].add(values + k, 1, metric);
+      if (slices->are_rows()) {
+        facts[i].add(values, count, metric);
+      } else {
+        for (Index k = 0; k < count; ++k) facts[at[k]].add(values + k, 1, metric);
+      }
     };
     SparseSlices::Grid grid = slices->by_slices(slices->are_rows() ? 20 : 400, context);
     // Each row belongs to one task.

@@ -55,7 +55,7 @@ double Measure::prepare_run(double* values, Index count, RowScale scale) const {
 
 Array Measure::prepare(SparseRows& rows, Context& context) const {
   Array sizes(rows.rows());
-  const double cost = 100 + 20 * static_cast<double>(rows.values.size() / (rows.rows() + 1));
+  const double cost = 100 + 20 * rows.entries_per_row();
   context.for_pieces(rows.rows(), 64, cost, [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
       sizes[i] = prepare(rows.values.data() + rows.starts[i], rows.starts[i + 1] - rows.starts[i]);

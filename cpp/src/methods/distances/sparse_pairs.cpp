@@ -57,7 +57,7 @@ struct SplitRows {
   template <class Term>
   void split(const std::vector<Index>& places, Index count, Context& context) {
     Panels& panels = heavy.emplace(light.rows(), count);
-    const auto cost = static_cast<double>(count + 20 * light.values.size() / light.rows());
+    const double cost = static_cast<double>(count) + 20 * light.entries_per_row();
     context.for_pieces(light.rows(), Panels::panel, cost, [&](Index first, Index rows) {
       std::fill_n(&panels(first, 0), count * Panels::panel, 0.0);
       for (Index i = first; i < first + rows; ++i) {
@@ -80,7 +80,7 @@ std::pair<std::vector<Index>, Index> heavy_features(const SparseRows& by_feature
                                                     const Array& sizes, Context& context) {
   const Index n = by_feature.cols;
   std::vector<Index> places(by_feature.rows(), -1);
-  const double cost = 10 + 10 * static_cast<double>(by_feature.values.size() / by_feature.rows());
+  const double cost = 10 + 10 * by_feature.entries_per_row();
   context.for_pieces(by_feature.rows(), 256, cost, [&](Index first, Index count) {
     for (Index j = first; j < first + count; ++j) {
       const Index present = by_feature.starts[j + 1] - by_feature.starts[j];
@@ -102,7 +102,12 @@ void sum_heavy(RowMajor& out, const Panels& a, Index top, const Panels& b, Index
                const Measure& measure) {
   alignas(64) Block::Sums sums;
   for (Index col = round_down(first, Panels::panel); col < b.rows; col += Block::side) {
-    const Block block{a, b, top, out.rows(), col, std::min(Block::side, b.rows - col)};
+    const Block block{.a = a,
+                      .b = b,
+                      .row = top,
+                      .rows = out.rows(),
+                      .col = col,
+                      .cols = std::min(Block::side, b.rows - col)};
     sum_terms(sums, block, measure);
     for (Index i = 0; i < block.rows; ++i) std::copy_n(sums[i], block.cols, &out(i, col));
   }

@@ -102,19 +102,39 @@ RowMajor loadings(const CentredTable& table, SingularAxes& axes, Index real, Con
   return result;
 }
 
-Index drop_storage_noise(const CentredTable& table, const Precision& precision, const Array& spread,
-                         const RowMajor& loadings, Array& values, Index real) {
+// Whether an axis, given its loadings and eigenvalue, is no more than the rounding of the table.
+auto storage_noise_test(const CentredTable& table, const Precision& precision,
+                        const Array& spread) {
   const Index p = table.cols();
   const double root_n = std::sqrt(static_cast<double>(table.rows()));
-  const Array offsets = root_n * (table.centre * table.factor).abs().head(p);
+  Array offsets = root_n * (table.centre * table.factor).abs().head(p);
   Array stored = offsets + spread * table.factor.head(p);
   for (Index j = 0; j < p; ++j) stored[j] *= precision.epsilon_at(j);
-  while (real > 1 && (values.size() == real || values[real] == 0) &&
-         std::sqrt(values[real - 1]) <=
-             storage_noise(loadings.col(real - 1).array(), offsets, stored)) {
-    values[--real] = 0;
+  return
+      [offsets = std::move(offsets), stored = std::move(stored)](const auto& axis, double value) {
+        return std::sqrt(value) <= storage_noise(axis.array(), offsets, stored);
+      };
+}
+
+// Sets the last axes to 0 while they are such noise, and returns how many of those wanted are left.
+Index drop_storage_noise(CentredTable& table, const Precision& precision, const Array& spread,
+                         AxesRequest request, SingularAxes& found, RowMajor& columns,
+                         Context& context) {
+  const auto is_noise = storage_noise_test(table, precision, spread);
+  const Index wanted = (found.values.head(found.count) > 0).count();
+  Index real = wanted;
+  if (!is_noise(columns.col(real - 1), found.values[real - 1])) return real;
+  if (real < found.values.size() && found.values[real] > 0) {
+    // Whether it is among the last depends on the axes after it.
+    request.count = request.rank;
+    request.choose_count = {};
+    found = find_axes(table, {}, request, context);
+    real = (found.values > 0).count();
+    columns = loadings(table, found, real, context);
   }
-  return real;
+  while (real > 1 && is_noise(columns.col(real - 1), found.values[real - 1]))
+    found.values[--real] = 0;
+  return std::min(real, wanted);
 }
 
 // Writes the oriented loadings to the result, and returns them as padded columns.
@@ -131,7 +151,8 @@ RowMajor orient(PcaResult& result, RowMajor columns, Index axes, Context& contex
     axis = (array(result.column_inertias) > 0).select(axis, 0.0);
     if (orientation(axis.data(), p) < 0) axis = 0 - axis;
   });
-  if (columns.cols() != padded(axes)) resize(columns, p, padded(axes)).setZero();
+  if (columns.cols() != padded(axes)) resize(columns, p, padded(axes));
+  columns.rightCols(columns.cols() - axes).setZero();
   transpose(columns, columns_as_rows(result.loadings), context);
   return columns;
 }
@@ -255,10 +276,10 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
 
   const Index with_vectors = (found.values.head(found.count) > 0).count();
   RowMajor columns = loadings(table, found, with_vectors, context);
-  result.real_axes =
-      found.refined ? drop_storage_noise(table, {table.type, options.column_epsilons, p},
-                                         statistics.spread, columns, found.values, with_vectors)
-                    : with_vectors;
+  result.real_axes = found.refined
+                         ? drop_storage_noise(table, {table.type, options.column_epsilons, p},
+                                              statistics.spread, request, found, columns, context)
+                         : with_vectors;
   const bool every_axis = options.keep_empty_axes && !options.rule;
   const Index axes = options.n_components.value_or(every_axis ? std::min(n, p) : result.real_axes);
   Array values = Array::Zero(most + 1);

@@ -115,6 +115,7 @@ PcoaResult pcoa(const DistanceView& view, const PcoaOptions& options, Context& c
   return pcoa(pairs, options, context);
 }
 
+// NOLINTNEXTLINE(misc-const-correctness): the entry point declares it so.
 void check(const PcoaOptions& options, Index n, double extra_bytes, Context& context) {
   check_options(options, AxisLimits::of_objects(n), {.rows = n, .extra_bytes = extra_bytes},
                 context);
