@@ -11,8 +11,12 @@ namespace {
 template <class T>
 constexpr Index band = (has_32_registers ? 4 : 3) * pad_width_of<T>;
 
-// Each thread has its own sums while they are small. Else they share one matrix, block by block.
-bool has_private_sums(Index cols, Index parts) { return cols <= (parts <= 4 ? 512 : 256); }
+// Each thread has its own sums while they are small in all, since strips and sums that move between
+// cores can cost a third more. Else they share one matrix, block by block.
+bool has_private_sums(Index rows, Index cols, Index parts) {
+  if (parts > 4) return cols <= 256;
+  return cols <= 512 || (cols <= 2048 && rows >= 2 * parts * cols);
+}
 
 // Rows of the matrix as T, and the exact sums of their squares if that is float.
 template <class T>
@@ -99,7 +103,8 @@ RowMajor room_for_sums(Index cols) {
 template <class T>
 Partial with_private_sums(Index rows, Index cols, Index parts, StripReader read, Stage& stage,
                           Context& context) {
-  const Index height = std::min<Index>(rows, cols <= 64 ? 64 : 128);
+  const Index height =
+      std::min(rows, cols <= 64 ? 64 : std::min<Index>(round_up(cols / 4, 128), 256));
   return reduce(parts, context, [&](Index part) {
     RowMajor sums = room_for_sums<T>(cols);
     sums.setZero();
@@ -160,7 +165,7 @@ Partial with_shared_sums(Index rows, Index cols, Index parts, StripReader read, 
 template <class T>
 Partial upper_sums(Index rows, Index cols, StripReader read, Stage& stage, Context& context) {
   const Index parts = cross_product_parts(rows, cols, context);
-  return (has_private_sums(cols, parts)
+  return (has_private_sums(rows, cols, parts)
               ? with_private_sums<T>
               : with_shared_sums<T>)(rows, cols, parts, read, stage, context);
 }
@@ -186,7 +191,7 @@ double correct_diagonal(RowMajor& sums, const Array& diagonal) {
 Index cross_product_parts(Index rows, Index cols, const Context& context) {
   const double cells = static_cast<double>(rows) * static_cast<double>(cols);
   const Index parts = context.threads_for(cells * (static_cast<double>(cols) / 2 + 10));
-  return has_private_sums(cols, parts) ? std::min(parts, 2 + rows / 1024) : parts;
+  return has_private_sums(rows, cols, parts) ? std::min(parts, 2 + rows / 1024) : parts;
 }
 
 void mirror_upper(Output matrix, Context& context) {

@@ -27,16 +27,17 @@ void check_cross_products(Index rows, Index cols, int thread_count) {
   CHECK(rows_of_part[std::min<Index>(1, parts - 1)].load() > 0);
 }
 
-TEST_CASE("cross_products with private sums, up to 512 columns") {
+TEST_CASE("cross_products with private sums") {
   for (const Index rows : {1, 64, 65, 129}) {
     for (const Index cols : {1, 7, 8, 9, 24, 25, 32, 33, 64, 65})
       check_cross_products(rows, cols, 1);
   }
   check_cross_products(1001, 41, 3);
   check_cross_products(131, 512, 3);
+  check_cross_products(1100, 530, 1);
 }
 
-TEST_CASE("cross_products with shared sums, beyond 512 columns") {
+TEST_CASE("cross_products with shared sums") {
   check_cross_products(1, 513, 1);
   check_cross_products(256, 520, 1);
   check_cross_products(257, 513, 3);
