@@ -31,6 +31,19 @@ TEST_CASE("facts_of has one entry for each metric") {
   CHECK(metrics.size() == count);
 }
 
+TEST_CASE("a wide table, and a sparse one with heavy columns, at awkward sizes") {
+  Eigen::MatrixXd sparse = (Eigen::MatrixXd::Random(101, 333).array() - 0.9).max(0.0);
+  sparse.col(332).array() += 1e5;
+  for (const Eigen::MatrixXd& table : {random_table(101, 11'003), sparse}) {
+    std::vector<double> pairs(count_pairs(101));
+    std::vector<double> to_some(std::size_t{101} * 25);
+    pairwise_distances(table, Metric::cityblock, std::span(pairs));
+    pairwise_distances(table, table.topRows(25), Metric::cityblock, std::span(to_some));
+    CHECK(pairs.back() == near((table.row(99) - table.row(100)).lpNorm<1>()));
+    CHECK(to_some.back() == near((table.row(24) - table.row(100)).lpNorm<1>()));
+  }
+}
+
 TEST_CASE("select_objects keeps the order given, and repeats") {
   const Eigen::MatrixXd square = five_as_square();
   const std::vector<Index> objects{4, 0, 2, 0};

@@ -42,5 +42,19 @@ TEST_CASE("PCA at awkward sizes, in each layout") {
   }
 }
 
+TEST_CASE("PCA in floats at awkward sizes") {
+  for (const Index p : {3, 48, 49, 71}) {
+    CAPTURE(p);
+    const Eigen::MatrixXd table = random_table(263, p);
+    const Index axes = std::min<Index>(p, 17);
+    const auto fit =
+        pca(table, {.n_components = axes, .scale = false, .dtype = ElementType::float32});
+    CHECK(263 * fit.eigenvalues[0] == near(first_pca_inertia(table), 1e-5));
+    std::vector<float> placed(263 * axes);
+    transform(fit, table, placed);
+    CHECK(placed.back() == doctest::Approx(fit.float_coordinates(262, axes - 1)));
+  }
+}
+
 }  // namespace
 }  // namespace ordinate

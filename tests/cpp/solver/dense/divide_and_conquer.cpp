@@ -18,13 +18,17 @@ void check_solves(const Tridiagonal& matrix, int thread_count = 1) {
   const Index n = matrix.diagonal.size();
   INFO("size ", n, " on ", thread_count, " threads");
   Threads threads(thread_count);
-  const DivideAndConquer solved(matrix, threads.context);
+  DivideAndConquer solved(matrix, threads.context);
   const RowMajor all = vectors_of(solved, 0, n, threads.context);
   CHECK(std::ranges::is_sorted(to_span(solved.values()), std::greater()));
   check_eigenpairs(dense(matrix), solved.values(), all);
   const Index count = (n + 2) / 3;
   CHECK(difference(vectors_of(solved, n / 2, count, threads.context),
                    all.middleRows(n / 2, count)) <= rounding(n));
+  for (const Index blocks : {4, 2}) {
+    solved.flatten(blocks, threads.context);
+    CHECK(difference(vectors_of(solved, 0, n, threads.context), all) <= rounding(n));
+  }
 }
 
 TEST_CASE("DivideAndConquer solves random matrices, on either side of each split") {

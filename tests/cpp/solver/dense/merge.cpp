@@ -33,7 +33,7 @@ void check_merge(Tridiagonal matrix, Index cut, int thread_count = 1) {
   const Merge merge(pairs, begin, begin + cut, begin + n, coupling, threads.context);
   RowMajor x = filled(begin + n, padded(n), 0);
   for (Index j = 0; j < n; ++j) x(begin + j, j) = 1;
-  merge.apply(x, threads.context);
+  merge.apply(x, 0, threads.context);
   const RowMajor vectors = product(Input(x).block(begin, 0, n, n).transposed(), halves);
   const Array values = pairs.values.tail(n);
   check_spectrum(a, values);
