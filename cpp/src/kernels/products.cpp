@@ -97,7 +97,12 @@ void multiply_fetching(const Output& c, Update update, const Strided<const T>& a
                        const Strided<const T>& b, Prefetcher& next, double share) {
   // Small steps, but long enough to be worth a call.
   const bool is_wide = c.cols > 2 * pad_width_of<T>;
-  const Index piece = c.cols * a.cols < 512 || is_wide ? 3 * pad_width : pad_width;
+  Index piece = c.cols * a.cols < 512 || is_wide ? 3 * pad_width : pad_width;
+  // Floats leave half the time to fetch as much, and a long burst of requests stalls.
+  constexpr Index full_width = widest_strip * lanes_of<T>;
+  if (sizeof(T) < sizeof(double) && share > 0.5 && c.cols % full_width == 0) {
+    piece = rows_in_registers(widest_strip);
+  }
   const Index depth = is_wide || sizeof(T) < sizeof(double) ? depth_step : 2 * depth_step;
   const double share_each = share / static_cast<double>(c.rows * a.cols);
   for (Index k = 0; k < a.cols; k += depth) {
