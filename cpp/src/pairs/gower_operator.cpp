@@ -75,7 +75,6 @@ void GowerOperator::multiply_roughly(Output y, Input x, Context& context) {
 
 Start GowerOperator::start_from(const RowMajor& block, const RowMajor& product,
                                 Context& context) const {
-  if (block.size() == 0) return {};
   Start start{.vectors = RowMajor(size(), block.cols()),
               .products = RowMajor(size(), block.cols())};
   contract(start.vectors, block, 1, context);

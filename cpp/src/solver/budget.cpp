@@ -7,7 +7,7 @@ namespace {
 // often, and a larger one costs more to keep orthogonal than it saves.
 constexpr Index rows_per_basis_vector = 16;
 constexpr Index smallest_basis = 96;
-constexpr Index largest_basis = 192;
+constexpr Index largest_basis = 144;
 // Many pairs or a wide block need more: this many vectors for each pair, and this many blocks.
 constexpr Index vectors_per_pair = 3;
 constexpr Index blocks_in_basis = 8;

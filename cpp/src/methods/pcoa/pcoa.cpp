@@ -152,8 +152,9 @@ PcoaResult pcoa(PairSource& pairs, const PcoaOptions& options, Context& context)
   EigenRequest request = op.request(options.solver);
   request.tol = options.tol;
   request.spare_rows = 1;
-  const auto [block, product] = distances.take_start();
-  request.start = op.start_from(block, product, context);
+  if (const auto [block, product] = distances.take_start(); block.size() > 0) {
+    request.start = op.start_from(block, product, context);
+  }
   request.all_values = spectrum == Spectrum::all;
   if (options.n_components) {
     // The second eigenvalue helps decide whether the first plane is spoiled.
