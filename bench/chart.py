@@ -10,7 +10,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 table = [line.split(" | ") for line in (DOCS / "performance.md").read_text().splitlines()]
 # A bare product, and ordinate itself, are yardsticks and not peers.
 rows = [
-    r for r in table if len(r) == 6 and r[4][0].isdigit() and not re.search("bare|ordinate", r[2])
+    r for r in table if len(r) == 6 and r[4][0].isdigit() and not re.search("bare|^ordinate", r[2])
 ]
 ratios = [float(r[4].replace(",", "")) for r in rows]
 

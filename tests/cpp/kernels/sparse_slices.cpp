@@ -53,11 +53,14 @@ TEST_CASE("the cells of a grid hold each entry once, of any type") {
     const SparseSlices slices(stored, three.context);
     for (const auto& [groups, ranges] : {std::pair{1, 1}, {50, 1}, {1, 7}, {3, 4}}) {
       RowMajor seen = filled(40, 1500, 0);
-      slices.for_cells({groups, ranges, 3}, three.context, [&](const SparseSlices::Cell& cell) {
-        slices.for_each(cell, nullptr, [&](Index i, const auto* at, const double* values, Index n) {
-          for (Index k = 0; k < n; ++k) seen(i, at[k]) += values[k];
-        });
-      });
+      slices.for_cells({.groups = groups, .ranges = ranges, .threads = 3}, three.context,
+                       [&](const SparseSlices::Cell& cell) {
+                         slices.for_each(
+                             cell, nullptr,
+                             [&](Index i, const auto* at, const double* values, Index n) {
+                               for (Index k = 0; k < n; ++k) seen(i, at[k]) += values[k];
+                             });
+                       });
       CHECK(difference(seen, a) == 0);
     }
   }

@@ -37,9 +37,9 @@ TEST_CASE("a stack allocates nothing for each item") {
   flat.col(2) = flat.col(0) + flat.col(1);
   const auto count_for = [&](ordinate::Index items) {
     const long before = allocations;
-    batch::symmetric_eigen({d, items, 0}, {.execution = {.n_threads = 1}});
-    batch::pcoa({d, items, 0}, {.execution = {.n_threads = 1}});
-    batch::pca({flat, items, 0}, {.execution = {.n_threads = 1}});
+    batch::symmetric_eigen({.first = d, .items = items}, {.execution = {.n_threads = 1}});
+    batch::pcoa({.first = d, .items = items}, {.execution = {.n_threads = 1}});
+    batch::pca({.first = flat, .items = items}, {.execution = {.n_threads = 1}});
     return allocations - before;
   };
   const long few = count_for(3);
