@@ -87,8 +87,7 @@ class FrameTable(Table):
 
     @cached_property
     def _numpy_types(self) -> "list[np.dtype[Any]]":
-        # A categorical type is slow to hash.
-        known = {key: numpy_type(own) for key, own in {id(t): t for t in self._own_types}.items()}
+        known = {id(own): numpy_type(own) for own in _distinct(self._own_types)}
         return [known[id(own)] for own in self._own_types]
 
     def types(self) -> "list[np.dtype[Any]]":
@@ -97,17 +96,18 @@ class FrameTable(Table):
     def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:
         """A view where it can be, and sparse if most of the columns are."""
         chosen = self.all_or(columns)
-        own = [self._own_types[column] for column in chosen]
-        types = {self._numpy_types[column] for column in chosen}
+        own = self._own_types if columns is None else [self._own_types[j] for j in chosen]
+        distinct = _distinct(own)
+        types = set(map(numpy_type, distinct))
         kinds = {t.kind for t in types}
         dtype = np.float32 if types == {np.dtype(np.float32)} else np.float64
         frame = self._frame if columns is None else self._frame[:, list(columns)]
-        is_plain = not self._is_pandas or all(isinstance(t, np.dtype) for t in own)
+        is_plain = not self._is_pandas or all(isinstance(t, np.dtype) for t in distinct)
         if is_plain and kinds and (kinds <= set("fiu") or kinds == {"b"}):
             values = np.asarray(frame.to_native())
         elif 2 * sum(map(_omits_zeros, own)) > len(own):
             return SparseTable(self._sparse(chosen, dtype)).numbers(rows)
-        elif kinds and kinds <= set("fiub") and not any(hasattr(t, "fill_value") for t in own):
+        elif kinds and kinds <= set("fiub") and not any(hasattr(t, "fill_value") for t in distinct):
             values = self._as_floats(frame, dtype)
         else:
             self._check_gaps(chosen)
@@ -220,6 +220,11 @@ class FrameTable(Table):
         if getattr(arrow_type, "ordered", False) is True:
             return list(self._series(column).to_arrow().dictionary.to_pylist())
         return None
+
+
+def _distinct(types: list[Any]) -> list[Any]:
+    """By identity, since a categorical type is slow to hash."""
+    return list(dict(zip(map(id, types), types, strict=True)).values())
 
 
 def _omits_zeros(own_type: Any) -> bool:
