@@ -13,7 +13,7 @@ Fields simulate(const Scree& scree, Index n_simulations, std::optional<double> q
 
 const Binder binder([](py::module_& module) {
   Index (*const choose)(const Scree&, AxisRule, const Execution&) = choose_components;
-  py::class_<Scree>(module, "Scree", py::module_local())
+  py::class_<Scree>(module, "Scree")
       .def(py::init<Doubles, Doubles, Index, double>(), "spectrum"_a, "column_inertias"_a, "rows"_a,
            "added_inertia"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
       .def("choose_components", choose, "rule"_a, "execution"_a, WithoutGil())

@@ -7,13 +7,12 @@
 #include "casters.hpp"
 #include "gil.hpp"
 
-// What the bindings of the methods share. Each class and enum is local to its module, since the
-// builds for several instruction sets may be loaded together.
+// What the bindings of the methods share.
 namespace ordinate::bindings {
 
 using namespace pybind11::literals;
-using Doubles = std::span<const double>;
-using Indices = std::span<const Index>;
+using Doubles = Span<const double>;
+using Indices = Span<const Index>;
 
 /// Each file defines one, and the module runs them all.
 struct Binder {
@@ -32,10 +31,14 @@ struct Fields : py::dict {
 
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   auto operator[](const char* name) const {
+#ifdef Py_GIL_DISABLED
+    return dict::operator[](py::str(name));  // Nothing would guard the names.
+#else
     static std::unordered_map<const char*, PyObject*> keys;
     PyObject*& key = keys[name];
     if (key == nullptr) key = PyUnicode_InternFromString(name);
     return dict::operator[](py::handle(key));
+#endif
   }
 };
 
@@ -75,7 +78,7 @@ auto released_on(const auto& source, const auto& call) {
 /// New coordinates, which place(out) writes row by row.
 py::array_t<double> placed(Index rows, Index axes, const auto& place) {
   py::array_t<double> out({rows, axes});
-  const std::span values(out.mutable_data(), rows * axes);
+  const Span<double> values(out.mutable_data(), rows * axes);
   released([&] { place(values); });
   return out;
 }

@@ -95,7 +95,7 @@ Remote remote_of(py::handle data) {
     std::vector<Message> replies;
     with_gil([&] {
       for (const py::handle reply : data.attr("ask")(request, needs_mirrors)) {
-        const auto values = reply.cast<std::span<const double>>();
+        const auto values = reply.cast<Span<const double>>();
         replies.emplace_back(values.begin(), values.end());
       }
     });

@@ -2,6 +2,7 @@
 
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
 
 #include "ordinate/ordinate.hpp"
 
@@ -54,7 +55,7 @@ class ViewCaster {
 /// A contiguous array of exactly this type, in memory order. None is empty.
 template <class T>
 struct SpanCaster {
-  PYBIND11_TYPE_CASTER(std::span<T>, py::detail::const_name("numpy.ndarray | None"));
+  PYBIND11_TYPE_CASTER(Span<T>, py::detail::const_name("numpy.ndarray | None"));
 
   bool load(py::handle data, bool /*convert*/) {
     if (!py::isinstance<py::array_t<std::remove_const_t<T>>>(data)) return data.is_none();
@@ -87,10 +88,10 @@ template <> struct type_caster<ordinate::TableView> : ob::ViewCaster<ob::table_v
 template <> struct type_caster<ordinate::batch::Stack> : ob::ViewCaster<ob::stack_view> {};
 template <> struct type_caster<ob::Source<ordinate::DistanceView>> : ob::ViewCaster<ob::source_of<ob::distance_view>> {};
 template <> struct type_caster<ob::Source<ordinate::TableView>> : ob::ViewCaster<ob::source_of<ob::table_view>> {};
-template <> struct type_caster<std::span<const double>> : ob::SpanCaster<const double> {};
-template <> struct type_caster<std::span<const ordinate::Index>> : ob::SpanCaster<const ordinate::Index> {};
-template <> struct type_caster<std::span<double>> : ob::SpanCaster<double> {};
-template <> struct type_caster<std::span<float>> : ob::SpanCaster<float> {};
+template <> struct type_caster<ordinate::Span<const double>> : ob::SpanCaster<const double> {};
+template <> struct type_caster<ordinate::Span<const ordinate::Index>> : ob::SpanCaster<const ordinate::Index> {};
+template <> struct type_caster<ordinate::Span<double>> : ob::SpanCaster<double> {};
+template <> struct type_caster<ordinate::Span<float>> : ob::SpanCaster<float> {};
 template <class T> struct type_caster<ordinate::MatrixOf<T>> : ob::ArrayCaster {};
 template <> struct type_caster<std::vector<double>> : ob::ArrayCaster {};
 // clang-format on

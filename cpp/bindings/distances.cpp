@@ -18,7 +18,7 @@ void measure(const TableView& table, const std::optional<TableView>& other, Metr
 }
 
 const Binder binder([](py::module_& module) {
-  py::class_<MetricFacts>(module, "MetricFacts", py::module_local())
+  py::class_<MetricFacts>(module, "MetricFacts")
       .def_readonly("takes_counts", &MetricFacts::takes_counts)
       .def_readonly("takes_mixed", &MetricFacts::takes_mixed)
       .def_readonly("is_linear", &MetricFacts::is_linear);

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <pybind11/pybind11.h>
-#include <unistd.h>
 
+#include <chrono>
 #include <exception>
+#include <thread>
 
 // When Python exits, it ends each daemon thread that asks for the GIL by unwinding its stack. In
 // pybind11's guards that aborts the process, so here such a thread sleeps until the end instead.
@@ -15,7 +16,7 @@ void unless_exiting(const auto& call) {
   } catch (const std::exception&) {
     throw;
   } catch (...) {
-    for (;;) pause();
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 }
 

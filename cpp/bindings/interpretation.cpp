@@ -23,7 +23,8 @@ Fields place_categories(const MatrixView& coordinates, Indices groups, Doubles w
 const Binder binder([](py::module_& module) {
   module.def("contributions", contributions, "coordinates"_a, "weights"_a, "execution"_a,
              WithoutGil());
-  module.def("cos2", cos2, "coordinates"_a, "squared_norms"_a, "eigenvalues"_a, "execution"_a,
+  Matrix (*const qualities)(const MatrixView&, Doubles, Doubles, const Execution&) = cos2;
+  module.def("cos2", qualities, "coordinates"_a, "squared_norms"_a, "eigenvalues"_a, "execution"_a,
              WithoutGil());
   module.def("procrustes", procrustes, "coordinates"_a, "source"_a, "target"_a, "execution"_a,
              WithoutGil());

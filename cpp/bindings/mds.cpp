@@ -11,10 +11,10 @@ Fields fit(const DistanceView& distances, const MdsOptions& options) {
 }
 
 const Binder binder([](py::module_& module) {
-  py::enum_<Scaling>(module, "Scaling", py::module_local())
+  py::enum_<Scaling>(module, "Scaling")
       .value("metric", Scaling::metric)
       .value("ordinal", Scaling::ordinal);
-  py::class_<MdsOptions>(module, "MdsOptions", py::module_local())
+  py::class_<MdsOptions>(module, "MdsOptions")
       .def(py::init<Index, Scaling, Similarity, std::optional<DistanceView>,
                     std::optional<MatrixView>, Index, std::uint64_t, Index, double, Execution>(),
            "n_components"_a, "kind"_a, "similarity"_a, "weights"_a, "init"_a, "n_starts"_a,

@@ -19,6 +19,7 @@ const char* kind_of(const Explained& error) {
     case Remedy::clip_negative: return "clip_negative";
     case Remedy::drop_empty: return "drop_empty";
     case Remedy::fill_blanks: return "fill_blanks";
+    case Remedy::percentages: return "percentages";
     case Remedy::none: break;
   }
   return "";
@@ -37,6 +38,14 @@ void translate(std::exception_ptr thrown) {
     raise("too_large", error.problem(), kind_of(error));
   } catch (const DisconnectedError& error) {
     raise("DisconnectedError", error.groups());
+  } catch (const std::filesystem::filesystem_error& error) {
+    const std::error_condition cause = error.code().default_error_condition();
+    const bool is_read_only = dynamic_cast<const ReadOnlyError*>(&error) != nullptr;
+    const std::string problem = is_read_only ? "the file is read-only" : cause.message();
+    py::set_error(PyExc_OSError,
+                  py::make_tuple(cause.value(), problem, py::str(py::cast(error.path1()))));
+  } catch (const UnsupportedProcessor& error) {
+    py::set_error(PyExc_ImportError, error.what());
   } catch (const ConvergenceError& error) {
     raise("ConvergenceError", error.what());
   }
@@ -59,33 +68,33 @@ Execution execution_of(std::optional<int> n_threads, py::handle progress) {
 }
 
 void bind_options(const py::module_& module) {
-  py::enum_<Spectrum>(module, "Spectrum", py::module_local())
+  py::enum_<Spectrum>(module, "Spectrum")
       .value("auto", Spectrum::automatic)
       .value("top", Spectrum::top)
       .value("ends", Spectrum::ends)
       .value("all", Spectrum::all);
-  py::enum_<Solver>(module, "Solver", py::module_local())
+  py::enum_<Solver>(module, "Solver")
       .value("auto", Solver::automatic)
       .value("dense", Solver::dense)
       .value("krylov", Solver::krylov);
-  py::enum_<Similarity>(module, "Similarity", py::module_local())
+  py::enum_<Similarity>(module, "Similarity")
       .value("none", Similarity::none)
       .value("one_minus", Similarity::one_minus)
       .value("sqrt_one_minus", Similarity::sqrt_one_minus)
       .value("kernel", Similarity::kernel)
       .value("percent", Similarity::percent);
-  py::enum_<Rule>(module, "Rule", py::module_local())
+  py::enum_<Rule>(module, "Rule")
       .value("variance", Rule::variance)
       .value("kaiser", Rule::kaiser)
       .value("jolliffe", Rule::jolliffe)
       .value("cattell", Rule::cattell)
       .value("broken_stick", Rule::broken_stick)
-      .value("horn", Rule::horn);
-  py::enum_<Metric> metric(module, "Metric", py::module_local());
+      .value("horn", Rule::horn)
+      .value("mle", Rule::mle);
+  py::enum_<Metric> metric(module, "Metric");
   for (const MetricFacts& facts : metrics) metric.value(facts.name, facts.metric);
-  py::class_<AxisRule>(module, "AxisRule", py::module_local())
-      .def(py::init<Rule, double>(), "rule"_a, "threshold"_a);
-  py::class_<Execution>(module, "Execution", py::module_local())
+  py::class_<AxisRule>(module, "AxisRule").def(py::init<Rule, double>(), "rule"_a, "threshold"_a);
+  py::class_<Execution>(module, "Execution")
       .def(py::init(&execution_of), "n_threads"_a, "progress"_a, py::keep_alive<1, 3>());
 }
 
@@ -99,12 +108,17 @@ Fields describe_build() {
 }  // namespace
 }  // namespace ordinate::bindings
 
-PYBIND11_MODULE(_core, module) {
+// threadpoolctl knows the module by this.
+extern "C" PYBIND11_EXPORT void ordinate_module() {}
+
+PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
   using namespace ordinate::bindings;
   py::register_local_exception_translator(translate);
   bind_options(module);
   module.def("build_info", describe_build);
-  module.def("processor_supports", ordinate::processor_supports, "isa"_a);
+  module.def("instruction_sets", ordinate::instruction_sets);
+  module.def("use_instruction_set", ordinate::use_instruction_set, "isa"_a);
+  module.def("set_default_threads", ordinate::set_default_threads, "count"_a);
   module.def("require_memory", ordinate::require_memory, "bytes"_a, "job"_a, "remedy"_a);
   for (const Binder* file = Binder::last; file != nullptr; file = file->previous)
     file->bind(module);

@@ -3,10 +3,10 @@
 namespace ordinate::bindings {
 namespace {
 
-Fields fit(const Source<TableView>& table, std::optional<Index> n_components,
-           std::optional<AxisRule> rule, bool keep_empty_axes, bool scale, int ddof,
-           Doubles weights, Doubles column_weights, Doubles epsilons, Missing missing,
-           Spectrum spectrum, Solver solver, double tol, const Execution& execution, bool floats) {
+Fields fit(py::handle data, std::optional<Index> n_components, std::optional<AxisRule> rule,
+           bool keep_empty_axes, bool scale, int ddof, Doubles weights, Doubles column_weights,
+           Doubles epsilons, Missing missing, Spectrum spectrum, Solver solver, double tol,
+           const Execution& execution, bool floats, bool center, bool keep_rows) {
   const PcaOptions options{.n_components = n_components,
                            .rule = rule,
                            .keep_empty_axes = keep_empty_axes,
@@ -20,8 +20,14 @@ Fields fit(const Source<TableView>& table, std::optional<Index> n_components,
                            .solver = solver,
                            .tol = tol,
                            .execution = execution,
-                           .dtype = floats ? ElementType::float32 : ElementType::float64};
-  PcaResult result = released_on(table, [&](const auto& source) { return pca(source, options); });
+                           .dtype = floats ? ElementType::float32 : ElementType::float64,
+                           .center = center,
+                           .keep_rows = keep_rows};
+  const auto analyse = [&](const auto& source) { return pca(source, options); };
+  const auto* summary =
+      keep_rows || !py::isinstance<RowSummary>(data) ? nullptr : data.cast<const RowSummary*>();
+  PcaResult result = summary != nullptr ? released([&] { return analyse(*summary); })
+                                        : released_on(source_of<table_view>(data), analyse);
   Fields fields = axis_fields(result);
   if (floats) fields["coordinates"] = std::move(result.float_coordinates);
   fields["loadings"] = std::move(result.loadings);
@@ -31,6 +37,23 @@ Fields fit(const Source<TableView>& table, std::optional<Index> n_components,
   fields["_column_inertias"] = result.column_inertias;
   fields["_column_weights"] = result.column_weights;
   return fields;
+}
+
+RowSummary summary_of(Index rows, Doubles mean, Doubles mean_rest, Doubles lowest, Doubles highest,
+                      Doubles column_epsilons, Doubles root) {
+  const auto copy = [](Doubles values) {
+    return std::vector<double>(values.begin(), values.end());
+  };
+  return {rows,         copy(mean),    copy(mean_rest),
+          copy(lowest), copy(highest), copy(column_epsilons),
+          copy(root)};
+}
+
+Fields summary_fields(const RowSummary& summary) {
+  return py::dict("rows"_a = summary.rows, "mean"_a = summary.mean,
+                  "mean_rest"_a = summary.mean_rest, "lowest"_a = summary.lowest,
+                  "highest"_a = summary.highest, "column_epsilons"_a = summary.column_epsilons,
+                  "root"_a = summary.root);
 }
 
 Index axes_of(const PcaModel& model) {
@@ -43,7 +66,7 @@ auto place(const PcaModel& model, const TableView& rows, const Execution& execut
 }
 
 void place_into(const PcaModel& model, const TableView& rows,
-                std::variant<std::span<double>, std::span<float>> out, const Execution& execution) {
+                std::variant<Span<double>, Span<float>> out, const Execution& execution) {
   std::visit([&](auto values) { transform(model, rows, values, execution); }, out);
 }
 
@@ -57,16 +80,21 @@ Fields own_variables(const PcaModel& model, Doubles eigenvalues, Doubles column_
 }
 
 const Binder binder([](py::module_& module) {
-  py::enum_<Missing>(module, "Missing", py::module_local())
-      .value("error", Missing::error)
-      .value("mean", Missing::mean);
+  py::enum_<Missing>(module, "Missing").value("error", Missing::error).value("mean", Missing::mean);
   module.def("pca", fit, "table"_a, "n_components"_a, "rule"_a, "keep_empty_axes"_a, "scale"_a,
              "ddof"_a, "weights"_a, "column_weights"_a, "epsilons"_a, "missing"_a, "spectrum"_a,
-             "solver"_a, "tol"_a, "execution"_a, "floats"_a);
+             "solver"_a, "tol"_a, "execution"_a, "floats"_a, "center"_a, "keep_rows"_a);
+  py::class_<RowSummary>(module, "RowSummary")
+      .def(py::init(&summary_of), "rows"_a, "mean"_a, "mean_rest"_a, "lowest"_a, "highest"_a,
+           "column_epsilons"_a, "root"_a)
+      .def_readonly("rows", &RowSummary::rows)
+      .def("fields", summary_fields)
+      .def("add_rows", add_rows, "rows"_a, "epsilons"_a, "execution"_a, WithoutGil())
+      .def("compress", compress, "execution"_a, WithoutGil());
   Matrix (*const rebuild)(const PcaModel&, const MatrixView&, const Execution&) = inverse_transform;
   std::vector<double> (*const norms)(const PcaModel&, const TableView&, Indices, Doubles,
                                      const Execution&) = squared_norms;
-  py::class_<PcaModel>(module, "PcaModel", py::module_local())
+  py::class_<PcaModel>(module, "PcaModel")
       .def(py::init<Doubles, Doubles, Doubles, Doubles, Missing>(), "loadings"_a, "mean"_a,
            "scale"_a, "column_weights"_a, "missing"_a, py::keep_alive<1, 2>(),
            py::keep_alive<1, 3>(), py::keep_alive<1, 4>(), py::keep_alive<1, 5>())

@@ -59,19 +59,19 @@ double cailliez(const Source<DistanceView>& distances, const Execution& executio
 }
 
 const Binder binder([](py::module_& module) {
-  py::enum_<Correction>(module, "Correction", py::module_local())
+  py::enum_<Correction>(module, "Correction")
       .value("none", Correction::none)
       .value("sqrt", Correction::sqrt)
       .value("lingoes", Correction::lingoes)
       .value("cailliez", Correction::cailliez);
-  py::class_<PcoaOptions>(module, "PcoaOptions", py::module_local())
+  py::class_<PcoaOptions>(module, "PcoaOptions")
       .def(py::init<std::optional<Index>, std::optional<AxisRule>, Correction, Similarity, Spectrum,
                     Solver, double, Execution>(),
            "n_components"_a, "rule"_a, "correction"_a, "similarity"_a, "spectrum"_a, "solver"_a,
            "tol"_a, "execution"_a, py::keep_alive<1, 9>())
       .def("check", py::overload_cast<const PcoaOptions&, Index, double>(check), "n"_a,
            "extra_bytes"_a);
-  py::class_<PcoaModel>(module, "PcoaModel", py::module_local())
+  py::class_<PcoaModel>(module, "PcoaModel")
       .def(py::init<Doubles, Doubles, Doubles, Correction, double, Similarity, Doubles, double>(),
            "coordinates"_a, "eigenvalues"_a, "squared_norms"_a, "correction"_a,
            "correction_constant"_a, "similarity"_a, "kernel_diagonal"_a, "largest_entry"_a,

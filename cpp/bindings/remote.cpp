@@ -8,7 +8,7 @@ Message reply(Doubles request, const std::vector<Piece>& pieces, const Execution
 }
 
 const Binder binder([](py::module_& module) {
-  py::class_<Piece>(module, "Piece", py::module_local())
+  py::class_<Piece>(module, "Piece")
       .def(py::init<TableView, Index, Index, Index, Index, bool, std::optional<MatrixView>>(),
            "values"_a, "row"_a, "col"_a, "rows"_a, "cols"_a, "is_condensed"_a, "mirror"_a,
            py::keep_alive<1, 2>(), py::keep_alive<1, 8>());

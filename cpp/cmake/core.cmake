@@ -1,11 +1,12 @@
-# Object libraries: ordinate_front, built once for the baseline, and ordinate_core_<isa>.
+# Object libraries: ordinate_front and ordinate_system, built once for the baseline, and
+# ordinate_core_<isa>. ordinate_link() puts them all in a target.
 find_package(Threads REQUIRED)
 if(NOT TARGET Eigen3::Eigen)
   find_package(Eigen3 REQUIRED NO_MODULE)
 endif()
 
 # The settings of a project that includes this one must not make it slow, or drop its NaN checks.
-set(ordinate_options -Wall -Wextra $<$<BOOL:${ORDINATE_WERROR}>:-Werror> -fno-fast-math)
+set(ordinate_options -Wall -Wextra $<$<BOOL:${ORDINATE_WERROR}>:-Werror> -fno-fast-math -fno-lto)
 if(ORDINATE_SANITIZE)
   list(APPEND ordinate_options -O1 -UNDEBUG)
 elseif(NOT (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
@@ -23,13 +24,28 @@ function(ordinate_configure target)
     CXX_SCAN_FOR_MODULES OFF INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
 endfunction()
 
-file(GLOB ordinate_front_sources CONFIGURE_DEPENDS
-     ${ordinate_cpp}/src/api/*.cpp ${ordinate_cpp}/src/system/*.cpp)
+set(ordinate_table ${ordinate_cpp}/src/api/core_table.cpp)
+file(GLOB ordinate_front_sources CONFIGURE_DEPENDS ${ordinate_cpp}/src/api/*.cpp ${ordinate_cpp}/src/models/*.cpp)
+list(REMOVE_ITEM ordinate_front_sources ${ordinate_table})
 add_library(ordinate_front OBJECT ${ordinate_front_sources})
 ordinate_configure(ordinate_front)
-target_compile_definitions(ordinate_front PRIVATE
-  ORDINATE_VERSION="${PROJECT_VERSION}"
-  ORDINATE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+list(TRANSFORM ordinate_isas REPLACE "^(.+)$" "X(\\1)" OUTPUT_VARIABLE ordinate_each_isa)
+list(JOIN ordinate_each_isa " " ordinate_each_isa)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/build_settings.hpp CONTENT [[
+#define ORDINATE_VERSION "@PROJECT_VERSION@"
+#define ORDINATE_COMPILER "@CMAKE_CXX_COMPILER_ID@ @CMAKE_CXX_COMPILER_VERSION@"
+#define ORDINATE_EACH_ISA(X) @ordinate_each_isa@
+]] @ONLY)
+target_include_directories(ordinate_front PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+file(GLOB ordinate_system_sources CONFIGURE_DEPENDS ${ordinate_cpp}/src/system/*.cpp)
+if(WIN32)
+  list(FILTER ordinate_system_sources EXCLUDE REGEX "_posix.cpp$")
+else()
+  list(FILTER ordinate_system_sources EXCLUDE REGEX "_windows.cpp$")
+endif()
+add_library(ordinate_system OBJECT ${ordinate_system_sources})
+ordinate_configure(ordinate_system)
 
 file(GLOB_RECURSE ordinate_core_sources CONFIGURE_DEPENDS
      ${ordinate_cpp}/src/kernels/*.cpp ${ordinate_cpp}/src/solver/*.cpp ${ordinate_cpp}/src/tables/*.cpp
@@ -38,24 +54,53 @@ file(GLOB_RECURSE ordinate_core_sources CONFIGURE_DEPENDS
 set(ordinate_core_options -fno-math-errno -ffp-contract=fast
     # GCC 12 warns falsely inside its own AVX-512 headers.
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized;-Wno-ignored-attributes>")
+set(ordinate_objects $<TARGET_OBJECTS:ordinate_front> $<TARGET_OBJECTS:ordinate_system>)
 foreach(isa ${ordinate_isas})
   set(core ordinate_core_${isa})
-  add_library(${core} OBJECT ${ordinate_core_sources})
+  add_library(${core} OBJECT ${ordinate_core_sources} ${ordinate_table})
   ordinate_configure(${core})
   target_link_libraries(${core} PRIVATE Eigen3::Eigen)
   target_precompile_headers(${core} PRIVATE <Eigen/Core>)
   target_compile_options(${core} PRIVATE ${ordinate_core_options} ${ordinate_flags_${isa}})
+  # Under another name, our Eigen cannot merge with that of a host which links us statically.
   target_compile_definitions(${core} PRIVATE EIGEN_DONT_PARALLELIZE EIGEN_FAST_MATH=0
-    ORDINATE_ISA_NAME="${isa}")
+    Eigen=ordinate_eigen ORDINATE_CORE=ordinate_core_${isa})
+  if(isa STREQUAL "baseline" OR APPLE)
+    list(APPEND ordinate_objects $<TARGET_OBJECTS:${core}>)
+    continue()
+  endif()
+
+  set(folder ${PROJECT_BINARY_DIR}/renamed/${isa})
+  set(renamed "")
+  foreach(source ${ordinate_core_sources} ${ordinate_table})
+    list(LENGTH renamed number)
+    math(EXPR number "${number} + 1")
+    list(APPEND renamed ${folder}/${number}.o)
+  endforeach()
+  set(objects "$<FILTER:$<TARGET_OBJECTS:${core}>,EXCLUDE,cmake_pch>")
+  file(GENERATE OUTPUT ${folder}/$<CONFIG>.cmake CONTENT "set(OBJECTS [[${objects}]])
+include([[${ordinate_cpp}/cmake/rename_symbols.cmake]])\n")
+  add_custom_command(OUTPUT ${renamed}
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DISA=${isa} -DFOLDER=${folder}
+            -P ${folder}/$<CONFIG>.cmake
+    DEPENDS ${core} "${objects}" ${ordinate_cpp}/cmake/rename_symbols.cmake
+    COMMENT "Giving the ${isa} code its own symbols" VERBATIM)
+  add_custom_target(ordinate_rename_${isa} DEPENDS ${renamed})
+  list(APPEND ordinate_objects ${renamed})
+  list(APPEND ordinate_renamings ordinate_rename_${isa})
 endforeach()
 
-# The front goes first: of an inline function that both use, the linker keeps the first copy.
-function(ordinate_link target isa exports)
-  target_sources(${target} PRIVATE
-                 $<TARGET_OBJECTS:ordinate_front> $<TARGET_OBJECTS:ordinate_core_${isa}>)
+function(ordinate_link target)
+  target_sources(${target} PRIVATE ${ordinate_objects})
   target_link_libraries(${target} PRIVATE Threads::Threads)
+  foreach(renaming ${ordinate_renamings})
+    add_dependencies(${target} ${renaming})
+  endforeach()
+endfunction()
+
+# For a shared object. Idle workers sleep in its code, so it must never be unloaded.
+function(ordinate_export_only target exports)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    # Idle workers sleep in this code, so it must never be unloaded.
     target_link_options(${target} PRIVATE
                         LINKER:--version-script=${ordinate_cpp}/cmake/${exports} LINKER:-z,nodelete)
   endif()

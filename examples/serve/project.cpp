@@ -1,47 +1,27 @@
-// Places objects on a map that fit.py saved: `python fit.py model.bin | ./project model.bin`.
+// Places the rows of standard input with a saved model: `python fit.py map.model | ./project
+// map.model`.
 
 #include <cstdio>
-#include <fstream>
 #include <iostream>
+#include <iterator>
 #include <ordinate/ordinate.hpp>
+#include <sstream>
 #include <vector>
 
-namespace {
-
-std::vector<double> read_doubles(std::istream& file, std::size_t count) {
-  std::vector<double> values(count);
-  file.read(reinterpret_cast<char*>(values.data()), std::ssize(values) * sizeof(double));
-  return values;
-}
-
-}  // namespace
-
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   if (count != 2) return 2;
-  std::cin.peek();  // The model is complete once fit.py has printed.
-  std::ifstream file;
-  file.exceptions(std::ios::failbit);
-  file.open(arguments[1], std::ios::binary);
-  const auto heading = read_doubles(file, 3);
-  const auto n = static_cast<std::size_t>(heading[0]);
-  const auto k = static_cast<std::size_t>(heading[1]);
-  const auto eigenvalues = read_doubles(file, k);
-  const auto squared_norms = read_doubles(file, n);
-  const auto coordinates = read_doubles(file, n * k);
-  const ordinate::PcoaModel model{.coordinates = coordinates,
-                                  .eigenvalues = eigenvalues,
-                                  .squared_norms = squared_norms,
-                                  .correction = ordinate::Correction::lingoes,
-                                  .correction_constant = heading[2]};
-
-  std::vector<double> distances(n);
-  std::vector<double> placed(k);
-  for (;;) {
-    for (double& distance : distances) std::cin >> distance;
-    if (!std::cin) return 0;
-    ordinate::transform(model, distances, placed);  // It allocates nothing.
+  std::cin.peek();  // The model is there once fit.py has printed.
+  const ordinate::Model model = ordinate::load_model(arguments[1]);
+  std::vector<double> placed(model.eigenvalues.size());
+  for (std::string line; std::getline(std::cin, line);) {
+    std::istringstream numbers(line);
+    const std::vector<double> row(std::istream_iterator<double>(numbers), {});
+    ordinate::transform(model, row, placed);
     std::printf("C++ places it at");
     for (const double coordinate : placed) std::printf(" %.3f", coordinate);
     std::printf("\n");
   }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

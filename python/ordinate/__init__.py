@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import _migration
+from . import _migration, _threadpoolctl
 from . import display as display
 from ._backend import build_info
 from ._errors import (
@@ -24,16 +24,20 @@ from ._methods.contributions import contributions
 from ._methods.corrections import cailliez_constant, lingoes_constant
 from ._methods.distances import pairwise_distances
 from ._methods.eigen import EigenResult, symmetric_eigen
+from ._methods.load_model import load_model
 from ._methods.mds import MDSResult, mds
-from ._methods.pca import pca
+from ._methods.pca import pca, pca_model
 from ._methods.pcoa import pcoa
+from ._methods.row_summary import RowSummary
 from ._methods.rules import ParallelAnalysis, choose_components, parallel_analysis
 from ._metric import Metric
 from ._options import Correction, Rule, Share, Similarity, Solver, Spectrum
 from ._results.eigen_ordination import EigenOrdination, SolverReport
 from ._results.ordination import Ordination
 from ._results.pca import PCAResult
+from ._results.pca_model import PCAModel
 from ._results.pcoa import PCoAResult
+from ._results.pcoa_model import PCoAModel
 from ._results.points import ActiveVariables, Categories, Rows, Variables
 from .io import read_distances, read_table
 
@@ -58,9 +62,12 @@ __all__ = [
     "NegativeEigenvalueWarning",
     "OrdinateWarning",
     "Ordination",
+    "PCAModel",
     "PCAResult",
+    "PCoAModel",
     "PCoAResult",
     "ParallelAnalysis",
+    "RowSummary",
     "Rows",
     "Rule",
     "SeparateGroupsWarning",
@@ -76,10 +83,12 @@ __all__ = [
     "contributions",
     "double_center",
     "lingoes_constant",
+    "load_model",
     "mds",
     "pairwise_distances",
     "parallel_analysis",
     "pca",
+    "pca_model",
     "pcoa",
     "read_distances",
     "read_table",
@@ -91,15 +100,17 @@ _classes = {name: kind for name in __all__ if isinstance(kind := globals()[name]
 for _class in _classes.values():
     _class.__module__ = __name__
 _migration.register(_classes)
+_threadpoolctl.register()
 
 if TYPE_CHECKING:
     from . import batch as batch
     from . import plot as plot
+    from . import skbio as skbio
     from . import sklearn as sklearn
 else:
 
     def __getattr__(name: str) -> object:
         """Loads an optional module when it is first named."""
-        if name in ("batch", "plot", "sklearn"):
+        if name in ("batch", "plot", "skbio", "sklearn"):
             return import_module(f"ordinate.{name}")
         raise AttributeError(f"module 'ordinate' has no attribute {name!r}")

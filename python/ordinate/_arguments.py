@@ -43,9 +43,11 @@ def as_stack(data: object) -> Array:
     return array
 
 
-def as_table(data: Any, labels: Any = None, *, vector_is_column: bool = False) -> Table:
+def as_table(
+    data: Any, labels: Any = None, *, vector_is_column: bool = False, whole_for: str = ""
+) -> Table:
     """`labels` is a sequence, or the name of a frame's column."""
-    dask = _dask_for(data)
+    dask = _dask_for(data, whole_for)
     table: Table = (dask.DaskTable if dask else local_table)(data, vector_is_column)
     if labels is not None:
         table.label_by(labels)
@@ -88,15 +90,18 @@ class Fit(Protocol):
 
     def _place(self, table: Table, out: Array, running: Execution) -> None: ...
 
-    def _for_workers(self) -> Any:
-        """What of it a worker needs to place rows, or None if they must come here."""
+    def transform(self, new: object, *, dtype: Any, n_threads: int) -> Floats: ...
+
+    @property
+    def _is_remote(self) -> bool:
+        """Whether it measures new rows against a table that lies on the workers."""
 
 
 def place_rows(fit: Fit, data: Any, dtype: Any, out: "Array | None", running: Execution) -> Array:
     """The rows of a Dask collection are placed where they lie. A vector gives a vector."""
     if dask := _dask_for(data):
-        if data.ndim > 1 and (light := fit._for_workers()):
-            placed: Array = dask.by_blocks(partial(light.transform, dtype=dtype, n_threads=1), data)
+        if data.ndim > 1 and not fit._is_remote:
+            placed: Array = dask.by_blocks(partial(fit.transform, dtype=dtype, n_threads=1), data)
             if out is None:
                 return placed
             check_out(out, placed.shape)

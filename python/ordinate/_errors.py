@@ -22,7 +22,8 @@ _ADVICE = {
     "fewer_axes": ": ask for a few axes with {n_components}, and not for the whole spectrum",
     "fill_missing": ": {missing=mean} fills in its column's mean; when a file is read, "
     "{blank_is_zero=True} takes an empty cell for 0",
-    "fill_blanks": "; when a file is read, {blank_is_zero=True} takes an empty cell for 0",
+    "fill_blanks": ': only the "gower" metric accepts that'
+    "; when a file is read, {blank_is_zero=True} takes an empty cell for 0",
     "gower": "; only {metric=gower} accepts text" + _OR_DROP,
     "header": ": pass {header=True} or {header=False}",
     "labels": "; {labels=} picks another column for the labels, or with 0 none",
@@ -36,6 +37,7 @@ _ADVICE = {
     "other_shares": ". {spectrum=all} gives shares of the positive eigenvalues, and "
     "{proportion=trace} these.",
     "percent": ": pass {similarity=percent} for identities, or {similarity=none} for distances",
+    "percentages": '; if these are percentages, divide by 100 or use "percent"',
     "second_header": "; {header=True} takes it for data",
     "sheet": "; {sheet=} picks another",
     "supplementary": "; to use it as categories, name it in {supplementary=}" + _OR_DROP,
@@ -198,11 +200,11 @@ def computed(value: T | None, field: str, kind: str) -> T:
     return value
 
 
-def warn_of_empty_axes(real: int, asked: int) -> None:
+def warn_of_empty_axes(real: int, asked: int, depth: int = 1) -> None:
     if real < asked:
         warnings.warn(
             f"only {real} of the {asked} axes asked for {'has' if real == 1 else 'have'} "
             "a positive eigenvalue; the others have coordinates of 0",
             EmptyAxesWarning,
-            stacklevel=3,
+            stacklevel=2 + depth,
         )

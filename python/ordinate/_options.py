@@ -18,7 +18,9 @@ Execution: TypeAlias = "_core.Execution"
 
 Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
 Progress: TypeAlias = bool | Callable[[str, float], object] | None
-Rule: TypeAlias = Literal["variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn"]
+Rule: TypeAlias = Literal[
+    "variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn", "mle"
+]
 Share: TypeAlias = Literal["trace", "cailliez-pages", "positive", "absolute"]
 Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel", "percent"]
 Solver: TypeAlias = Literal["auto", "dense", "krylov"]
@@ -29,9 +31,14 @@ DEFAULT_TOL = 1e-8
 DEFAULT_THRESHOLD = 0.8
 
 
+def name_of(member: Any) -> Any:
+    """A member of one of the core's enums, as Python's options spell it."""
+    return None if member.name == "none" else member.name.replace("_", "-")
+
+
 @cache
 def _members(enum: Any) -> dict[str | None, Any]:
-    return {None if n == "none" else n.replace("_", "-"): m for n, m in enum.__members__.items()}
+    return {name_of(member): member for member in enum.__members__.values()}
 
 
 def _unknown(option: str, value: object, allowed: Any) -> Exception:
@@ -80,12 +87,16 @@ def real_number(value: Any, name: str) -> float:
     return float(value)
 
 
+def flag(value: Any, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, got {value!r}")
+    return bool(value)
+
+
 def scaling(scale: Any, ddof: Any) -> tuple[bool, int]:
-    if not isinstance(scale, bool | np.bool_):
-        raise TypeError(f"scale must be True or False, got {scale!r}")
     if ddof not in (0, 1):
         raise ValueError(f"ddof must be 0 or 1, got {ddof!r}")
-    return bool(scale), int(ddof)
+    return flag(scale, "scale"), int(ddof)
 
 
 def solving(spectrum: str, solver: str, tol: float) -> "tuple[_core.Spectrum, _core.Solver, float]":
@@ -112,14 +123,14 @@ def count_or_rule(n_components: Any) -> "tuple[int | None, _core.AxisRule | None
 
 
 @cache
-def _quiet(core: Any, n_threads: int | None) -> Execution:
-    return core.Execution(n_threads, None)  # type: ignore[no-any-return]
+def _quiet(n_threads: int | None) -> Execution:
+    return _backend.core.Execution(n_threads, None)
 
 
 def execution(n_threads: int | None = None, progress: Progress = None) -> Execution:
     threads = None if n_threads is None else integer(n_threads, "n_threads")
     if progress is None or progress is False:
-        return _quiet(_backend.core, threads)
+        return _quiet(threads)
     if progress is True:
         from ._progress_bar import ProgressBar
 

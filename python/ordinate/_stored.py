@@ -7,6 +7,14 @@ FORMAT = 2
 T = TypeVar("T")
 
 
+def check_format(state: dict[str, Any]) -> None:
+    if state.get("format", 1) > FORMAT:
+        raise ValueError(
+            f"this pickle has format {state['format']}, and this ordinate reads up to "
+            f"{FORMAT}: install a later one"
+        )
+
+
 class Stored:
     """A dataclass whose pickle holds its fields, the format's number, and no private class."""
 
@@ -23,10 +31,6 @@ class Stored:
         }
 
     def __setstate__(self: Any, state: dict[str, Any]) -> None:
-        if state.get("format", 1) > FORMAT:
-            raise ValueError(
-                f"this pickle has format {state['format']}, and this ordinate reads up to "
-                f"{FORMAT}: install a later one"
-            )
+        check_format(state)
         # A later field keeps its default, and what an earlier format cached is worked out again.
         vars(self).update({f.name: state[f.name] for f in fields(self) if f.name in state})

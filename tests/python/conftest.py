@@ -2,17 +2,17 @@ import os
 
 import pytest
 
-from ordinate import _backend
+from ordinate._backend import core
 
 # For xdist's workers, which start later: OpenBLAS's threads spin while another worker has the core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-@pytest.fixture(scope="session", autouse=True, params=_backend.usable_instruction_sets())
+@pytest.fixture(scope="session", autouse=True, params=core.instruction_sets())
 def isa(request):
     """Runs every test on each build that this processor supports."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_backend, "core", _backend.load(request.param))
+        core.use_instruction_set(request.param)
         patch.setenv("ORDINATE_ISA", request.param)
         yield request.param
 
@@ -28,7 +28,7 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(items, config):
     """Tests of files, figures and wrappers gain nothing from running on every build."""
-    best = _backend.usable_instruction_sets()[-1]
+    best = core.instruction_sets()[-1]
     items[:] = [
         item
         for item in items

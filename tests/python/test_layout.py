@@ -10,12 +10,13 @@ from support import ROOT
 pytestmark = pytest.mark.best_build_only
 
 SOURCE = ROOT / "cpp" / "src"
-LAYERS = ["ordinate", "system", "kernels", "solver", "tables", "pairs", "methods", "remote", "api"]
+LAYERS = ["ordinate", "system", "kernels", "solver", "tables", "pairs", "methods", "remote"]
+LAYERS += ["api", "models"]
 
 
 def includes_under(folder):
     return {
-        path.relative_to(folder).as_posix(): re.findall(r'#include "(.*)"', path.read_text())
+        path.relative_to(folder).as_posix(): re.findall(r'#include "(?!build_)(.*)"', path.read_text())
         for path in folder.rglob("*.?pp")
     }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <variant>
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace ordinate {
 
 struct DistanceOptions {
   /// For Metric::gower: the columns whose numbers are codes, which match or do not.
-  std::span<const Index> categorical{};
+  Span<const Index> categorical{};
   /// For Metric::gower: rows that set the ranges in place of the table's. For a part of a larger
   /// table, pass the `column_extremes` of all its parts.
   std::optional<TableView> ranges_of{};
@@ -24,7 +23,7 @@ struct DistanceOptions {
 };
 
 /// Doubles, or floats for half the memory. The arithmetic is in doubles either way.
-using DistanceBuffer = std::variant<std::span<double>, std::span<float>>;
+using DistanceBuffer = std::variant<Span<double>, Span<float>>;
 
 /// Writes the n(n-1)/2 distances in condensed order.
 ORDINATE_API void pairwise_distances(const TableView& table, Metric metric, DistanceBuffer out,
@@ -40,13 +39,14 @@ ORDINATE_API Matrix column_extremes(const TableView& table, const Execution& exe
 
 /// The condensed distances among these objects, in this order.
 ORDINATE_API std::vector<double> select_objects(const DistanceView& distances,
-                                                std::span<const Index> objects,
+                                                Span<const Index> objects,
                                                 const Execution& execution = {});
 
 /// A PCoA whose coordinates are a projection of the table's rows.
 struct LinearPcoaResult : PcoaResult {
   Matrix loadings;
   std::vector<double> mean;
+  Metric metric = Metric::euclidean;
 };
 
 /// The PCoA of Euclidean or Hellinger distances, without forming them. It takes no correction.
@@ -55,8 +55,8 @@ ORDINATE_API LinearPcoaResult linear_pcoa(const TableView& table, Metric metric,
 
 /// Places new rows, given the `loadings.values()` and `mean` of a `linear_pcoa`. `out` takes the
 /// m x k coordinates, row by row.
-ORDINATE_API void linear_transform(std::span<const double> loadings, std::span<const double> mean,
-                                   Metric metric, const TableView& rows, std::span<double> out,
+ORDINATE_API void linear_transform(Span<const double> loadings, Span<const double> mean,
+                                   Metric metric, const TableView& rows, Span<double> out,
                                    const Execution& execution = {});
 
 }  // namespace ordinate

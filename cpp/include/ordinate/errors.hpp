@@ -22,7 +22,8 @@ enum class Remedy : std::uint8_t {
   symmetrize,
   clip_negative,
   drop_empty,
-  fill_blanks
+  fill_blanks,
+  percentages
 };
 
 /// The parts of an error's `what()`, for callers who have labels, or their own names for options.
@@ -104,7 +105,8 @@ class ORDINATE_API Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("cancelled") {}
 };
 
-/// The library was built for an instruction set that this processor lacks.
+/// This processor lacks the one instruction set that was built, or ORDINATE_ISA names one that
+/// cannot be had.
 class ORDINATE_API UnsupportedProcessor : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "ordinate/execution.hpp"
@@ -12,14 +11,13 @@ namespace ordinate {
 
 /// Each row's share of each axis, w_i F_ik^2 / sum_i w_i F_ik^2. No weights means equal ones. An
 /// axis of zeros gives zeros.
-ORDINATE_API Matrix contributions(const MatrixView& coordinates,
-                                  std::span<const double> weights = {},
+ORDINATE_API Matrix contributions(const MatrixView& coordinates, Span<const double> weights = {},
                                   const Execution& execution = {});
 
 /// Each axis's share of each row, F_ik^2 over the row's squared distance to the centre: NaN where
 /// that is not positive, and 0 on an axis whose eigenvalue is not.
-ORDINATE_API Matrix cos2(const MatrixView& coordinates, std::span<const double> squared_norms,
-                         std::span<const double> eigenvalues, const Execution& execution = {});
+ORDINATE_API Matrix cos2(const MatrixView& coordinates, Span<const double> squared_norms,
+                         Span<const double> eigenvalues, const Execution& execution = {});
 
 /// One row for each variable, and one column for each axis.
 struct Variables {
@@ -30,7 +28,7 @@ struct Variables {
 
 /// These should be the options of the fit.
 struct VariableOptions {
-  std::span<const double> weights{};
+  Span<const double> weights{};
   /// A variable's coordinate is its correlation, times its standard deviation if this is false.
   bool scale = true;
   int ddof = 0;
@@ -51,9 +49,8 @@ struct Categories {
 };
 
 /// `groups` numbers each row's category from 0, or is negative to leave the row out.
-ORDINATE_API Categories project_categories(const MatrixView& coordinates,
-                                           std::span<const Index> groups,
-                                           std::span<const double> weights = {});
+ORDINATE_API Categories project_categories(const MatrixView& coordinates, Span<const Index> groups,
+                                           Span<const double> weights = {});
 
 /// Moves `coordinates` by the rotation or reflection, and shift, that best takes the rows of `from`
 /// onto those of `onto`. Axes that `onto` has more are ignored, and those it lacks are 0.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <utility>
 
 #include "ordinate/export.hpp"
@@ -28,9 +27,12 @@ class ORDINATE_API MatrixOf {
   [[nodiscard]] Index cols() const { return cols_; }
   [[nodiscard]] const T* data() const { return data_; }
   [[nodiscard]] T* data() { return data_; }
-  [[nodiscard]] std::span<const T> values() const { return {data_, data_ + rows_ * cols_}; }
+  [[nodiscard]] Span<const T> values() const {
+    return {data_, static_cast<std::size_t>(rows_ * cols_)};
+  }
   T operator()(Index row, Index col) const { return data_[row + col * rows_]; }
   T& operator()(Index row, Index col) { return data_[row + col * rows_]; }
+  operator Span<const T>() const { return values(); }
   operator MatrixView() const { return MatrixView::col_major(data(), rows_, cols_); }
 
  private:

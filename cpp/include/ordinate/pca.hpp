@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "ordinate/execution.hpp"
@@ -33,8 +32,8 @@ struct PcaOptions {
   bool scale = true;
   /// Variances divide by n - ddof: 0, or 1 if there are no row weights.
   int ddof = 0;
-  std::span<const double> weights{};         ///< One for each row. Default: equal.
-  std::span<const double> column_weights{};  ///< Positive, one for each column. Default: 1.
+  Span<const double> weights{};         ///< One for each row. Default: equal.
+  Span<const double> column_weights{};  ///< Positive, one for each column. Default: 1.
   ColumnEpsilons column_epsilons{};
   Missing missing = Missing::error;
   Spectrum spectrum = Spectrum::automatic;
@@ -45,14 +44,18 @@ struct PcaOptions {
   /// leaves each eigenvalue within 1e-5 of itself. Spectrum::automatic is then `top` if there is an
   /// `n_components`.
   ElementType dtype = ElementType::float64;
+  /// If false, the axes pass through the origin, and mean squares take the place of variances.
+  bool center = true;
+  /// If false, the pass that places the rows is left out, and the result has nothing for each row.
+  bool keep_rows = true;
 };
 
 /// What placing new rows needs. It views a PcaResult, or arrays saved from one.
 struct PcaModel {
-  std::span<const double> loadings;  ///< p x k, column-major.
-  std::span<const double> mean;
-  std::span<const double> scale;
-  std::span<const double> column_weights{};
+  Span<const double> loadings;  ///< p x k, column-major.
+  Span<const double> mean;
+  Span<const double> scale{};  ///< Default: 1.
+  Span<const double> column_weights{};
   Missing missing = Missing::error;
 };
 
@@ -75,6 +78,9 @@ struct PcaResult {
   Missing missing = Missing::error;
   SolverReport solver;
   MatrixOf<float> float_coordinates;  ///< With dtype float32, in place of `coordinates`.
+  ElementType dtype = ElementType::float64;
+  Index rows = 0;
+  bool is_centered = true;
 
   operator PcaModel() const&& = delete;  ///< The model would outlive its arrays.
   operator PcaModel() const& {
@@ -88,13 +94,13 @@ struct PcaResult {
 
 ORDINATE_API PcaResult pca(const TableView& table, const PcaOptions& options = {});
 
-/// Places m new rows. `out` takes the m x k coordinates, row by row. One dense row, which may be a
-/// column, allocates nothing.
-ORDINATE_API void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
+/// Places m new rows. `out` takes the m x k coordinates, row by row. Up to `few_rows` dense rows
+/// allocate nothing, and one may be a column.
+ORDINATE_API void transform(const PcaModel& model, const TableView& rows, Span<double> out,
                             const Execution& execution = {});
 
 /// The same in floats, though rows are still centred in doubles.
-ORDINATE_API void transform(const PcaModel& model, const TableView& rows, std::span<float> out,
+ORDINATE_API void transform(const PcaModel& model, const TableView& rows, Span<float> out,
                             const Execution& execution = {});
 
 /// The m x p table whose rows have these coordinates on the first axes, and 0 on all others.
@@ -105,24 +111,24 @@ ORDINATE_API Matrix inverse_transform(const PcaModel& model, const MatrixView& c
 /// denominator of cos2. `groups` numbers each row's group from 0, or is negative for none. With
 /// none given, each row is its own group.
 ORDINATE_API std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
-                                               std::span<const Index> groups = {},
-                                               std::span<const double> weights = {},
+                                               Span<const Index> groups = {},
+                                               Span<const double> weights = {},
                                                const Execution& execution = {});
 
 /// The fit's own variables on its axes. `contributions(coordinates, column_weights)` gives theirs.
-ORDINATE_API Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
-                                 std::span<const double> column_inertias);
+ORDINATE_API Variables variables(const PcaModel& model, Span<const double> eigenvalues,
+                                 Span<const double> column_inertias);
 
 // A result serves for its model, even as a temporary, which lasts until the call returns.
 
 template <std::derived_from<PcaResult> Result>
-void transform(const Result& result, const TableView& rows, std::span<double> out,
+void transform(const Result& result, const TableView& rows, Span<double> out,
                const Execution& execution = {}) {
   transform(static_cast<PcaModel>(result), rows, out, execution);
 }
 
 template <std::derived_from<PcaResult> Result>
-void transform(const Result& result, const TableView& rows, std::span<float> out,
+void transform(const Result& result, const TableView& rows, Span<float> out,
                const Execution& execution = {}) {
   transform(static_cast<PcaModel>(result), rows, out, execution);
 }
@@ -134,10 +140,15 @@ Matrix inverse_transform(const Result& result, const MatrixView& coordinates,
 
 template <std::derived_from<PcaResult> Result>
 std::vector<double> squared_norms(const Result& result, const TableView& rows,
-                                  std::span<const Index> groups = {},
-                                  std::span<const double> weights = {},
+                                  Span<const Index> groups = {}, Span<const double> weights = {},
                                   const Execution& execution = {}) {
   return squared_norms(static_cast<PcaModel>(result), rows, groups, weights, execution);
+}
+
+inline Matrix cos2(const PcaResult& result, const Execution& execution = {}) {
+  const bool floats = result.dtype == ElementType::float32;
+  return cos2(floats ? MatrixView(result.float_coordinates) : MatrixView(result.coordinates),
+              result.squared_norms, result.eigenvalues, execution);
 }
 
 inline Variables variables(const PcaResult& result) {

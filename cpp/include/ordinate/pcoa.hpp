@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "ordinate/execution.hpp"
 #include "ordinate/export.hpp"
+#include "ordinate/interpretation.hpp"
 #include "ordinate/matrix.hpp"
 #include "ordinate/rules.hpp"
 #include "ordinate/solver.hpp"
@@ -47,13 +47,13 @@ struct PcoaOptions {
 
 /// What placing new objects needs. It views a PcoaResult, or arrays saved from one.
 struct PcoaModel {
-  std::span<const double> coordinates;  ///< n x k, column-major.
-  std::span<const double> eigenvalues;
-  std::span<const double> squared_norms;
+  Span<const double> coordinates;  ///< n x k, column-major.
+  Span<const double> eigenvalues;
+  Span<const double> squared_norms;
   Correction correction = Correction::none;
   double correction_constant = 0;
   Similarity similarity = Similarity::none;
-  std::span<const double> kernel_diagonal{};
+  Span<const double> kernel_diagonal{};
   double largest_entry = 0;
 };
 
@@ -106,21 +106,25 @@ ORDINATE_API PcoaResult pcoa(const DistanceView& distances, const PcoaOptions& o
 ORDINATE_API void check(const PcoaOptions& options, Index n, double extra_bytes = 0);
 
 /// Places m new objects (Gower 1968), given their m x n distances or similarities to the fitted
-/// ones. `out` takes the m x k coordinates, row by row. One object, which may be a column,
-/// allocates nothing.
-ORDINATE_API void transform(const PcoaModel& model, const MatrixView& rows, std::span<double> out,
+/// ones. `out` takes the m x k coordinates, row by row. Up to `few_rows` objects allocate nothing,
+/// and one may be a column.
+ORDINATE_API void transform(const PcoaModel& model, const MatrixView& rows, Span<double> out,
                             const Execution& execution = {});
 
 /// A result serves for its model, even as a temporary, which lasts until the call returns.
 template <std::derived_from<PcoaResult> Result>
-void transform(const Result& result, const MatrixView& rows, std::span<double> out,
+void transform(const Result& result, const MatrixView& rows, Span<double> out,
                const Execution& execution = {}) {
   transform(static_cast<PcoaModel>(result), rows, out, execution);
 }
 
+inline Matrix cos2(const PcoaResult& result, const Execution& execution = {}) {
+  return cos2(result.coordinates, result.squared_norms, result.eigenvalues, execution);
+}
+
 /// Writes the n x n matrix B to `out`, which may be the memory of a square input of doubles but
 /// must not otherwise overlap the input.
-ORDINATE_API void double_center(const DistanceView& distances, std::span<double> out,
+ORDINATE_API void double_center(const DistanceView& distances, Span<double> out,
                                 const Execution& execution = {});
 
 /// The smallest c >= 0 for which sqrt(d^2 + 2c) is Euclidean.

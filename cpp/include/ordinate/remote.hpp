@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "ordinate/distances.hpp"
@@ -42,7 +41,7 @@ struct Remote {
 };
 
 /// The reply of some pieces, which are in the order of their rows.
-ORDINATE_API Message answer(std::span<const double> request, std::span<const Piece> pieces,
+ORDINATE_API Message answer(Span<const double> request, Span<const Piece> pieces,
                             const Execution& execution = {});
 
 /// It needs `n_components`, and refuses Spectrum::all and Solver::dense.

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "ordinate/execution.hpp"
@@ -22,6 +21,7 @@ enum class Rule : std::uint8_t {
   cattell,       ///< The axes before the foot of the scree.
   broken_stick,  ///< Leading axes with a larger share than a randomly broken stick's pieces.
   horn,          ///< Leading axes that beat those of random tables. For PCA only.
+  mle,           ///< The likeliest number under probabilistic PCA (Minka 2000). For PCA only.
 };
 
 struct AxisRule {
@@ -31,14 +31,14 @@ struct AxisRule {
 
 /// What the rules read. It views a result that has its whole spectrum.
 struct ORDINATE_API Scree {
-  std::span<const double> spectrum;
+  Span<const double> spectrum;
   /// In PCA, what each column adds to the total variance. Empty in PCoA.
-  std::span<const double> column_inertias;
-  Index rows = 0;
+  Span<const double> column_inertias;
+  Index rows = 0;  ///< One more if the table was not centred, which costs a degree of freedom.
   /// In PCoA, what a correction by a constant added to the total inertia.
   double added_inertia = 0;
 
-  Scree(std::span<const double> all_eigenvalues, std::span<const double> inertias, Index n_rows,
+  Scree(Span<const double> all_eigenvalues, Span<const double> inertias, Index n_rows,
         double added = 0)
       : spectrum(all_eigenvalues), column_inertias(inertias), rows(n_rows), added_inertia(added) {}
   Scree(const PcaResult& result);

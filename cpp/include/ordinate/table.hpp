@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <stdexcept>
 #include <variant>
 
@@ -41,7 +40,7 @@ struct SparseView {
 /// A column whose range is within a few units in the last place of its type is constant. Where a
 /// table's columns were converted from several types, this gives the epsilon of each, or 0 for
 /// integers. Default: that of the table's type.
-using ColumnEpsilons = std::span<const double>;
+using ColumnEpsilons = Span<const double>;
 
 /// A table with a row for each observation: a MatrixView, a SparseView, or an Eigen matrix of
 /// either kind.

@@ -7,10 +7,14 @@
 #include <type_traits>
 
 #include "ordinate/export.hpp"
+#include "ordinate/span.hpp"
 
 namespace ordinate {
 
 using Index = std::ptrdiff_t;
+
+/// `transform` places this many dense rows without allocating.
+inline constexpr Index few_rows = 32;
 
 /// The types that are read in place. Each is widened to a double as it is read.
 enum class ElementType : std::uint8_t {
@@ -25,6 +29,13 @@ enum class ElementType : std::uint8_t {
   uint32,
   uint64
 };
+
+constexpr Index bytes_of(ElementType type) {
+  using enum ElementType;
+  if (type == int8 || type == uint8) return 1;
+  if (type == int16 || type == uint16) return 2;
+  return type == float32 || type == int32 || type == uint32 ? 4 : 8;
+}
 
 template <class T>
 concept Element = std::same_as<T, double> || std::same_as<T, float> || std::integral<T>;

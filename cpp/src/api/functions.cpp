@@ -1,109 +1,17 @@
-// The public functions: see ORDINATE_ENTRY.
+// The public functions, which pass each call to the build of the core that is in use.
 
-#include "api/entry.hpp"
-#include "ordinate/ordinate.hpp"
+#include "api/core.hpp"
 
 namespace ordinate {
 
-ORDINATE_WITH_OPTIONS(EigenResult, symmetric_eigen,
-                      (const MatrixView& matrix, const EigenOptions& options), (matrix, options))
-ORDINATE_WITH_OPTIONS(void, check, (const PcoaOptions& options, Index n, double extra_bytes),
-                      (options, n, extra_bytes))
-ORDINATE_WITH_OPTIONS(PcoaResult, pcoa, (const DistanceView& distances, const PcoaOptions& options),
-                      (distances, options))
-ORDINATE_WITH_EXECUTION(void, transform,
-                        (const PcoaModel& model, const MatrixView& rows, std::span<double> out),
-                        (model, rows, out))
-ORDINATE_WITH_EXECUTION(void, double_center, (const DistanceView& distances, std::span<double> out),
-                        (distances, out))
-ORDINATE_WITH_EXECUTION(double, lingoes_constant, (const DistanceView& distances), (distances))
-ORDINATE_WITH_EXECUTION(double, cailliez_constant, (const DistanceView& distances), (distances))
-ORDINATE_WITH_OPTIONS(void, pairwise_distances,
-                      (const TableView& table, Metric metric, DistanceBuffer out,
-                       const DistanceOptions& options),
-                      (table, metric, out, options))
-ORDINATE_WITH_OPTIONS(void, pairwise_distances,
-                      (const TableView& table, const TableView& other, Metric metric,
-                       DistanceBuffer out, const DistanceOptions& options),
-                      (table, other, metric, out, options))
-ORDINATE_WITH_OPTIONS(LinearPcoaResult, linear_pcoa,
-                      (const TableView& table, Metric metric, const PcoaOptions& options),
-                      (table, metric, options))
-ORDINATE_WITH_EXECUTION(void, linear_transform,
-                        (std::span<const double> loadings, std::span<const double> mean,
-                         Metric metric, const TableView& rows, std::span<double> out),
-                        (loadings, mean, metric, rows, out))
-ORDINATE_WITH_EXECUTION(Matrix, column_extremes, (const TableView& table), (table))
-ORDINATE_WITH_EXECUTION(std::vector<double>, select_objects,
-                        (const DistanceView& distances, std::span<const Index> objects),
-                        (distances, objects))
-ORDINATE_WITH_OPTIONS(void, check, (const MdsOptions& options, Index n, double extra_bytes),
-                      (options, n, extra_bytes))
-ORDINATE_WITH_OPTIONS(MdsResult, mds, (const DistanceView& distances, const MdsOptions& options),
-                      (distances, options))
-ORDINATE_WITH_OPTIONS(PcaResult, pca, (const TableView& table, const PcaOptions& options),
-                      (table, options))
-ORDINATE_WITH_EXECUTION(void, transform,
-                        (const PcaModel& model, const TableView& rows, std::span<double> out),
-                        (model, rows, out))
-ORDINATE_WITH_EXECUTION(void, transform,
-                        (const PcaModel& model, const TableView& rows, std::span<float> out),
-                        (model, rows, out))
-ORDINATE_WITH_EXECUTION(Matrix, inverse_transform,
-                        (const PcaModel& model, const MatrixView& coordinates),
-                        (model, coordinates))
-ORDINATE_WITH_EXECUTION(std::vector<double>, squared_norms,
-                        (const PcaModel& model, const TableView& rows,
-                         std::span<const Index> groups, std::span<const double> weights),
-                        (model, rows, groups, weights))
-ORDINATE_ENTRY(Variables, variables,
-               (const PcaModel& model, std::span<const double> eigenvalues,
-                std::span<const double> column_inertias),
-               (model, eigenvalues, column_inertias), Execution{})
-ORDINATE_ENTRY_IN(batch::, batch::EigenResult, symmetric_eigen,
-                  (const batch::Stack& stack, const batch::Options& options), (stack, options),
-                  options.execution)
-ORDINATE_ENTRY_IN(batch::, batch::PcaResult, pca,
-                  (const batch::Stack& stack, const batch::PcaOptions& options), (stack, options),
-                  options.execution)
-ORDINATE_ENTRY_IN(batch::, batch::PcoaResult, pcoa,
-                  (const batch::Stack& stack, const batch::Options& options), (stack, options),
-                  options.execution)
-
-ORDINATE_WITH_OPTIONS(PcoaResult, pcoa, (const Remote& distances, const PcoaOptions& options),
-                      (distances, options))
-ORDINATE_WITH_EXECUTION(double, lingoes_constant, (const Remote& distances), (distances))
-ORDINATE_WITH_EXECUTION(double, cailliez_constant, (const Remote& distances), (distances))
-ORDINATE_WITH_OPTIONS(PcaResult, pca, (const Remote& table, const PcaOptions& options),
-                      (table, options))
-ORDINATE_WITH_OPTIONS(LinearPcoaResult, linear_pcoa,
-                      (const Remote& table, Metric metric, const PcoaOptions& options),
-                      (table, metric, options))
-ORDINATE_WITH_EXECUTION(Message, answer,
-                        (std::span<const double> request, std::span<const Piece> pieces),
-                        (request, pieces))
-ORDINATE_WITH_EXECUTION(Index, choose_components, (const Scree& scree, AxisRule rule),
-                        (scree, rule))
-ORDINATE_WITH_OPTIONS(HornResult, parallel_analysis,
-                      (const Scree& scree, const HornOptions& options), (scree, options))
-ORDINATE_WITH_OPTIONS(Variables, project_variables,
-                      (const MatrixView& coordinates, const TableView& table,
-                       const VariableOptions& options),
-                      (coordinates, table, options))
-ORDINATE_ENTRY(Categories, project_categories,
-               (const MatrixView& coordinates, std::span<const Index> groups,
-                std::span<const double> weights),
-               (coordinates, groups, weights), Execution{})
-ORDINATE_WITH_EXECUTION(Matrix, procrustes,
-                        (const MatrixView& coordinates, const MatrixView& from,
-                         const MatrixView& onto),
-                        (coordinates, from, onto))
-ORDINATE_WITH_EXECUTION(Matrix, contributions,
-                        (const MatrixView& coordinates, std::span<const double> weights),
-                        (coordinates, weights))
-ORDINATE_WITH_EXECUTION(Matrix, cos2,
-                        (const MatrixView& coordinates, std::span<const double> squared_norms,
-                         std::span<const double> eigenvalues),
-                        (coordinates, squared_norms, eigenvalues))
+// NOLINTBEGIN(bugprone-macro-parentheses): they hold types and lists.
+#define ORDINATE_ENTRY_IN(space, Result, name, parameters, arguments, how, ...)   \
+  Result space name(ORDINATE_LIST parameters __VA_OPT__(, ) __VA_ARGS__) {        \
+    const Execution& chosen = how;                                                \
+    detail::Context context(chosen);                                              \
+    return detail::chosen_core().ORDINATE_SLOT(ORDINATE_LIST arguments, context); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+#include "api/entries.hpp"
 
 }  // namespace ordinate

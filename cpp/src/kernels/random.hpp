@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 namespace ordinate::detail {
@@ -27,8 +28,40 @@ class Random {
     return (static_cast<double>(static_cast<std::int64_t>((*this)() >> 12U)) + 0.5) * 0x1p-51 - 1;
   }
 
+  // The standard library's distributions differ from one platform to the next.
+
+  /// By Marsaglia and Bray's (1964) polar method, which gives two at a time.
+  double normal() {
+    has_spare_ = !has_spare_;
+    if (!has_spare_) return spare_;
+    for (;;) {
+      const double x = symmetric();
+      const double y = symmetric();
+      const double radius = x * x + y * y;
+      if (radius >= 1) continue;
+      const double stretch = std::sqrt(-2 * std::log(radius) / radius);
+      spare_ = y * stretch;
+      return x * stretch;
+    }
+  }
+
+  /// With 1 degree of freedom, or at least 2: twice a gamma of Marsaglia and Tsang (2000).
+  double chi_squared(double degrees) {
+    if (degrees < 2) return std::pow(normal(), 2);
+    const double d = degrees / 2 - 1.0 / 3;
+    for (;;) {
+      const double x = normal();
+      const double root = 1 + x / std::sqrt(9 * d);
+      const double v = root * root * root;
+      if (v > 0 && std::log(std::abs(symmetric())) < x * x / 2 + d * (1 - v + std::log(v)))
+        return 2 * d * v;
+    }
+  }
+
  private:
   std::uint64_t state_;
+  double spare_ = 0;
+  bool has_spare_ = false;
 };
 
 }  // namespace ordinate::detail

@@ -52,8 +52,7 @@ void check_diagonal(const Array& diagonal, const Conversion& conversion, double 
                       message("is ", entry, ", but the diagonal of a distance matrix is zero"),
                       Remedy::convert_input);
     }
-    if (dissimilarity < 0)
-      throw CellError(i, i, negative_dissimilarity(entry, conversion.similarity));
+    if (dissimilarity < 0) throw negative_dissimilarity(i, i, entry, conversion.similarity);
     throw CellError(i, i,
                     message("is ", entry, ", but this rule for similarities needs a diagonal of ",
                             conversion.top()));
@@ -67,18 +66,21 @@ const char* non_finite_distance(double entry) {
                            : "is infinite: every distance must be finite";
 }
 
-std::string negative_dissimilarity(double entry, Similarity similarity) {
+CellError negative_dissimilarity(Index row, Index col, double entry, Similarity similarity,
+                                 Remedy for_distances) {
+  const auto error = [&](const char* problem, Remedy remedy) {
+    return CellError(row, col, message("is ", entry, problem), remedy);
+  };
   if (similarity == Similarity::none)
-    return message("is ", entry, ": a distance cannot be negative");
+    return error(": a distance cannot be negative", for_distances);
   if (similarity == Similarity::kernel) {
-    return message("is ", entry,
-                   ", which makes the squared distance s_ii + s_jj - 2 s_ij negative: "
-                   "this is not a kernel matrix");
+    return error(
+        ", which makes the squared distance s_ii + s_jj - 2 s_ij negative: "
+        "this is not a kernel matrix",
+        Remedy::none);
   }
-  if (similarity == Similarity::percent) return message("is ", entry, ", a percentage above 100");
-  return message(
-      "is ", entry,
-      R"(, a similarity above 1; if these are percentages, divide by 100 or use "percent")");
+  if (similarity == Similarity::percent) return error(", a percentage above 100", Remedy::none);
+  return error(", a similarity above 1", Remedy::percentages);
 }
 
 double check_symmetric(PairSource& pairs, const Reading& reading, const Extremes& extremes,
@@ -106,8 +108,8 @@ double check_distances(PairSource& pairs, const Reading& reading, const Extremes
   const double below_zero = reading.conversion.negative_tolerance(pairs.type, largest);
   if (extremes.lowest < -below_zero) {
     if (const auto cell = pairs.find(Fault::negative, below_zero, reading, context)) {
-      throw CellError(cell->row, cell->col, negative_dissimilarity(cell->entry, similarity),
-                      similarity == Similarity::none ? Remedy::clip_negative : Remedy::none);
+      throw negative_dissimilarity(cell->row, cell->col, cell->entry, similarity,
+                                   Remedy::clip_negative);
     }
   }
   check_mirrored(pairs, reading, extremes, tolerance, context);

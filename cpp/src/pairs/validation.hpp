@@ -22,6 +22,7 @@ double check_distances(PairSource& pairs, const Reading& reading, const Extremes
 /// What to say of a distance that is NaN or infinite.
 const char* non_finite_distance(double entry);
 /// What to say of an entry whose dissimilarity is negative.
-std::string negative_dissimilarity(double entry, Similarity similarity);
+CellError negative_dissimilarity(Index row, Index col, double entry, Similarity similarity,
+                                 Remedy for_distances = Remedy::none);
 
 }  // namespace ordinate::detail

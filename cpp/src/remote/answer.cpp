@@ -2,7 +2,7 @@
 
 namespace ordinate::detail {
 
-Message answer(std::span<const double> request, std::span<const Piece> pieces, Context& context) {
+Message answer(Span<const double> request, Span<const Piece> pieces, Context& context) {
   for (const Piece& piece : pieces) {
     const Index pairs = condensed_index(piece.cols, piece.rows, piece.rows + 1);
     const bool fills = piece.is_condensed

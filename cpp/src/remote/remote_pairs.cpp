@@ -190,8 +190,8 @@ PcoaResult pcoa(const Remote& remote, const PcoaOptions& options, Context& conte
   };
   refuse_if(!options.n_components, "finding every axis, or applying a rule,",
             "pass an integer n_components");
-  refuse_if(options.spectrum == Spectrum::all, R"(spectrum="all")", R"(use "ends")");
-  refuse_if(options.solver == Solver::dense, R"(solver="dense")", "leave the solver as it is");
+  refuse_if(options.spectrum == Spectrum::all, "the whole spectrum", "ask for its ends");
+  refuse_if(options.solver == Solver::dense, "the dense solver", "leave the solver as it is");
   return pcoa(pairs, options, context);
 }
 

@@ -165,7 +165,7 @@ class RemoteTable final : public CentredTable {
   }
 
   [[nodiscard]] std::optional<Index> sparse_entries() const override { return entries_; }
-  [[nodiscard]] bool is_remote() const override { return true; }
+  [[nodiscard]] bool has_rows() const override { return false; }
   [[nodiscard]] double pass_overhead() const override { return cost::round_trip; }
   [[nodiscard]] RowMajor sample() const override { return sample_; }
 
@@ -271,7 +271,9 @@ LinearPcoaResult linear_pcoa(const Remote& remote, Metric metric, const PcoaOpti
     RemoteTable table(remote, plain.missing, metric);
     return pca(table, plain, context);
   };
-  return pcoa_of_points(remote.rows, remote.cols, analyse, options, context);
+  LinearPcoaResult result = pcoa_of_points(remote.rows, remote.cols, analyse, options, context);
+  result.metric = metric;
+  return result;
 }
 
 }  // namespace ordinate::detail

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <exception>
 
-#include "system/message.hpp"
+#include "ordinate/errors.hpp"
 #include "system/resources.hpp"
 #include "system/thread_pool.hpp"
 
@@ -17,8 +17,8 @@ constexpr double operations_per_thread = 1.5e5;
 }  // namespace
 
 Context::Context(const Execution& execution)
-    : execution_(execution), threads_(execution.n_threads.value_or(0)) {
-  if (execution.n_threads) require_positive("n_threads", threads_);
+    : execution_(execution), threads_(std::max(0, execution.n_threads.value_or(0))) {
+  if (execution.n_threads) check_threads(*execution.n_threads);
 }
 
 Index Context::threads_for(double operations) const {

@@ -1,7 +1,5 @@
 #include "system/thread_pool.hpp"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -9,6 +7,10 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <vector>
+
+#include "ordinate/execution.hpp"
+#include "system/platform.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -43,10 +45,22 @@ class Pool {
     busy_.store(false, std::memory_order_release);
   }
 
+  void stop_and_release() {
+    {
+      const std::scoped_lock lock(mutex_);
+      stopping_ = true;
+    }
+    wake_.notify_all();
+    for (std::thread& worker : workers_) worker.join();
+    workers_.clear();
+    stopping_ = false;
+    busy_.store(false, std::memory_order_release);
+  }
+
  private:
   void grow_to(int helpers) {
     try {
-      for (; workers_ < helpers; ++workers_) std::thread([this] { serve(); }).detach();
+      while (std::ssize(workers_) < helpers) workers_.emplace_back([this] { serve(); });
     } catch (const std::exception&) {
       return;  // The system refuses more threads: those that exist do the work.
     }
@@ -57,22 +71,24 @@ class Pool {
     return seats > 0 && seats_.compare_exchange_strong(seats, seats - 1);
   }
 
-  void wait_for_seat() {
+  // Returns false if the worker is to end instead.
+  bool wait_for_seat() {
     auto deadline = Clock::now() + spin_time;
     for (long turn = 0; !take_seat(); ++turn) {
       back_off(turn);
       if (turn < turns_before_yielding || Clock::now() < deadline) continue;
       std::unique_lock lock(mutex_);
+      if (stopping_) return false;
       ++sleepers_;
       if (seats_.load() == 0) wake_.wait(lock);
       --sleepers_;
       deadline = Clock::now() + spin_time;
     }
+    return true;
   }
 
-  [[noreturn]] void serve() {
-    for (;;) {
-      wait_for_seat();
+  void serve() {
+    while (wait_for_seat()) {
       (*work_)();
       finished_.fetch_add(1, std::memory_order_release);
     }
@@ -83,7 +99,8 @@ class Pool {
   const FunctionRef<void()>* work_ = nullptr;
   alignas(cache_line) std::atomic<bool> busy_{false};
   std::atomic<int> sleepers_{0};
-  int workers_ = 0;
+  bool stopping_ = false;
+  std::vector<std::thread> workers_;
   std::mutex mutex_;
   std::condition_variable wake_;
 };
@@ -94,7 +111,7 @@ Pool& shared_pool() {
   static std::atomic<Pool*> current{nullptr};
   Pool* pool = current.load();
   if (pool != nullptr) return *pool;
-  pthread_atfork(nullptr, nullptr, [] { current.store(nullptr); });
+  prepare_for_threads([] { current.store(nullptr); });
   auto fresh = std::make_unique<Pool>();
   return current.compare_exchange_strong(pool, fresh.get()) ? *fresh.release() : *pool;
 }
@@ -123,3 +140,9 @@ void back_off(long turn) {
 }
 
 }  // namespace ordinate::detail
+
+void ordinate::stop_threads() {
+  detail::Pool& pool = detail::shared_pool();
+  for (long turn = 0; !pool.try_acquire(); ++turn) detail::back_off(turn);
+  pool.stop_and_release();
+}

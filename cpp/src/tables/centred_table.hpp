@@ -67,7 +67,8 @@ class CentredTable {
   /// The rows that `sample` gives.
   static Index sampled_row(Index i, Index rows) { return rows * (2 * i + 1) / 6; }
 
-  [[nodiscard]] virtual bool is_remote() const { return false; }
+  /// Whether `multiply_rows` can be had, and at no more than the cost of a pass.
+  [[nodiscard]] virtual bool has_rows() const { return true; }
   /// How many entries are stored, if the table is sparse.
   [[nodiscard]] virtual std::optional<Index> sparse_entries() const = 0;
   /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
@@ -134,7 +135,7 @@ class CentredTable {
 /// What the model multiplies a centred column by.
 inline double column_factor(const PcaModel& model, Index col) {
   return (model.column_weights.empty() ? 1 : std::sqrt(model.column_weights[col])) /
-         model.scale[col];
+         (model.scale.empty() ? 1 : model.scale[col]);
 }
 
 }  // namespace ordinate::detail

@@ -96,4 +96,23 @@ ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
   return result;
 }
 
+void uncentre_columns(CentredTable& table, ColumnStatistics& statistics, Context& context) {
+  const Index p = table.cols();
+  const Array offsets = std::sqrt(static_cast<double>(table.rows())) * table.centre.head(p);
+  const Array norms =
+      statistics.spread.binaryExpr(offsets, [](double a, double b) { return std::hypot(a, b); });
+  if (!norms.isFinite().all()) table.name_first_fault(context);
+  const Array about_mean = (norms > 0).select(statistics.spread / norms, 0.0);
+  const Array of_mean = (norms > 0).select(offsets / norms, 0.0);
+  RowMajor& products = statistics.correlations.values;
+  context.for_pieces(products.rows(), 32, 5 * static_cast<double>(p), [&](Index top, Index count) {
+    for (Index i = top; i < top + count; ++i) {
+      auto row = array(&products(i, 0), p);
+      row = row * about_mean[i] * about_mean + of_mean[i] * of_mean;
+    }
+  });
+  statistics.spread = norms;
+  table.centre.setZero();
+}
+
 }  // namespace ordinate::detail

@@ -20,4 +20,7 @@ struct ColumnStatistics {
 ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
                                 bool with_correlations, Context& context);
 
+/// Moves the centre back to the origin: spreads become norms, and correlations cosines.
+void uncentre_columns(CentredTable& table, ColumnStatistics& statistics, Context& context);
+
 }  // namespace ordinate::detail

@@ -85,7 +85,7 @@ RowMajor CovarianceOperator::narrow_rest(const RowMajor& vectors, Index count,
                                          Context& context) const {
   const Index rest = size() - count;
   const bool fits = rest <= 2 * block_width || table_.long_side() * rest <= 8'000'000;
-  if (rest == 0 || 3 * padded(rest) > count || !fits || table_.is_remote()) return {};
+  if (rest == 0 || 3 * padded(rest) > count || !fits || !table_.has_rows()) return {};
   RowMajor all = RowMajor::Zero(size(), padded(size()));
   all.leftCols(count) = vectors.leftCols(count);
   Random random;

@@ -113,8 +113,10 @@ void Standardised::check_cells(Context& context) const {
 
 Index check_model(const PcaModel& model) {
   const std::size_t p = model.mean.size();
-  const bool weights_agree = model.column_weights.empty() || model.column_weights.size() == p;
-  if (p == 0 || model.scale.size() != p || !weights_agree || model.loadings.empty() ||
+  const auto agrees = [p](std::span<const double> values) {
+    return values.empty() || values.size() == p;
+  };
+  if (p == 0 || !agrees(model.scale) || !agrees(model.column_weights) || model.loadings.empty() ||
       model.loadings.size() % p != 0) {
     refuse("the model's arrays do not agree in size");
   }

@@ -45,6 +45,9 @@ class DaskFeatures(Features):
     def in_place(self) -> Remote:
         return remote_table(self.numbers)
 
+    def gathered(self) -> Any:
+        return local_table(self.numbers.compute()).numbers()  # type: ignore[union-attr]
+
     def kept(self) -> "DaskFeatures":
         return self
 

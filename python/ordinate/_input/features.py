@@ -54,6 +54,10 @@ class Features(NamedTuple):
     def in_place(self) -> Any:
         return self.numbers
 
+    def gathered(self) -> Numbers:
+        """The numbers, in this process."""
+        return self.numbers
+
     def checked_rows(self) -> Labels | None:
         return None if self.rows is None else checked_labels(self.rows, self.shape[0], "rows")
 

@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Hashable, Iterable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .. import _backend
 from .._arguments import as_table, as_weights
+from .._backend import core
 from .._errors import OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
 from .._input.arrays import float_type
 from .._input.convert import source_of
@@ -24,22 +25,28 @@ from .._options import (
     Spectrum,
     count_or_rule,
     execution,
+    flag,
     member,
     scaling,
     solving,
 )
 from .._results.eigen_ordination import SolverReport
-from .._results.pca import Missing, PCAResult
+from .._results.pca import PCAResult
+from .._results.pca_model import Missing, PCAModel
 from .._results.points import Rows
 from .._results.supplementary import Cos2, place_categories, place_variables
+from .row_summary import RowSummary
+
+Count: TypeAlias = int | float | Rule | Literal["all"] | None
 
 _NO_COS2 = "it needs the table in one place"
 
 
 def pca(
     data: object,
-    n_components: int | float | Rule | Literal["all"] | None = None,
+    n_components: Count = None,
     *,
+    center: bool = True,
     scale: bool = True,
     ddof: int = 0,
     weights: object = None,
@@ -65,6 +72,9 @@ def pca(
         The number of axes. None gives every axis with a positive eigenvalue. A share between
         0 and 1, or a rule's name, picks the number as `choose_components` does. "all" gives
         min(n, p) axes, those with no variance included.
+    center
+        If False, the axes pass through the origin. With `scale=False` too, they are those of the
+        SVD of the table itself, as in scikit-learn's `TruncatedSVD`.
     scale
         Whether to divide each column by its standard deviation.
     ddof
@@ -87,7 +97,7 @@ def pca(
     spectrum, solver, tol, n_threads, progress
         As for `pcoa`.
     """
-    scale, ddof = scaling(scale, ddof)
+    center, (scale, ddof) = flag(center, "center"), scaling(scale, ddof)
     floats = dtype is not np.float64 and float_type(dtype) == np.float32
     table = as_table(data, labels)
     table.text_kind = "supplementary"
@@ -103,15 +113,11 @@ def pca(
         row_weights = row_weights.copy() if rows is None else row_weights[rows]
 
     numbers = table.in_place(rows, columns)
-    core, running = _backend.core, execution(n_threads, progress)
-    keeps_all = isinstance(n_components, str) and n_components == "all"
-    fields = naming_cells(
-        row_labels,
-        variable_labels,
-        core.pca,
+    running = execution(n_threads, progress)
+    fields = _analyse(
+        (row_labels, variable_labels),
         numbers,
-        *count_or_rule(None if keeps_all else n_components),
-        keeps_all,
+        n_components,
         scale,
         ddof,
         row_weights,
@@ -121,8 +127,9 @@ def pca(
         *solving(spectrum, solver, tol),
         running,
         floats,
+        center,
+        True,
     )
-    real_axes = fields.pop("real_axes")
     result = PCAResult(
         labels=row_labels,
         solver=SolverReport._of(fields.pop("solver")),
@@ -132,6 +139,7 @@ def pca(
         _is_scaled=scale,
         _ddof=ddof,
         _missing=missing,
+        _is_centred=center,
         **fields,
     )
     if extra_rows:
@@ -140,11 +148,85 @@ def pca(
     if extra_columns:
         cos2_of = _NO_COS2 if table.is_remote else partial(result._cos2_of_groups, numbers)
         result = _with_columns(result, cos2_of, Part(table, rows, extra_columns), running)
-    if scale:
-        _warn_of_constant_columns(result)
-    if not keeps_all:
-        warn_of_empty_axes(real_axes, len(result.eigenvalues))
     return result._rounded() if floats else result
+
+
+def pca_model(
+    data: object,
+    n_components: Count = None,
+    *,
+    center: bool = True,
+    scale: bool = True,
+    ddof: int = 0,
+    weights: object = None,
+    column_weights: object = None,
+    missing: Missing = "error",
+    dtype: Any = np.float64,
+    spectrum: Spectrum = "auto",
+    solver: Solver = "auto",
+    tol: float = DEFAULT_TOL,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> PCAModel:
+    """The axes that `pca` finds, without the pass that places the rows or the memory for them.
+
+    `data` may also be a `RowSummary`, which takes no `weights` and is centred.
+    """
+    dtype = float_type(dtype)
+    if isinstance(data, RowSummary):
+        numbers, epsilons, rows, columns, (n, p) = data._core, None, None, data.columns, data.shape
+    else:
+        table = as_table(data)
+        numbers, epsilons = table.in_place(), table.epsilons()
+        rows, columns, (n, p) = table.rows, table.columns, table.shape
+    with data._lock if isinstance(data, RowSummary) else nullcontext():
+        fields = _analyse(
+            (rows, columns),
+            numbers,
+            n_components,
+            *scaling(scale, ddof),
+            as_weights(weights, "weights", rows, n),
+            as_weights(column_weights, "column_weights", columns, p),
+            epsilons,
+            member(core.Missing, "missing", missing),
+            *solving(spectrum, solver, tol),
+            execution(n_threads, progress),
+            dtype == np.float32,
+            flag(center, "center"),
+            False,
+        )
+    return PCAModel(
+        *(fields[name] for name in ("loadings", "mean", "eigenvalues", "total_inertia")),
+        scale=fields["scale"] if scale else None,
+        column_weights=None if column_weights is None else fields["_column_weights"],
+        missing=missing,
+        columns=columns,
+        dtype=np.dtype(dtype).type,
+        spectrum=fields["_spectrum"],
+        _source=source_of(data),
+    )
+
+
+def _analyse(
+    labels: tuple[Labels | None, Labels | None],
+    numbers: Any,
+    count: Count,
+    scale: bool,
+    *options: Any,
+) -> dict[str, Any]:
+    """The core's fields, given its arguments. It warns of constant columns and empty axes."""
+    keeps_all = isinstance(count, str) and count == "all"
+    axes = *count_or_rule(None if keeps_all else count), keeps_all
+    fields = naming_cells(*labels, core.pca, numbers, *axes, scale, *options)
+    if scale and not fields["_column_inertias"].all():
+        constant = np.flatnonzero(fields["_column_inertias"] == 0).tolist()
+        names = some_of([repr(labels[1][j] if labels[1] else j) for j in constant])
+        message = f"constant columns cannot be scaled, and get loadings of 0: {names}"
+        warnings.warn(message, OrdinateWarning, stacklevel=3)
+    real_axes = fields.pop("real_axes")
+    if not keeps_all:
+        warn_of_empty_axes(real_axes, len(fields["eigenvalues"]), depth=2)
+    return fields
 
 
 def _split(
@@ -164,10 +246,12 @@ def _split(
 
 def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:
     labels, numbers = part.row_labels(), part.numbers()
-    coordinates = naming_cells(labels, part.column_labels(), fit._model.transform, numbers, running)
-    norms = fit._model.squared_norms(numbers, None, None, running)
+    coordinates = naming_cells(
+        labels, part.column_labels(), fit._model._core.transform, numbers, running
+    )
+    norms = fit._model._core.squared_norms(numbers, None, None, running)
     # These rows can lie along an axis that has no variance.
-    cos2 = _backend.core.cos2(coordinates, norms, np.ones_like(fit.eigenvalues), running)
+    cos2 = core.cos2(coordinates, norms, np.ones_like(fit.eigenvalues), running)
     return Rows(labels, coordinates, cos2)
 
 
@@ -180,13 +264,3 @@ def _with_columns(fit: PCAResult, cos2_of: Cos2, part: Part, running: Execution)
         categories = place_categories(fit._axes(), part._replace(columns=others), cos2_of)
         fit = replace(fit, supplementary_categories=categories)
     return fit
-
-
-def _warn_of_constant_columns(fit: PCAResult) -> None:
-    if fit._column_inertias.all():
-        return
-    constant = np.flatnonzero(fit._column_inertias == 0).tolist()
-    labels = fit._variable_labels
-    names = some_of([repr(labels[j] if labels else j) for j in constant])
-    message = f"constant columns cannot be scaled, and get loadings of 0: {names}"
-    warnings.warn(message, OrdinateWarning, stacklevel=3)

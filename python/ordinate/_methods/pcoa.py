@@ -26,7 +26,8 @@ from .._options import (
     solving,
 )
 from .._results.eigen_ordination import SolverReport
-from .._results.pcoa import PCoAResult, Placement
+from .._results.pcoa import PCoAResult
+from .._results.placement import Placement
 
 
 def pcoa(
@@ -76,7 +77,7 @@ def pcoa(
     tol
         Each axis's residual, relative to its own eigenvalue.
     n_threads
-        By default OMP_NUM_THREADS, else the processors that the process may use.
+        None or -1: threadpoolctl's limit, OMP_NUM_THREADS, or the processors that may be used.
     progress
         True draws a bar. A callable gets the stage and the fraction of it that is done.
     """

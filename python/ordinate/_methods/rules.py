@@ -29,7 +29,7 @@ def choose_components(
     """The number of axes that a rule keeps, which may be 0. The result needs its whole spectrum.
 
     The rules are "variance" (the fewest axes that reach `threshold` of the total), "kaiser",
-    "jolliffe", "cattell", "broken-stick", and for a PCA "horn".
+    "jolliffe", "cattell", "broken-stick", and for a PCA "horn" and Minka's "mle".
     """
     if not isinstance(result, EigenOrdination):
         raise TypeError(f"result must come from pca or pcoa, got {type(result).__name__}")

@@ -4,20 +4,19 @@ import warnings
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from .. import _backend
-from .._arguments import place_rows
 from .._errors import OrdinateWarning, computed
 from .._export.tables import LabelledTable
-from .._input.arrays import Array, Floats, float_type
+from .._input.arrays import Floats
 from .._input.labels import Labels
-from .._input.table import Table
-from .._options import Execution, Progress, Share, check_share, execution
+from .._options import Share, check_share, execution
 from .._stored import Stored
 from ..display import ROWS_SHOWN, SHARES_LEFT_OUT, Shares, Summary, axis_names, number_text
+from .model import Placing
 from .ordination import Ordination
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ class SolverReport(Stored):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EigenOrdination(Ordination):
+class EigenOrdination(Ordination, Placing):
     """A map whose axes are eigenvectors."""
 
     eigenvalues: Floats
@@ -68,50 +67,11 @@ class EigenOrdination(Ordination):
         totals = self._exact("squared_norms"), self._exact("eigenvalues")
         return self._like_coordinates(_backend.core.cos2(self.coordinates, *totals, execution()))
 
-    def transform(
-        self,
-        new: object,
-        *,
-        dtype: Any = None,
-        out: "Array | None" = None,
-        n_threads: int | None = None,
-        progress: Progress = None,
-    ) -> Floats:
-        """Places new rows of a table, or new objects by their distances to the fitted ones.
-
-        They are of the kind that was fitted: a table, distances or similarities. A frame's columns
-        are matched by label, and others ignored. One row as a vector gives a vector.
-
-        `dtype` is float64 or float32, and by default that of the coordinates. `out`, an array in
-        C order, takes the result and sets its type.
-        """
-        if (
-            dtype is None
-            and out is None
-            and progress is None
-            and (n_threads is None or (type(n_threads) is int and n_threads > 0))
-            and (one := self._place_one(new)) is not None
-        ):
-            return one  # type: ignore[no-any-return]
-        dtype = float_type(self.coordinates.dtype if dtype is None else dtype, out)
-        return place_rows(self, new, dtype, out, execution(n_threads, progress))
-
     def _exact(self, name: str) -> Floats:
         """A field in float64."""
         if name == "spectrum":
             return computed(self._spectrum, "spectrum", "all_eigenvalues")
         return np.asarray(getattr(self, name), np.float64)
-
-    @property
-    @abstractmethod
-    def _place_one(self) -> Any:
-        """The core's quick way for one plain row, which gives None for anything else."""
-
-    @abstractmethod
-    def _place(self, table: Table, out: Array, running: Execution) -> None: ...
-
-    @abstractmethod
-    def _for_workers(self) -> Any: ...
 
     def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
         """A field as a labelled frame. "eigenvalues" has a row for each axis, with its shares."""

@@ -2,28 +2,25 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _backend
-from .._errors import naming_cells
 from .._export.tables import LabelledTable
 from .._input.arrays import Array, Floats
-from .._input.convert import local_rows
 from .._input.labels import Labels
-from .._input.table import Numbers, Table
+from .._input.table import Numbers
 from .._migration import column_names
-from .._options import Execution, Progress, Share, execution, member
-from ..display import Summary, axis_names
+from .._options import Progress, Share, execution
+from ..display import Summary
 from .eigen_ordination import EigenOrdination
+from .pca_model import Missing, PCAModel
 from .points import ActiveVariables, Categories, Rows, Variables, with_type
 from .supplementary import Axes, Cos2
 
 if TYPE_CHECKING:
-    from .._core import PcaModel, Scree
-
-Missing: TypeAlias = Literal["error", "mean"]
+    from .._core import Scree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,11 +44,12 @@ class PCAResult(EigenOrdination):
     supplementary_rows: Rows | None = None
     # With float32, the small arrays as they were, so that nothing is worked out from rounded ones.
     _unrounded: dict[str, Floats] | None = None
+    _is_centred: bool = True
 
     @cached_property
     def variables(self) -> ActiveVariables:
         """The active variables on the axes."""
-        placed = self._model.variables(self._exact("eigenvalues"), self._column_inertias)
+        placed = self._model._core.variables(self._exact("eigenvalues"), self._column_inertias)
         real = self._exact("loadings") * (self.eigenvalues > 0)
         contributions = _backend.core.contributions(real, None, execution())
         found = ActiveVariables(self._variable_labels, contributions=contributions, **placed)
@@ -61,16 +59,7 @@ class PCAResult(EigenOrdination):
         self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
         """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
-        if hasattr(coordinates, "tocsr"):
-            raise TypeError("the coordinates must be dense")
-        table, is_vector = local_rows(coordinates)
-        names, given = axis_names(len(self.eigenvalues)), table.columns or ()
-        is_named = len(given) > 0 and set(given) <= set(names)
-        order = table.columns_like(names[: len(given)] if is_named else None, "coordinates")
-        rows = self._model.inverse_transform(
-            table.dense(None, order), execution(n_threads, progress)
-        )
-        return self._like_coordinates(rows[0] if is_vector else rows)
+        return self._model.inverse_transform(coordinates, n_threads=n_threads, progress=progress)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state | {"_variable_labels": column_names(state["_variable_labels"])})
@@ -88,29 +77,22 @@ class PCAResult(EigenOrdination):
         )
 
     @cached_property
-    def _model(self) -> "PcaModel":
-        return _backend.core.PcaModel(
-            loadings=np.asfortranarray(self._exact("loadings")),
-            mean=self._exact("mean"),
+    def _model(self) -> PCAModel:
+        return PCAModel(
+            self._exact("loadings"),
+            self._exact("mean"),
+            self._exact("eigenvalues"),
+            self.total_inertia,
             scale=self._exact("scale"),
             column_weights=self._column_weights,
-            missing=member(_backend.core.Missing, "missing", self._missing),
+            missing=self._missing,
+            columns=self._variable_labels,
+            dtype=self.coordinates.dtype,
         )
 
-    @cached_property
-    def _place_one(self) -> Any:
-        return self._model.transform_one_to_floats if self._unrounded else self._model.transform_one
-
-    def _place(self, table: Table, out: Array, running: Execution) -> None:
-        columns = self._variable_labels
-        numbers = table.numbers(None, table.columns_like(columns, "columns of the new rows"))
-        if np.may_share_memory(out, numbers if isinstance(numbers, np.ndarray) else numbers.data):
-            raise ValueError("out overlaps the new rows")
-        naming_cells(table.rows, columns, self._model.transform_into, numbers, out, running)
-
-    def _for_workers(self) -> "PCAResult":
-        nothing = np.empty(0, self.coordinates.dtype)
-        return replace(self, coordinates=nothing, squared_norms=nothing, labels=None, _weights=None)
+    @property
+    def _angles(self) -> str:
+        return "correlations" if self._is_centred else "cosines"
 
     def _axes(self) -> Axes:
         return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof)
@@ -122,18 +104,17 @@ class PCAResult(EigenOrdination):
         return partial(self._cos2_of_groups, self.inverse_transform(self.coordinates))
 
     def _cos2_of_groups(self, table: Numbers, centroids: Floats, groups: Array) -> Floats:
-        norms = self._model.squared_norms(table, groups, self._weights, execution())
+        norms = self._model._core.squared_norms(table, groups, self._weights, execution())
         return _backend.core.cos2(centroids, norms, self._exact("eigenvalues"), execution())
 
     def _scree(self) -> "Scree":
-        return _backend.core.Scree(
-            self._exact("spectrum"), self._column_inertias, len(self.coordinates), 0
-        )
+        rows = len(self.coordinates) + (not self._is_centred)
+        return _backend.core.Scree(self._exact("spectrum"), self._column_inertias, rows, 0)
 
     def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
         table, active = LabelledTable, self.variables
         tables = super()._report_tables(proportion)
-        tables.append(table("Variables: correlations", active.labels, active.correlations))
+        tables.append(table(f"Variables: {self._angles}", active.labels, active.correlations))
         tables.append(table("Variables: contributions", active.labels, active.contributions))
         if extra := self.supplementary_variables:
             tables.append(table("Supplementary variables", extra.labels, extra.correlations))
@@ -152,10 +133,12 @@ class PCAResult(EigenOrdination):
     def _summary(self, proportion: Share | None = None) -> Summary:
         n, p = len(self.coordinates), len(self.loadings)
         kind = "standardised" if self._is_scaled else "centred"
+        if not self._is_centred:
+            kind = "scaled, uncentred" if self._is_scaled else "uncentred"
         summary = self._summary_of(
             f"PCA of {n:,} rows and {p:,} {kind} variable{'s' * (p > 1)}", proportion
         )
-        summary.add_axes("correlations", self._variable_labels, self.variables.correlations)
+        summary.add_axes(self._angles, self._variable_labels, self.variables.correlations)
         if extra := self.supplementary_variables:
             summary.add_axes("supplementary correlations", extra.labels, extra.correlations)
         if categories := self.supplementary_categories:

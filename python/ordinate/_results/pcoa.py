@@ -2,47 +2,24 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from .. import _backend
-from .._arguments import features_from
-from .._errors import computed, naming_cells
-from .._input.array_tables import SparseTable
-from .._input.arrays import Array, Floats
-from .._input.features import Features
-from .._input.table import Table
+from .._errors import computed
+from .._input.arrays import Floats
 from .._metric import Metric
-from .._options import Correction, Execution, Share, Similarity, check_share, facts_of, member
+from .._options import Correction, Share, Similarity, check_share, facts_of
 from ..display import SHARES_LEFT_OUT, Note, Shares, Summary
 from .eigen_ordination import EigenOrdination
+from .pcoa_model import PCoAModel
+from .placement import Placement, StoredWithPlacement
 
 if TYPE_CHECKING:
-    from .._core import PcoaModel, Scree
-
-
-class Placement(NamedTuple):
-    """What a PCoA of a table keeps for new rows: the table, or its heading and a projection."""
-
-    features: Features
-    loadings: Any = None
-    mean: Any = None
-
-    def project(self, table: Table, running: Execution) -> Floats:
-        core, new = _backend.core, self.features.beside(table)[1]
-        loadings, mean = self.loadings, self.mean
-        # Features that the fit never saw count in a row's total, but lie off all its axes.
-        if unseen := new.shape[1] - len(mean):
-            loadings, mean = np.pad(loadings, ((0, unseen), (0, 0))), np.pad(mean, (0, unseen))
-        model = member(core.Metric, "metric", new.metric), np.asfortranarray(loadings), mean
-        return naming_cells(
-            new.rows, new.columns, core.linear_transform, new.numbers, *model, running
-        )
+    from .._core import Scree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PCoAResult(EigenOrdination):
+class PCoAResult(StoredWithPlacement, EigenOrdination):
     """n objects on k axes. Every field describes the corrected matrix, and shares are fractions."""
 
     _METHOD = "PCoA", "Principal Coordinate Analysis"
@@ -112,55 +89,23 @@ class PCoAResult(EigenOrdination):
             )
         return notes
 
-    def __getstate__(self) -> dict[str, Any]:
-        state = super().__getstate__()
-        if kept := self._placement:
-            state["_placement"] = kept._asdict() | {"features": kept.features._asdict()}
-        return state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if kept := state.get("_placement"):
-            state["_placement"] = Placement(**kept | {"features": features_from(kept["features"])})
-        super().__setstate__(state)
-
     @cached_property
-    def _model(self) -> "PcoaModel":
-        core = _backend.core
-        return core.PcoaModel(
-            coordinates=np.asfortranarray(self.coordinates),
-            eigenvalues=self.eigenvalues,
-            squared_norms=self.squared_norms,
-            correction=member(core.Correction, "correction", self.correction),
-            correction_constant=self.correction_constant,
-            similarity=member(core.Similarity, "similarity", self.similarity),
-            kernel_diagonal=self._kernel_diagonal,
-            largest_entry=self._largest_entry,
+    def _model(self) -> PCoAModel:
+        is_projection = self._placement is not None and self._placement.loadings is not None
+        rows = slice(0 if is_projection else None)
+        return PCoAModel(
+            self.eigenvalues,
+            self.total_inertia,
+            None if is_projection else self.labels,
+            self.coordinates[rows],
+            self.correction,
+            self.correction_constant,
+            self.similarity,
+            self.squared_norms[rows],
+            self._kernel_diagonal,
+            self._largest_entry,
+            self._placement,
         )
-
-    @cached_property
-    def _place_one(self) -> Any:
-        return (lambda row: None) if self._placement else self._model.transform_one
-
-    def _place(self, table: Table, out: Array, running: Execution) -> None:
-        placed = self._placed(table, running)
-        if out.itemsize == 4 and np.abs(placed).max(initial=0) > np.finfo(out.dtype).max:
-            raise ValueError("the coordinates are too large for float32: use float64")
-        out[...] = placed
-
-    def _placed(self, table: Table, running: Execution) -> Floats:
-        if self._placement is None:
-            if isinstance(table, SparseTable):
-                raise TypeError("new objects need all their distances, not a sparse matrix")
-            rows = table.dense(None, table.columns_like(self.labels, "columns of the new rows"))
-        elif self._placement.loadings is None:
-            rows = self._placement.features.distances_to(table, running).T
-        else:
-            return self._placement.project(table, running)
-        return naming_cells(table.rows, self.labels, self._model.transform, rows, running)
-
-    def _for_workers(self) -> "PCoAResult | None":
-        # New rows go to each block of a fitted table that lies on the workers.
-        return None if self._placement and self._placement.features.is_remote else self
 
     def _scree(self) -> "Scree":
         return _backend.core.Scree(self.spectrum, None, len(self.coordinates), self._added_inertia)

@@ -84,8 +84,10 @@ def scree(
     if spectrum is None:
         return ax
     cuts: dict[int, list[str]] = {}
+    has_horn = isinstance(result, PCAResult) and len(values) <= _LARGEST_FOR_HORN
+    left_out = ["mle"] if has_horn else ["mle", "horn"]
     for rule in get_args(Rule):
-        if rule != "horn" or (isinstance(result, PCAResult) and len(values) <= _LARGEST_FOR_HORN):
+        if rule not in left_out:
             name = "80% of variance" if rule == "variance" else rule.replace("-", " ").capitalize()
             cuts.setdefault(choose_components(result, rule), []).append(name)
     styles = zip(sorted(cuts), PALETTE[1:], ["--", ":", "-."] * 2, strict=False)

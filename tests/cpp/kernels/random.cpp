@@ -1,5 +1,6 @@
 #include "kernels/random.hpp"
 
+#include <numbers>
 #include <random>
 
 #include "support/internals.hpp"
@@ -18,18 +19,31 @@ TEST_CASE("Random gives the known sequence of SplitMix64") {
   }
 }
 
-TEST_CASE("Random::symmetric is uniform on (-1, 1)") {
-  Random random;
+// Kolmogorov's test at 0.1%.
+void check_distribution(const auto& draw, const auto& share_below) {
   std::vector<double> draws(10'000);
-  for (double& draw : draws) draw = random.symmetric();
+  std::ranges::generate(draws, draw);
   std::ranges::sort(draws);
-  CHECK(draws.front() > -1);
-  CHECK(draws.back() < 1);
   double farthest = 0;
   double rank = 0;
-  for (const double draw : draws)
-    farthest = std::max(farthest, std::abs((draw + 1) / 2 - ++rank / 10'000));
-  CHECK(farthest < 0.0195);  // Kolmogorov's test at 0.1%.
+  for (const double x : draws)
+    farthest = std::max(farthest, std::abs(share_below(x) - ++rank / 10'000));
+  CHECK(share_below(draws.front()) > 0);
+  CHECK(share_below(draws.back()) < 1);
+  CHECK(farthest < 0.0195);
+}
+
+TEST_CASE("Random's draws have their distributions") {
+  Random random;
+  check_distribution([&] { return random.symmetric(); }, [](double x) { return (x + 1) / 2; });
+  check_distribution([&] { return random.normal(); },
+                     [](double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; });
+  check_distribution([&] { return random.chi_squared(1); },
+                     [](double x) { return std::erf(std::sqrt(x / 2)); });
+  check_distribution([&] { return random.chi_squared(2); },
+                     [](double x) { return 1 - std::exp(-x / 2); });
+  check_distribution([&] { return random.chi_squared(6); },
+                     [](double x) { return 1 - std::exp(-x / 2) * (1 + x / 2 + x * x / 8); });
 }
 
 }  // namespace

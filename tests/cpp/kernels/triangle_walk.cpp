@@ -1,5 +1,7 @@
+#ifdef __linux__
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 #include <cstdio>
 #include <map>
@@ -49,6 +51,7 @@ TEST_CASE("a walk has several shares for each thread, and announces each tile ah
   });
 }
 
+#ifdef __linux__
 // The rows overlap, so a small file passes for a large matrix.
 class MappedMatrix {
  public:
@@ -106,6 +109,7 @@ TEST_CASE("a walk covers a file that does not fit, in squares") {
   CHECK(file.triangle().streamed_bytes() > 0);
   check_last_share(file.triangle(), 15'000, 2500);
 }
+#endif
 
 }  // namespace
 }  // namespace ordinate::detail

@@ -52,6 +52,13 @@ struct Jobs {
                  {.n_components = 9, .execution = execution, .dtype = ElementType::float32})
           .float_coordinates(1, 1);
     };
+    all["summary"] = [this](const Execution& execution) {
+      RowSummary summary;
+      add_rows(summary, d.topLeftCorner(70, 60), {}, execution);
+      compress(summary, execution);
+      add_rows(summary, d.bottomLeftCorner(d.rows() - 70, 60), {}, execution);
+      return pca(summary, {.n_components = 2, .execution = execution}).eigenvalues[1];
+    };
     all["stacks"] = [=, this](const Execution& execution) {
       const auto stack = batch::Stack::row_major(d.data(), n * n / 30, 10, 3);
       return batch::pca(stack, {.execution = execution}).loadings(1, 1);

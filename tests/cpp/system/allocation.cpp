@@ -1,6 +1,5 @@
 // The linker sends each allocation of the library here, to be counted or refused.
 
-#include <array>
 #include <atomic>
 
 #include "support/jobs.hpp"
@@ -12,22 +11,28 @@ std::atomic<long> refused{-1};
 
 bool is_granted() { return allocations++ != refused; }
 
-TEST_CASE("projecting one row allocates nothing") {
+TEST_CASE("placing a few rows allocates nothing") {
   const Eigen::MatrixXd d = manhattan(Eigen::MatrixXd::Random(1200, 6));
-  const Eigen::MatrixXf table = Eigen::MatrixXf::Random(30, 1500);
+  const Eigen::MatrixXf table = Eigen::MatrixXf::Random(40, 1500);
   const auto map = ordinate::pcoa(ordinate::DistanceView::square(d),
                                   {.n_components = 3, .correction = ordinate::Correction::lingoes});
   const auto components = ordinate::pca(table, {.n_components = 3});
-  std::array<double, 3> object{};
-  std::array<double, 3> row{};
-  const long before = allocations;
-  ordinate::transform(map, d.row(7), object);
-  ordinate::transform(components, table.row(7), row);
-  const long after = allocations;
-  CHECK(before > 0);
-  CHECK(after == before);
-  CHECK(object[2] == near(map.coordinates(7, 2), 1e-6));
-  CHECK(row[2] == near(components.coordinates(7, 2)));
+  const ordinate::Model model = ordinate::model_of(components);
+  for (const ordinate::Index m : {1, 2, 5, 17, 32}) {
+    Eigen::VectorXd objects(3 * m);
+    Eigen::VectorXd rows(3 * m);
+    Eigen::VectorXf floats(3 * m);
+    const long before = allocations;
+    ordinate::transform(map, d.topRows(m), objects);
+    ordinate::transform(components, table.topRows(m), rows);
+    ordinate::transform(model, table.topRows(m), floats);
+    const long after = allocations;
+    CHECK(before > 0);
+    CHECK(after == before);
+    CHECK(objects[3 * m - 1] == near(map.coordinates(m - 1, 2), 1e-6));
+    CHECK(rows[3 * m - 1] == near(components.coordinates(m - 1, 2)));
+    CHECK(floats[3 * m - 1] == near(components.coordinates(m - 1, 2), 1e-6));
+  }
 }
 
 TEST_CASE("a stack allocates nothing for each item") {

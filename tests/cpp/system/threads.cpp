@@ -11,6 +11,7 @@
 
 namespace {
 
+#ifdef __linux__
 auto count_threads() {
   return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task"));
 }
@@ -23,6 +24,42 @@ TEST_CASE("one thread starts none") {
   CHECK(count_threads() == before);
   jobs.all.at("every axis")({.n_threads = 3});
   CHECK(count_threads() > before);
+  ordinate::stop_threads();
+  // A thread is listed until a moment after it has been joined.
+  for (int turn = 0; turn < 1000 && count_threads() > before; ++turn)
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  CHECK(count_threads() == before);
+  const auto alone = [](int /*helpers*/, const std::function<void()>& work) { work(); };
+  for (const auto& [name, job] : jobs.all) job({.n_threads = 3, .executor = alone});
+  CHECK(count_threads() == before);
+}
+#endif
+
+TEST_CASE("the threads can be stopped during a call, and start again") {
+  const Jobs jobs(600);
+  const auto& job = jobs.all.at("every axis");
+  const double expected = job({.n_threads = 3});
+  auto call = std::async(std::launch::async, job, ordinate::Execution{.n_threads = 3});
+  while (call.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready)
+    ordinate::stop_threads();
+  CHECK(call.get() == expected);
+  CHECK(job({.n_threads = 3}) == expected);
+}
+
+TEST_CASE("the default number of threads") {
+  const int usual = ordinate::default_threads();
+  const Jobs jobs(600);
+  int most = 0;
+  const auto counting = [&](int helpers, const std::function<void()>& work) {
+    most = std::max(most, helpers);
+    work();
+  };
+  ordinate::set_default_threads(7);
+  jobs.all.at("every axis")({.n_threads = -1, .executor = counting});
+  CHECK(most == 6);
+  ordinate::set_default_threads(-1);
+  CHECK(ordinate::default_threads() == usual);
+  CHECK_THROWS_AS(ordinate::set_default_threads(0), ordinate::OptionError);
 }
 
 TEST_CASE("the host's executor gives the same bits, with its helpers or without") {

@@ -20,9 +20,9 @@ struct AxisLimits {
     return {.most = n - 1, .size = n, .unit = "objects"};
   }
 
-  static AxisLimits of_table(Index n, Index p) {
+  static AxisLimits of_table(Index n, Index p, bool is_centred = true) {
     if (n < 2 || p < 1) refuse("at least 2 rows and 1 column are needed, got ", n, " x ", p);
-    return n <= p ? AxisLimits{.most = n - 1, .size = n, .unit = "rows"}
+    return n <= p ? AxisLimits{.most = is_centred ? n - 1 : n, .size = n, .unit = "rows"}
                   : AxisLimits{.most = p, .size = p, .unit = "columns"};
   }
 

@@ -4,8 +4,6 @@
 
 #include "methods/axes/parallel_analysis.hpp"
 
-#include <random>
-
 #include "kernels/cross_products.hpp"
 #include "kernels/random.hpp"
 #include "methods/axes/scree.hpp"
@@ -23,14 +21,11 @@ Array simulate(const std::vector<double>& variances, Index rows, Index rank, Ran
     for (Index i = 0; i < to.rows; ++i) {
       const Index col = first + i;
       Random random(Random(base + col)());
-      std::normal_distribution<double> normal;
       auto factor = array(&to(i, 0), rank);
       factor.setZero();
-      for (Index k = 0; k < std::min(col, rank); ++k) factor[k] = normal(random);
-      if (col < rank) {
-        std::chi_squared_distribution<double> rest(static_cast<double>(rows - 1 - col));
-        factor[col] = std::sqrt(rest(random));
-      }
+      for (Index k = 0; k < std::min(col, rank); ++k) factor[k] = random.normal();
+      if (col < rank)
+        factor[col] = std::sqrt(random.chi_squared(static_cast<double>(rows - 1 - col)));
       factor *= std::sqrt(variances[col] / factor.square().sum());
     }
     return Prefetcher();

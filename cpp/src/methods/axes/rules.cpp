@@ -1,5 +1,8 @@
 #include "methods/axes/rules.hpp"
 
+#include <numbers>
+#include <tuple>
+
 #include "methods/axes/parallel_analysis.hpp"
 #include "methods/axes/scree.hpp"
 #include "system/message.hpp"
@@ -36,6 +39,40 @@ Index reaching(const Array& values, double share) {
   return kept;
 }
 
+// The Laplace approximation to the evidence for each number of axes: Minka (2000), equation 30.
+// Each of its sums over pairs of eigenvalues grows from that for one axis fewer.
+Index likeliest(const Scree& scree) {
+  const Index p = std::ssize(scree.column_inertias);
+  if (scree.rows < p)
+    refuse("Minka's rule needs at least as many rows as columns, got ", scree.rows, " x ", p);
+  const Array values = array(scree.spectrum) / scree.spectrum[0];
+  // Where nothing is left over, the evidence has no bound.
+  if (const Index rank = (values > 0).count(); rank < p) return rank;
+  const auto n = static_cast<double>(scree.rows);
+  const auto log_sum = [](const auto& gaps, const auto& sizes) {
+    return gaps.max(epsilon * sizes).log().sum();
+  };
+  double of_kept = 0;
+  double most = -infinity;
+  Index best = 1;
+  for (Index k = 1; k < p; ++k) {
+    const double last = values[k - 1];
+    const auto left = static_cast<double>(p - k);
+    const double noise = values.tail(p - k).mean();
+    of_kept += std::lgamma((left + 1) / 2) - (left + 1) / 2 * std::log(std::numbers::pi) -
+               std::numbers::ln2;
+    of_kept += (left + 1) / 2 * std::log(2 * std::numbers::pi / n) - n / 2 * std::log(last);
+    of_kept -= (log_sum(last - values.tail(p - k), last) +
+                log_sum(1 / last - values.head(k - 1).inverse(), 1 / last)) /
+               2;
+    const double evidence =
+        of_kept -
+        left / 2 * (n * std::log(noise) + log_sum(1 / noise - values.head(k).inverse(), 1 / noise));
+    if (evidence > most) std::tie(most, best) = std::pair(evidence, k);
+  }
+  return best;
+}
+
 }  // namespace
 
 Index choose_components(const Scree& scree, AxisRule rule, Context& context) {
@@ -48,6 +85,7 @@ Index choose_components(const Scree& scree, AxisRule rule, Context& context) {
     case Rule::jolliffe: return (values >= 0.7 * mean).count();
     case Rule::cattell: return before_the_foot(values);
     case Rule::broken_stick: return beating_the_stick(values);
+    case Rule::mle: return likeliest(scree);
     case Rule::horn: return parallel_analysis(scree, {}, context).n_components;
   }
   refuse("unknown rule");

@@ -22,6 +22,7 @@ void check_rule(const std::optional<AxisRule>& rule, bool has_count, bool is_pca
   if (!rule) return;
   if (has_count) refuse("give either n_components or a rule, not both");
   if (rule->rule == Rule::horn && !is_pca) refuse("Horn's rule is for PCA only");
+  if (rule->rule == Rule::mle && !is_pca) refuse("Minka's rule is for PCA only");
   if (!(rule->threshold > 0 && rule->threshold <= 1)) {
     refuse("the share of variance to keep must be above 0 and at most 1, got ", rule->threshold);
   }

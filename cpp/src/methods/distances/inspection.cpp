@@ -67,8 +67,7 @@ void check_cells(const TableReader& table, const MetricFacts& metric, Index row,
   for (Index j = 0; j < table.cols(); ++j) {
     if (std::isinf(values(j))) throw CellError(number, j, "is infinite");
     if (std::isnan(values(j)) && !metric.takes_mixed) {
-      throw CellError(number, j, R"(is missing (NaN): only the "gower" metric accepts that)",
-                      Remedy::fill_blanks);
+      throw CellError(number, j, "is missing (NaN)", Remedy::fill_blanks);
     }
     if (values(j) < 0 && metric.takes_counts) {
       throw CellError(

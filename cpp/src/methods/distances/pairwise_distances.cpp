@@ -40,7 +40,7 @@ void measure_pairs(const TableView& view, const TableView* other_view, Metric me
 
   const Measure measure(metric, found.largest);
   const RangeGuard guard(table, second ? *second : table, measure, found.largest,
-                         std::holds_alternative<std::span<float>>(out));
+                         std::holds_alternative<Span<float>>(out));
   const auto sink = [&](Index row, Index col, const double* values, Index length) {
     const Index at = other != nullptr ? row * m + col : condensed_index(n, row, col);
     std::visit(

@@ -3,7 +3,7 @@
 
 namespace ordinate::detail {
 
-std::vector<double> select_objects(const DistanceView& view, std::span<const Index> objects,
+std::vector<double> select_objects(const DistanceView& view, Span<const Index> objects,
                                    Context& context) {
   const Index count = std::ssize(objects);
   for (const Index object : objects) {

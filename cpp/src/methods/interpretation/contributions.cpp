@@ -24,8 +24,7 @@ Matrix map_axes(const MatrixView& coordinates, Context& context,
 
 }  // namespace
 
-Matrix contributions(const MatrixView& coordinates, std::span<const double> weights,
-                     Context& context) {
+Matrix contributions(const MatrixView& coordinates, Span<const double> weights, Context& context) {
   const auto w = array(weights);
   check_weights(weights, "weights", coordinates.rows);
   const double weight_scale = weights.empty() ? 1 : 1 / power_of_two_above(w.maxCoeff());
@@ -42,8 +41,8 @@ Matrix contributions(const MatrixView& coordinates, std::span<const double> weig
   });
 }
 
-Matrix cos2(const MatrixView& coordinates, std::span<const double> squared_norms,
-            std::span<const double> eigenvalues, Context& context) {
+Matrix cos2(const MatrixView& coordinates, Span<const double> squared_norms,
+            Span<const double> eigenvalues, Context& context) {
   if (std::ssize(squared_norms) != coordinates.rows ||
       std::ssize(eigenvalues) != coordinates.cols) {
     refuse("cos2 needs a squared norm for each row and an eigenvalue for each axis");

@@ -107,8 +107,8 @@ Variables project_variables(const MatrixView& coordinates, const TableView& view
   return result;
 }
 
-Categories project_categories(const MatrixView& coordinates, std::span<const Index> groups,
-                              std::span<const double> weights, Context& /*context*/) {
+Categories project_categories(const MatrixView& coordinates, Span<const Index> groups,
+                              Span<const double> weights, Context& /*context*/) {
   const Index n = coordinates.rows;
   const Index k = coordinates.cols;
   const Index count = count_groups(groups, n);

@@ -1,5 +1,6 @@
 // What a fitted PCA does with rows and variables.
 
+#include "kernels/few_rows.hpp"
 #include "kernels/products.hpp"
 #include "methods/pca/pca.hpp"
 #include "system/message.hpp"
@@ -14,32 +15,30 @@ Input axes_of(const PcaModel& model) {
   return {model.loadings.data(), check_model(model), p, p};
 }
 
-// The same sums as for a table, in runs on the stack.
-void place_one_row(const PcaModel& model, const MatrixView& row, std::span<double> out) {
-  const Input axes = axes_of(model);
-  const RowReader reader(row);
-  alignas(64) double z[1024];
-  std::ranges::fill(out, 0);
-  for (Index col = 0; col < axes.cols; col += std::ssize(z)) {
-    const Index count = std::min(std::ssize(z), axes.cols - col);
+// The same sums as for a table, without allocating.
+void place_few_rows(const PcaModel& model, const Input& axes, const MatrixView& rows,
+                    const Output& out) {
+  const RowReader reader(rows);
+  const auto read = [&](double* z, Index row, Index col, Index count) {
     auto run = array(z, count);
-    reader.read(z, 0, col, count);
-    run = (run - array(&model.mean[col], count)) / array(&model.scale[col], count);
+    reader.read(z, row, col, count);
+    run -= array(&model.mean[col], count);
+    if (!model.scale.empty()) run /= array(&model.scale[col], count);
     if (!model.column_weights.empty()) run *= array(&model.column_weights[col], count).sqrt();
     if (model.missing == Missing::mean) run = run.isNaN().select(0.0, run);
-    for (Index k = 0; k < axes.rows; ++k) out[k] += (array(&axes(k, col), count) * run).sum();
-  }
+  };
+  multiply_few_rows(out, read, axes);
 }
 
-void place_one_row(const PcaModel& model, const MatrixView& row, std::span<float> out) {
-  double exact[256];
-  const auto p = model.mean.size();
-  for (std::size_t first = 0; first < out.size(); first += std::size(exact)) {
-    const std::size_t count = std::min(std::size(exact), out.size() - first);
-    PcaModel some = model;
-    some.loadings = model.loadings.subspan(first * p, count * p);
-    place_one_row(some, row, std::span(exact, count));
-    std::copy_n(exact, count, &out[first]);
+void place_few_rows(const PcaModel& model, const Input& axes, const MatrixView& rows,
+                    const FloatOutput& out) {
+  double exact[few_rows * 64];
+  const Index step = std::ssize(exact) / rows.rows;
+  for (Index first = 0; first < axes.rows; first += step) {
+    const Index count = std::min(step, axes.rows - first);
+    const Output some(exact, rows.rows, count, count);
+    place_few_rows(model, axes.middle_rows(first, count), rows, some);
+    copy(out.block(0, first, rows.rows, count), some);
   }
 }
 
@@ -49,7 +48,7 @@ bool are_finite(std::span<T> values) {
 }
 
 template <class T>
-void place(const PcaModel& model, const TableView& rows, std::span<T> out, Context& context) {
+void place(const PcaModel& model, const TableView& rows, Span<T> out, Context& context) {
   const Input axes = axes_of(model);
   const auto* dense = std::get_if<MatrixView>(&rows.storage);
   if (dense != nullptr && dense->cols == 1 && dense->rows == axes.cols && axes.cols > 1 &&
@@ -60,16 +59,16 @@ void place(const PcaModel& model, const TableView& rows, std::span<T> out, Conte
   if (std::ssize(out) != rows.rows() * axes.rows) {
     refuse("out must hold ", rows.rows(), " x ", axes.rows, " values, not ", out.size());
   }
-  if (dense != nullptr && dense->rows == 1 && dense->cols == axes.cols) {
-    place_one_row(model, *dense, out);
+  const Strided<T> placed(out.data(), rows.rows(), axes.rows, axes.rows);
+  if (dense != nullptr && dense->rows > 0 && dense->rows <= few_rows && dense->cols == axes.cols) {
+    place_few_rows(model, axes, *dense, placed);
     if (are_finite(out)) return;
   }
   const Standardised table(rows, model, context);
   if (table.rows() == 0) return;
   RowMajor columns = RowMajor::Zero(axes.cols, padded(axes.rows));
   transpose(columns, axes);
-  table.multiply_rows(columns, Strided<T>(out.data(), table.rows(), axes.rows, axes.rows), nullptr,
-                      context);
+  table.multiply_rows(columns, placed, nullptr, context);
   std::atomic<bool> finite{true};
   context.for_pieces(std::ssize(out), 65'536, 4, [&](Index first, Index count) {
     if (!are_finite(out.subspan(first, count))) finite = false;
@@ -82,13 +81,11 @@ void place(const PcaModel& model, const TableView& rows, std::span<T> out, Conte
 
 }  // namespace
 
-void transform(const PcaModel& model, const TableView& rows, std::span<double> out,
-               Context& context) {
+void transform(const PcaModel& model, const TableView& rows, Span<double> out, Context& context) {
   place(model, rows, out, context);
 }
 
-void transform(const PcaModel& model, const TableView& rows, std::span<float> out,
-               Context& context) {
+void transform(const PcaModel& model, const TableView& rows, Span<float> out, Context& context) {
   place(model, rows, out, context);
 }
 
@@ -128,7 +125,7 @@ Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, C
 }
 
 std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
-                                  std::span<const Index> groups, std::span<const double> weights,
+                                  Span<const Index> groups, Span<const double> weights,
                                   Context& context) {
   check_model(model);
   const Standardised table(rows, model, context);
@@ -166,8 +163,8 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
   return to_vector(norms);
 }
 
-Variables variables(const PcaModel& model, std::span<const double> eigenvalues,
-                    std::span<const double> column_inertias, Context& /*context*/) {
+Variables variables(const PcaModel& model, Span<const double> eigenvalues,
+                    Span<const double> column_inertias, Context& /*context*/) {
   const Input axes = axes_of(model);
   const Index p = axes.cols;
   if (std::ssize(eigenvalues) != axes.rows || std::ssize(column_inertias) != p) {

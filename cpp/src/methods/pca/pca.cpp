@@ -51,12 +51,15 @@ SingularAxes find_axes(CentredTable& table, CrossProducts formed, const AxesRequ
 void check_weighting(const PcaOptions& options, Index n, Index p) {
   check_ddof(options.ddof);
   if (!options.weights.empty() && options.ddof != 0) refuse("row weights need ddof=0");
+  if (!options.center && options.missing == Missing::mean) {
+    refuse("missing values can be filled in only if the table is centred");
+  }
   check_weights(options.weights, "weights", n);
   check_weights(options.column_weights, "column_weights", p);
   const auto zero = std::ranges::find(options.column_weights, 0);
   if (zero != options.column_weights.end()) {
     refuse("column_weights[", zero - options.column_weights.begin(),
-           "] is 0: to give a column no weight, make it supplementary");
+           "] is 0: to give a column no weight, leave it out, and place it as a supplementary one");
   }
 }
 
@@ -64,7 +67,10 @@ void check_weighting(const PcaOptions& options, Index n, Index p) {
 void describe_columns(PcaResult& result, const CentredTable& table, const Array& spread,
                       const PcaOptions& options) {
   const Index p = table.cols();
-  if ((spread == 0).all()) refuse("every column is constant: there is no variance to analyse");
+  if ((spread == 0).all()) {
+    refuse("every column is ", options.center ? "constant" : "zero",
+           ": there is no variance to analyse");
+  }
   const Array deviations = spread / std::sqrt(static_cast<double>(table.rows() - options.ddof));
   const Array scale =
       (deviations > 0 && Eigen::ArrayX<bool>::Constant(p, options.scale)).select(deviations, 1.0);
@@ -78,6 +84,9 @@ void describe_columns(PcaResult& result, const CentredTable& table, const Array&
   result.column_inertias = to_vector(inertias);
   result.column_weights.assign(options.column_weights.begin(), options.column_weights.end());
   result.missing = options.missing;
+  result.dtype = options.dtype;
+  result.rows = table.rows();
+  result.is_centered = options.center;
 }
 
 // A constant column is left out, since its rounding could outweigh the others.
@@ -157,6 +166,18 @@ RowMajor orient(PcaResult& result, RowMajor columns, Index axes, Context& contex
   return columns;
 }
 
+void place_rows(PcaResult& result, CentredTable& table, const RowMajor& columns, Context& context) {
+  set_factors(table, result, 1);
+  result.squared_norms = Matrix(table.rows(), 1);
+  const auto project = [&]<class T>(MatrixOf<T>& coordinates) {
+    coordinates = MatrixOf<T>(table.rows(), result.loadings.cols());
+    table.multiply_rows(columns, columns_as_rows(coordinates).transposed(),
+                        result.squared_norms.data(), context);
+  };
+  result.dtype == ElementType::float32 ? project(result.float_coordinates)
+                                       : project(result.coordinates);
+}
+
 // Gives the axes with no variance unit loadings, orthogonal to the rest: first within the columns
 // that vary, and then a constant column each.
 void complete_loadings(PcaResult& result, Context& context) {
@@ -212,7 +233,7 @@ PcaResult pca(const TableView& view, const PcaOptions& options, Context& context
 PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) {
   const Index n = table.rows();
   const Index p = table.cols();
-  const AxisLimits limits = AxisLimits::of_table(n, p);
+  const AxisLimits limits = AxisLimits::of_table(n, p, options.center);
   const Index most = limits.most;
   const Index guess =
       options.n_components.value_or(options.rule ? std::min<Index>(most, 10) : most);
@@ -228,7 +249,9 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   check_weighting(options, n, p);
   const bool all_values = spectrum == Spectrum::all || !options.n_components;
   const bool dense = all_values || options.solver == Solver::dense;
-  require_memory(sizeof(double) * static_cast<double>((floats ? n / 2 : n) + 2 * p) *
+  const Index kept_rows = options.keep_rows ? n : 0;
+  require_memory(sizeof(double) *
+                     static_cast<double>((floats ? kept_rows / 2 : kept_rows) + 2 * p) *
                      static_cast<double>(guess),
                  "the result", Remedy::fewer_axes);
 
@@ -242,6 +265,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   if (const auto column = statistics.empty_column) {
     throw CellError(0, *column, "is missing, and so is all of its column: it has no mean");
   }
+  if (!options.center) uncentre_columns(table, statistics, context);
   PcaResult result;
   describe_columns(result, table, statistics.spread, options);
 
@@ -269,7 +293,8 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
     request.choose_count = [&](const Array& values) {
       const std::vector<double> scree = to_vector(unit * values);
       return std::max<Index>(
-          1, choose_components({scree, result.column_inertias, n}, *options.rule, context));
+          1, choose_components({scree, result.column_inertias, options.center ? n : n + 1},
+                               *options.rule, context));
     };
   }
   SingularAxes found = find_axes(table, std::move(statistics.correlations), request, context);
@@ -293,14 +318,7 @@ PcaResult pca(CentredTable& table, const PcaOptions& options, Context& context) 
   result.solver = found.report;
 
   columns = orient(result, std::move(columns), axes, context);
-  set_factors(table, result, 1);
-  result.squared_norms = Matrix(n, 1);
-  const auto project = [&]<class T>(MatrixOf<T>& coordinates) {
-    coordinates = MatrixOf<T>(n, axes);
-    table.multiply_rows(columns, columns_as_rows(coordinates).transposed(),
-                        result.squared_norms.data(), context);
-  };
-  floats ? project(result.float_coordinates) : project(result.coordinates);
+  if (options.keep_rows) place_rows(result, table, columns, context);
   complete_loadings(result, context);
   return result;
 }

@@ -7,7 +7,7 @@ namespace ordinate::detail {
 
 // B_ij = (B_ii + B_jj - d_ij^2) / 2. Each tile is read before it or its mirror image is written,
 // and no other tile reads either, so `out` may be the input.
-void double_center(const DistanceView& view, std::span<double> out, Context& context) {
+void double_center(const DistanceView& view, Span<double> out, Context& context) {
   const Index n = view.size();
   if (std::ssize(out) != n * n) refuse("out must hold ", n, " x ", n, " values, not ", out.size());
   StoredPairs pairs(view);

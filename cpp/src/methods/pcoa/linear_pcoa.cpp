@@ -138,13 +138,13 @@ LinearPcoaResult linear_pcoa(const TableView& view, Metric metric, const PcoaOpt
     const auto analyse = [&](const PcaOptions& plain) { return pca(points, plain, context); };
     result = pcoa_of_points(view.rows(), view.cols(), analyse, options, context);
   });
+  result.metric = metric;
   return result;
 }
 
-void linear_transform(std::span<const double> loadings, std::span<const double> mean, Metric metric,
-                      const TableView& rows, std::span<double> out, Context& context) {
-  const std::vector<double> ones(mean.size(), 1);
-  const PcaModel model{.loadings = loadings, .mean = mean, .scale = ones};
+void linear_transform(Span<const double> loadings, Span<const double> mean, Metric metric,
+                      const TableView& rows, Span<double> out, Context& context) {
+  const PcaModel model{.loadings = loadings, .mean = mean};
   with_points(rows, metric, context,
               [&](const TableView& points) { transform(model, points, out, context); });
 }

@@ -8,15 +8,12 @@
 #include <atomic>
 
 #include "kernels/elements.hpp"
-#include "kernels/products.hpp"
+#include "kernels/few_rows.hpp"
 #include "pairs/validation.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {
 namespace {
-
-constexpr Index run_length = 256;
-constexpr Index batch_rows = 32;
 
 class Projection {
  public:
@@ -47,14 +44,13 @@ class Projection {
 
   /// Returns false if a value in these rows is at fault.
   bool place(Index first, Index count, double* out) const {
-    double lowest[batch_rows];
+    double lowest[few_rows];
     std::fill_n(lowest, count, infinity);
     const Output placed(out, count, axes_.rows, axes_.rows);
-    if (count < 4) {
-      for (Index i = 0; i < count; ++i) sum_one(first + i, &placed(i, 0), lowest[i]);
-    } else {
-      sum_batch(first, placed, lowest);
-    }
+    const auto read = [&](double* weights, Index row, Index col, Index length) {
+      read_weights(weights, first + row, col, length, lowest[row]);
+    };
+    multiply_few_rows(placed, read, axes_);
     for (Index i = 0; i < count; ++i) {
       if (lowest[i] < -tolerance_ && !own_cancels_) return false;
       for (Index k = 0; k < axes_.rows; ++k) {
@@ -72,7 +68,7 @@ class Projection {
         const double entry = rows_(i, j);
         if (!std::isfinite(entry)) throw CellError(i, j, non_finite_distance(entry));
         if (dissimilarity(i, j) < -tolerance_ && !own_cancels_) {
-          throw CellError(i, j, negative_dissimilarity(entry, model_.similarity));
+          throw negative_dissimilarity(i, j, entry, model_.similarity);
         }
       }
       context.checkpoint();
@@ -100,34 +96,6 @@ class Projection {
     run = (array(&model_.squared_norms[col], count) - run) * (1 / model_.eigenvalues[0]);
   }
 
-  void sum_one(Index row, double* sums, double& lowest) const {
-    alignas(64) double weights[4 * run_length];
-    std::fill_n(sums, axes_.rows, 0.0);
-    for (Index col = 0; col < n_; col += std::ssize(weights)) {
-      const Index count = std::min(std::ssize(weights), n_ - col);
-      read_weights(weights, row, col, count, lowest);
-      for (Index k = 0; k < axes_.rows; ++k) {
-        sums[k] += (array(&axes_(k, col), count) * array(weights, count)).sum();
-      }
-    }
-  }
-
-  void sum_batch(Index first, const Output& placed, double* lowest) const {
-    RowMajor weights = RowMajor::Zero(padded(placed.rows), padded_stride(run_length));
-    RowMajor transposed(run_length, weights.rows());
-    RowMajor sums = RowMajor::Zero(axes_.rows, weights.rows());
-    for (Index col = 0; col < n_; col += run_length) {
-      const Index count = std::min(run_length, n_ - col);
-      for (Index i = 0; i < placed.rows; ++i) {
-        read_weights(&weights(i, 0), first + i, col, count, lowest[i]);
-      }
-      transpose(transposed, weights.leftCols(count));
-      multiply(sums, Update::add, axes_.block(0, col, axes_.rows, count),
-               transposed.topRows(count));
-    }
-    transpose(placed, sums.leftCols(placed.rows));
-  }
-
   const PcoaModel& model_;
   RowReader rows_;
   Conversion conversion_;
@@ -142,7 +110,7 @@ class Projection {
 
 }  // namespace
 
-void transform(const PcoaModel& model, const MatrixView& objects, std::span<double> out,
+void transform(const PcoaModel& model, const MatrixView& objects, Span<double> out,
                Context& context) {
   const MatrixView rows = objects.cols == 1 && out.size() == model.eigenvalues.size() &&
                                   objects.rows == std::ssize(model.squared_norms)
@@ -164,10 +132,10 @@ void transform(const PcoaModel& model, const MatrixView& objects, std::span<doub
   const Projection projection(model, rows);
   std::atomic<bool> valid{true};
   Stage stage(context, "projecting", static_cast<double>(rows.rows));
-  context.for_pieces(rows.rows, batch_rows, static_cast<double>(n * (axes + 16)),
+  context.for_pieces(rows.rows, few_rows, static_cast<double>(n * (axes + 16)),
                      [&](Index first, Index count) {
                        if (!projection.place(first, count, &out[first * axes])) valid = false;
-                       if (count == batch_rows) stage.advance(batch_rows);
+                       if (count == few_rows) stage.advance(few_rows);
                      });
   if (!valid) projection.name_first_fault(rows.rows, context);
   stage.finish();

@@ -20,6 +20,8 @@ namespace {
 const char* advice(Remedy remedy) {
   switch (remedy) {
     case Remedy::fill_missing: return ": Missing::mean fills in its column's mean";
+    case Remedy::fill_blanks: return ": only Metric::gower accepts that";
+    case Remedy::percentages: return "; if these are percentages, use Similarity::percent";
     case Remedy::convert_input:
       return "; if these are similarities, set `similarity`, and if this is a table, call "
              "pairwise_distances";
@@ -104,7 +106,7 @@ std::span<const double> whole(const std::optional<std::vector<double>>& spectrum
 
 Scree::Scree(const PcaResult& result)
     : Scree(whole(result.spectrum), result.column_inertias,
-            std::max(result.coordinates.rows(), result.float_coordinates.rows())) {}
+            result.rows + (result.is_centered ? 0 : 1)) {}
 
 Scree::Scree(const PcoaResult& result)
     : Scree(whole(result.spectrum), {}, result.coordinates.rows(), result.added_inertia) {}

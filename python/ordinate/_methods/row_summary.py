@@ -1,0 +1,78 @@
+"""The PCA of rows that come a batch at a time."""
+
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from .._arguments import as_table
+from .._backend import core
+from .._errors import naming_cells
+from .._input.labels import Labels
+from .._options import Progress, execution
+from .._results.pca_model import PCAModel
+from .._stored import FORMAT, check_format
+
+
+class RowSummary:
+    """What a PCA needs of all the rows so far. `pca_model(summary)` is that of the whole table.
+
+    It holds at most max(4 p**2, 8,000,000) numbers for p columns. Its pickle holds at most p**2 and
+    a few for each column, and none of the rows.
+    """
+
+    def __init__(self) -> None:
+        self._start(None, 0, 0, *[None] * 6)
+
+    def add(self, rows: object, *, n_threads: int | None = None, progress: Progress = None) -> None:
+        """A frame's columns are matched to the first's. After an error, nothing has been added."""
+        table = as_table(rows, whole_for="a RowSummary")
+        with self._lock:
+            order = table.columns_like(self.columns, "columns of the new rows")
+            columns = self.columns if self._core.rows else table.columns
+            numbers = table.numbers(None, order)
+            arguments = numbers, table.epsilons(order), execution(n_threads, progress)
+            naming_cells(table.rows, columns, self._core.add_rows, *arguments)
+            self.columns, self._width = columns, numbers.shape[1]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Of the table so far."""
+        return self._core.rows, self._width
+
+    @classmethod
+    def of_model(cls, model: PCAModel, rows: int, ddof: int = 0) -> "RowSummary":
+        """Of the rows that gave this model, which has all its axes, a centre and no weights."""
+        p = len(model.mean)
+        if len(model.eigenvalues) < min(rows, p):
+            raise ValueError(f"the model must have all {min(rows, p)} axes")
+        lengths = np.sqrt((rows - ddof) * np.asarray(model.eigenvalues, float))
+        root = np.ascontiguousarray((model.loadings * lengths).T) * (
+            1 if model.scale is None else model.scale
+        )
+        mean, reach = np.asarray(model.mean, float), np.linalg.norm(root, axis=0)
+        epsilons = np.full(p, np.finfo(model.dtype).eps, float)
+        summary = cls()
+        summary._start(
+            model.columns, p, rows, mean, 0 * mean, mean - reach, mean + reach, epsilons, root
+        )
+        return summary
+
+    def __repr__(self) -> str:
+        return "<RowSummary: {:,} rows of {:,} columns>".format(*self.shape)
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            copy = core.RowSummary(**self._core.fields())
+        copy.compress(execution())
+        return {"format": FORMAT, "columns": self.columns} | copy.fields()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_format(state)
+        names = "rows", "mean", "mean_rest", "lowest", "highest", "column_epsilons", "root"
+        self._start(state["columns"], len(state["mean"]), *(state[name] for name in names))
+
+    def _start(self, columns: Labels | None, width: int, *fields: Any) -> None:
+        self.columns, self._width = columns, width
+        self._core = core.RowSummary(*fields)
+        self._lock = Lock()  # The core works on it without the GIL.

@@ -1,0 +1,124 @@
+"""The axes of a PCA, without its rows."""
+
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from .._backend import core
+from .._errors import naming_cells
+from .._input.arrays import Array, Floats
+from .._input.convert import local_rows
+from .._input.labels import Labels
+from .._input.table import Numbers, Table
+from .._options import Execution, Progress, execution, member
+from ..display import axis_names
+from .model import Model
+from .saved_labels import from_saved, to_saved
+
+Missing: TypeAlias = Literal["error", "mean"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCAModel(Model):
+    """k axes of p variables, from `pca_model` or `load_model`, or made from arrays.
+
+    `columns` are the variables' labels, and `dtype` is the type that `transform` gives. Only
+    `pca_model` can give the `spectrum`.
+    """
+
+    loadings: Floats
+    mean: Floats
+    eigenvalues: Floats
+    total_inertia: float
+    _: KW_ONLY
+    scale: "Floats | None" = None
+    column_weights: "Floats | None" = None
+    missing: Missing = "error"
+    columns: Labels | None = None
+    dtype: Any = np.float64
+    spectrum: "Floats | None" = None
+    _source: str | None = None
+
+    def inverse_transform(
+        self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
+        if hasattr(coordinates, "tocsr"):
+            raise TypeError("the coordinates must be dense")
+        table, is_vector = local_rows(coordinates)
+        names, given = axis_names(len(self.eigenvalues)), table.columns or ()
+        is_named = len(given) > 0 and set(given) <= set(names)
+        order = table.columns_like(names[: len(given)] if is_named else None, "coordinates")
+        rows = self._core.inverse_transform(
+            table.dense(None, order), execution(n_threads, progress)
+        )
+        return (rows[0] if is_vector else rows).astype(self.dtype, copy=False)
+
+    def squared_norms(self, new: object, *, n_threads: int | None = None) -> Floats:
+        """Each row's squared distance to the centre, across all the scaled variables."""
+        table, _ = local_rows(new)
+        arguments = self._numbers(table), None, None, execution(n_threads)
+        return naming_cells(table.rows, self.columns, self._core.squared_norms, *arguments)
+
+    def __repr__(self) -> str:
+        k = len(self.eigenvalues)
+        return f"<PCAModel: {len(self.mean):,} variables on {k:,} {'axis' if k == 1 else 'axes'}>"
+
+    @cached_property
+    def _arrays(self) -> dict[str, Any]:
+        if np.shape(self.loadings) != (len(self.mean), len(self.eigenvalues)):
+            raise ValueError(
+                f"the loadings must have a row for each of the {len(self.mean)} means and a column "
+                f"for each of the {len(self.eigenvalues)} axes, got shape {np.shape(self.loadings)}"
+            )
+        arrays = {
+            name: getattr(self, name) for name in ("loadings", "mean", "scale", "column_weights")
+        }
+        return {
+            n: a if a is None else np.asfortranarray(a, np.float64) for n, a in arrays.items()
+        } | {"missing": member(core.Missing, "missing", self.missing)}
+
+    @cached_property
+    def _core(self) -> core.PcaModel:
+        return core.PcaModel(*self._arrays.values())
+
+    @cached_property
+    def _place_one(self) -> Any:
+        return (
+            self._core.transform_one_to_floats
+            if self.dtype == np.float32
+            else self._core.transform_one
+        )
+
+    def _numbers(self, table: Table) -> Numbers:
+        return table.numbers(None, table.columns_like(self.columns, "columns of the new rows"))
+
+    def _place(self, table: Table, out: Array, running: Execution) -> None:
+        numbers = self._numbers(table)
+        if np.may_share_memory(out, numbers if isinstance(numbers, np.ndarray) else numbers.data):
+            raise ValueError("out overlaps the new rows")
+        naming_cells(table.rows, self.columns, self._core.transform_into, numbers, out, running)
+
+    def _saved(self) -> tuple[dict[str, Any], None]:
+        fields = {
+            "dtype": member(core.ElementType, "dtype", np.dtype(self.dtype).name),
+            "eigenvalues": np.ascontiguousarray(self.eigenvalues, np.float64),
+            "total_inertia": self.total_inertia,
+        }
+        return self._arrays | fields | to_saved("columns", self.columns), None
+
+    @staticmethod
+    def _loaded(saved: dict[str, Any]) -> "PCAModel":
+        return PCAModel(
+            saved["loadings"].reshape(len(saved["mean"]), -1, order="F"),
+            saved["mean"],
+            saved["eigenvalues"],
+            saved["total_inertia"],
+            scale=saved["scale"] if len(saved["scale"]) else None,
+            column_weights=saved["column_weights"] if len(saved["column_weights"]) else None,
+            missing=saved["missing"].name,
+            columns=from_saved("columns", saved),
+            dtype=np.dtype(saved["dtype"].name).type,
+        )

@@ -1,0 +1,172 @@
+"""The estimators that map distances."""
+
+from numbers import Integral
+from typing import Any, get_args
+
+import numpy as np
+from scipy.spatial.distance import squareform
+from sklearn import metrics
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from .. import Metric, mds, pairwise_distances, pcoa
+from ._base import Floats, Ordination, check_choice
+
+
+class _OfDistances(Ordination):
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self._takes_distances()
+        tags.input_tags.sparse = not self._takes_distances()
+        return tags
+
+
+class PCoA(_OfDistances):
+    """Principal coordinate analysis of a table, or with `metric="precomputed"` of distances."""
+
+    def __init__(
+        self,
+        n_components: Any = 2,
+        *,
+        metric: str = "euclidean",
+        correction: Any = None,
+        similarity: Any = None,
+        solver: Any = "auto",
+        n_threads: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.metric = metric
+        self.correction = correction
+        self.similarity = similarity
+        self.solver = solver
+        self.n_threads = n_threads
+
+    def fit(self, X: Any, y: object = None) -> "PCoA":
+        options = self.get_params() | {"metric": None if self._takes_distances() else self.metric}
+        fit = self.result_ = pcoa(self._checked(X, reset=True, least_rows=2), **options)
+        self.embedding_ = fit.coordinates
+        self.eigenvalues_ = fit.eigenvalues
+        self.explained_variance_ratio_ = fit.proportion_explained
+        self.n_components_ = self._n_features_out = len(fit.eigenvalues)
+        return self
+
+    def fit_transform(self, X: Any, y: object = None) -> Floats:
+        # A later step may work in place, and transform needs them.
+        return self.fit(X).embedding_.copy("K")
+
+    def transform(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self.result_.transform(self._checked(X, reset=False), n_threads=self.n_threads)
+
+
+class MDS(_OfDistances):
+    """A replacement for `sklearn.manifold.MDS`, which has its parameters and attributes.
+
+    It minimises by L-BFGS, from the PCoA unless `init="random"`. `kind`, `n_starts` and `n_threads`
+    are ordinate's names for `metric_mds`, `n_init` and `n_jobs`, and `eps` is `mds`'s `tol`.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        metric_mds: bool = True,
+        n_init: int = 1,
+        init: str = "classical_mds",
+        max_iter: int = 1000,
+        verbose: int = 0,
+        eps: float = 1e-7,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+        dissimilarity: str = "deprecated",
+        metric: Any = "euclidean",
+        metric_params: dict[str, Any] | None = None,
+        normalized_stress: bool | str = "auto",
+        kind: Any = "metric",
+        n_starts: int = 1,
+        n_threads: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.metric_mds = metric_mds
+        self.n_init = n_init
+        self.init = init
+        self.max_iter = max_iter
+        self.verbose = verbose
+        self.eps = eps
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.dissimilarity = dissimilarity
+        self.metric = metric
+        self.metric_params = metric_params
+        self.normalized_stress = normalized_stress
+        self.kind = kind
+        self.n_starts = n_starts
+        self.n_threads = n_threads
+
+    def fit(self, X: Any, y: object = None, init: object = None) -> "MDS":
+        from joblib import effective_n_jobs
+
+        check_choice("init", self.init, "classical_mds", "random", "warn")
+        check_choice("normalized_stress", self.normalized_stress, "auto", True, False)
+        check_choice("dissimilarity", self.dissimilarity, "deprecated", "euclidean", "precomputed")
+        n_threads = self.n_threads
+        if n_threads is None and self.n_jobs is not None:
+            n_threads = effective_n_jobs(self.n_jobs)
+        distances = self._distances(self._checked(X, reset=True, least_rows=2), n_threads)
+        state = self.random_state
+        seed = int(
+            state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
+        )
+        if init is None and self.init == "random":
+            n = len(distances) if distances.ndim == 2 else int(np.sqrt(2 * len(distances))) + 1
+            init = check_random_state(seed).uniform(size=(n, self.n_components))
+        # Before version 1.8, `metric` said whether the scaling was metric.
+        is_metric = self.metric if isinstance(self.metric, bool) else self.metric_mds
+        fit = self.result_ = mds(
+            distances,
+            self.n_components,
+            kind=self.kind if is_metric else "ordinal",
+            init=init,
+            n_starts=self.n_starts if self.n_init in (1, "auto", "warn") else self.n_init,
+            seed=seed,
+            max_iter=self.max_iter,
+            tol=self.eps or float(np.finfo(float).tiny),
+            n_threads=n_threads,
+            progress=bool(self.verbose),
+        )
+        self._dissimilarities = distances
+        self.embedding_ = fit.coordinates
+        self.stress_ = self._stress(np.asarray(distances))
+        self.n_iter_ = max(1, fit.n_iter)
+        self._n_features_out = self.n_components
+        return self
+
+    def fit_transform(self, X: Any, y: object = None, init: object = None) -> Floats:
+        return self.fit(X, init=init).embedding_
+
+    @property
+    def dissimilarity_matrix_(self) -> Any:
+        values = self._dissimilarities
+        return squareform(values, checks=False) if values.ndim == 1 else values
+
+    def _distances(self, X: Any, n_threads: int | None) -> Any:
+        metric = "euclidean" if isinstance(self.metric, bool) else self.metric
+        if self.dissimilarity != "deprecated" and metric not in ("euclidean", self.dissimilarity):
+            raise ValueError("dissimilarity and metric disagree: give metric alone")
+        if self._takes_distances():
+            return X
+        if metric in get_args(Metric) and not self.metric_params:
+            return pairwise_distances(X, metric, n_threads=n_threads)
+        return metrics.pairwise_distances(X, metric=metric, **self.metric_params or {})
+
+    def _stress(self, distances: Floats) -> float:
+        """scikit-learn's, from stress-1: the sine of the angle between the map's distances and the
+        input's, which have the same sum of squares. Its ordinal ones have a mean square of 1."""
+        sine, n = self.result_.stress, len(self.embedding_)
+        is_ordinal = self.result_.kind == "ordinal"
+        share = sine**2 * (1 if is_ordinal else 2 / (1 + np.sqrt(1 - sine**2)))
+        if is_ordinal if self.normalized_stress == "auto" else self.normalized_stress:
+            return float(np.sqrt(share))
+        if is_ordinal:
+            return share * n * (n - 1) / 2
+        return float(share * np.nansum(np.square(distances, dtype=float)) / distances.ndim)

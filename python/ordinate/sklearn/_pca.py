@@ -1,0 +1,298 @@
+"""A replacement for scikit-learn's PCA."""
+
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_is_fitted
+
+from .. import PCAModel, RowSummary, pca, pca_model
+from ._base import Floats, Ordination, check_choice
+from ._gaussian import Gaussian
+
+# What partial_fit leaves to be worked out when one of them is first read.
+_SOLVED = (
+    "components_",
+    "explained_variance_",
+    "explained_variance_ratio_",
+    "mean_",
+    "n_components_",
+    "noise_variance_",
+    "scale_",
+    "singular_values_",
+)
+
+
+class PCA(Ordination):
+    """A replacement for `sklearn.decomposition.PCA`, which has its parameters and attributes.
+
+    Every solver here is exact and leaves its input alone, so `copy`, `tol`, `iterated_power`,
+    `n_oversamples`, `power_iteration_normalizer` and `random_state` change nothing, and
+    `svd_solver` only how many components there may be.
+
+    `n_components` may also be a rule's name. `scale=True` standardises the columns by `scale_`.
+    `keep_result=True` keeps ordinate's result as `result_`, which holds the rows' coordinates.
+    """
+
+    def __init__(
+        self,
+        n_components: Any = None,
+        *,
+        copy: bool = True,
+        whiten: bool = False,
+        svd_solver: str = "auto",
+        tol: float = 0.0,
+        iterated_power: int | str = "auto",
+        n_oversamples: int = 10,
+        power_iteration_normalizer: str = "auto",
+        random_state: Any = None,
+        scale: bool = False,
+        solver: Any = "auto",
+        keep_result: bool = False,
+        n_threads: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.copy = copy
+        self.whiten = whiten
+        self.svd_solver = svd_solver
+        self.tol = tol
+        self.iterated_power = iterated_power
+        self.n_oversamples = n_oversamples
+        self.power_iteration_normalizer = power_iteration_normalizer
+        self.random_state = random_state
+        self.scale = scale
+        self.solver = solver
+        self.keep_result = keep_result
+        self.n_threads = n_threads
+
+    def fit(self, X: Any, y: object = None) -> "PCA":
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Any, y: object = None) -> Floats:
+        X = self._fit(X)
+        if self.keep_result:  # A later step may work in place.
+            return self._whitened(self.result_.coordinates[:, : self.n_components_].copy("K"))
+        return self._whitened(self._scores(X, self.components_.dtype))
+
+    @property
+    def partial_fit(self) -> Callable[..., "PCA"]:
+        """`partial_fit(X, y=None)` adds rows to those so far. The axes are those of one `fit` of
+        them all, and are found when they are next used.
+
+        It is not there after a `fit` that dropped some axes, which it would need.
+        """
+        known = vars(self)
+        is_fitted = "_summary" not in known and "components_" in known
+        if is_fitted and len(self.components_) < min(
+            known.get("n_samples_", np.inf), len(self.mean_)
+        ):
+            raise NotFittedError(
+                "partial_fit cannot go on from a fit that dropped some axes: give the first rows "
+                "to partial_fit too"
+            )
+        return self._partial_fit
+
+    def transform(self, X: Any) -> Floats:
+        self._check_fitted()
+        X = self._checked(X, reset=False)
+        return self._whitened(
+            self._scores(X, np.promote_types(self.components_.dtype, _type_of(X)))
+        )
+
+    def inverse_transform(self, X: Any) -> Floats:
+        self._check_fitted()
+        X = np.asarray(X)
+        dtype = np.promote_types(self.components_.dtype, _type_of(X))
+        if len(self.components_) == 0:
+            return np.tile(self.mean_, (len(X), 1)).astype(dtype)
+        scores = X * self._units() if self.whiten else X
+        return self._model(dtype).inverse_transform(scores, n_threads=self.n_threads)
+
+    def get_covariance(self) -> Floats:
+        """That of probabilistic PCA (Tipping and Bishop 1999)."""
+        return self._gaussian().covariance().astype(self.components_.dtype, copy=False)
+
+    def get_precision(self) -> Floats:
+        """The inverse of `get_covariance()`."""
+        return self._gaussian().precision().astype(self.components_.dtype, copy=False)
+
+    def score_samples(self, X: Any) -> Floats:
+        """Each row's log-likelihood under probabilistic PCA: -inf if its covariance is singular."""
+        gaussian, X = self._gaussian(), self._checked(X, reset=False)
+        norms = self._model(float).squared_norms(X, n_threads=self.n_threads)
+        dtype = np.promote_types(self.components_.dtype, _type_of(X))
+        return gaussian.log_density(self._scores(X, float), norms).astype(dtype, copy=False)
+
+    def score(self, X: Any, y: object = None) -> float:
+        """The mean of `score_samples`."""
+        return float(np.mean(self.score_samples(X), dtype=float))
+
+    def _fit(self, X: Any) -> Any:
+        """Returns the table as it was checked."""
+        X = self._checked(X, reset=True, least_rows=2)
+        shape = X.shape[:: -1 if hasattr(X, "matrix_data") else 1]
+        options = self._options(*shape) | {"dtype": _type_of(X)}
+        fit: Any = (pca if self.keep_result else pca_model)(X, **options)
+        for name in "_summary", "_pending", "result_":
+            vars(self).pop(name, None)
+        if self.keep_result:
+            self.result_, self._columns = fit, fit.variables.labels
+        else:
+            self._columns = fit.columns
+        self.n_samples_ = self.n_samples_seen_ = shape[0]
+        vars(self).update(self._attributes(fit, options["dtype"]))
+        return X
+
+    def _partial_fit(self, X: Any, y: object = None) -> "PCA":
+        if self.keep_result:
+            raise ValueError(
+                "partial_fit keeps no rows, so it has no result: leave out keep_result"
+            )
+        known = vars(self)
+        summary = known.get("_summary")
+        if summary is None and "components_" in known:
+            summary = RowSummary.of_model(self._model(self.components_.dtype), self.n_samples_, 1)
+            self._dtype = self.components_.dtype
+        X = self._checked(X, reset=summary is None)
+        dtype = _type_of(X) if summary is None else np.promote_types(self._dtype, _type_of(X))
+        self._options(np.inf, self.n_features_in_)
+        summary = summary or RowSummary()
+        summary.add(X, n_threads=self.n_threads)
+        for name in (*_SOLVED, "result_"):
+            known.pop(name, None)
+        self._summary, self._dtype, self._columns = summary, dtype, summary.columns
+        self._pending = self.get_params()
+        self.n_samples_ = self.n_samples_seen_ = summary.shape[0]
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        known = vars(self)
+        if name in _SOLVED and (parameters := known.get("_pending")):
+            then = PCA(**parameters)
+            then.n_samples_ = self.n_samples_
+            model = pca_model(self._summary, **then._options(*self._summary.shape))
+            known.update(then._attributes(model, self._dtype) | known)
+            known.pop("_pending", None)
+        return object.__getattribute__(self, name)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "keep_result" not in state:  # It was always kept, and had what transform needs.
+            state = state | {"keep_result": "result_" in state}
+            if fit := state.get("result_"):
+                state |= {"scale_": fit.scale, "_columns": fit.variables.labels}
+        super().__setstate__(state)
+
+    def _options(self, n: Any, p: int) -> dict[str, Any]:
+        """Those of `pca`, for the components that scikit-learn would give."""
+        solver, asked, most = self.svd_solver, self.n_components, min(n, p)
+        check_choice(
+            "svd_solver", solver, "auto", "full", "covariance_eigh", "arpack", "randomized"
+        )
+        if asked is None:
+            asked = most - (solver == "arpack")
+        if isinstance(asked, Integral) and not isinstance(asked, bool):
+            least, bound = (
+                int(solver in ("arpack", "randomized")),
+                f"min(n_samples, n_features)={most}",
+            )
+            is_within = least <= int(asked) <= most
+            if not is_within or (solver == "arpack" and asked == most):
+                rule = "strictly less than" if is_within else f"between {least} and"
+                raise ValueError(
+                    f"n_components={asked} must be {rule} {bound} with svd_solver={solver!r}"
+                )
+            asked = (
+                "all"
+                if asked == n or (self.n_components is None and asked == most)
+                else max(1, int(asked))
+            )
+        elif isinstance(asked, Real) and 0 < float(asked) < 1:
+            # The share must be passed, where for `pca` it is enough to come within 1e-9 of it.
+            asked = min(float(asked) * (1 + 1.001e-9), 1 - 1e-15)
+        elif asked == "mle" and n < p:
+            raise ValueError("n_components='mle' is only supported if n_samples >= n_features")
+        options = {"scale": self.scale, "solver": self.solver, "n_threads": self.n_threads}
+        return options | {"n_components": asked, "ddof": 1}
+
+    def _attributes(self, fit: Any, dtype: Any) -> dict[str, Any]:
+        n, k = self.n_samples_, 0 if self.n_components == 0 else len(fit.eigenvalues)
+        variances = fit.eigenvalues[:k]
+        try:  # Small ones would be lost in the total.
+            left = fit.spectrum[k:].sum(dtype=float)
+        except (TypeError, ValueError):
+            left = max(0.0, fit.total_inertia - variances.sum(dtype=float))
+        others = min(n, len(fit.mean)) - k
+        arrays = {
+            "components_": fit.loadings.T[:k],
+            "explained_variance_": variances,
+            "explained_variance_ratio_": variances / fit.total_inertia,
+            "mean_": fit.mean,
+            "singular_values_": np.sqrt(n - 1) * np.sqrt(variances),
+        }
+        return {name: np.array(values, dtype) for name, values in arrays.items()} | {
+            "n_components_": k,
+            "noise_variance_": np.dtype(dtype).type(left / others if others else 0),
+            "scale_": np.array(fit.scale, dtype) if self.scale else None,
+        }
+
+    def _check_fitted(self) -> None:
+        if "components_" not in vars(self):
+            check_is_fitted(self, "components_")
+
+    def _model(self, dtype: Any) -> PCAModel:
+        """Made anew each time, since the attributes may have been set or changed."""
+        axes, known = self.components_, vars(self)
+        axes = axes if len(axes) else np.zeros((1, len(self.mean_)))
+        variances = known.get("explained_variance_", ())
+        return PCAModel(
+            axes.T,
+            self.mean_,
+            variances if len(variances) == len(axes) else np.ones(len(axes)),
+            np.nan,
+            scale=known.get("scale_"),
+            columns=known.get("_columns"),
+            dtype=dtype,
+        )
+
+    def _scores(self, X: Any, dtype: Any) -> Floats:
+        scores = self._model(dtype).transform(X, n_threads=self.n_threads)
+        return scores if len(self.components_) else scores[:, :0]
+
+    def _units(self) -> Floats:
+        return np.sqrt(np.where(self.explained_variance_ > 0, self.explained_variance_, 1))
+
+    def _whitened(self, scores: Floats) -> Floats:
+        if self.whiten:
+            scores /= self._units()
+        return scores
+
+    def _gaussian(self) -> Gaussian:
+        self._check_fitted()
+        variances, noise = np.asarray(self.explained_variance_, float), float(self.noise_variance_)
+        # With whitening, scikit-learn's model stretches each axis by its deviation.
+        signal = np.maximum(variances - noise, 0) * (variances if self.whiten else 1)
+        scale = vars(self).get("scale_")
+        scale = np.ones(len(self.mean_)) if scale is None else np.asarray(scale, float)
+        return Gaussian(np.asarray(self.components_, float), signal + noise, noise, scale)
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+def _type_of(X: Any) -> Any:
+    """float32 if that is the type of all its columns, else float64."""
+    if hasattr(X, "dtype"):
+        return np.dtype(np.float32 if X.dtype == np.float32 else float)
+    is_frame = nw.dependencies.is_into_dataframe(X)
+    types = set(nw.from_native(X).schema.dtypes()) if is_frame else None
+    return np.dtype(np.float32 if types == {nw.Float32()} else float)
