@@ -9,7 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import PCA
+from skbio import DistanceMatrix
+from skbio.stats.ordination import pcoa
+from sklearn.decomposition import PCA, IncrementalPCA, TruncatedSVD
 from sklearn.manifold import MDS, ClassicalMDS
 
 import inputs
@@ -58,6 +60,50 @@ def estimators():
     model, peer = ours.PCA(2).fit(small), PCA(2).fit(small)
     peers = {"scikit-learn": partial(peer.transform, small[:1])}
     compare("estimator `PCA`, `transform` of one row", partial(model.transform, small[:1]), peers)
+
+
+def drop_ins():
+    ours, table = ordinate.sklearn.PCA, inputs.measurements(200_003, 384).astype(np.float32)
+    peers = {"scikit-learn": lambda: PCA(64).fit(table).explained_variance_}
+    job = "estimator `PCA`, `fit`, 64 axes, 200,003 x 384, float32"
+    compare(job, lambda: ours(64).fit(table).explained_variance_, peers)
+
+    def in_batches(estimator, batches):
+        for batch in batches:
+            estimator.partial_fit(batch)
+        return estimator.explained_variance_
+
+    for n, p, height in (200_003, 83, 1000), (20_011, 701, 2000):
+        table = inputs.measurements(n, p)
+        batches = np.array_split(table, n // height)
+        peers = {"`IncrementalPCA`": lambda b=batches: in_batches(IncrementalPCA(10), b)}
+        job = f"`partial_fit`, {n:,} x {p} in {len(batches)} batches"
+        compare(job, lambda b=batches: in_batches(ours(10), b), peers)
+    model, peer = ours(10).fit(table), PCA(10, svd_solver="covariance_eigh").fit(table)
+    peers = {"scikit-learn": partial(peer.score_samples, table)}
+    compare("`score_samples`, 20,011 x 701", partial(model.score_samples, table), peers)
+    peers = {"scikit-learn": lambda: PCA("mle").fit(table[:2001, :83]).n_components_}
+    compare(
+        '`PCA("mle")`, 2,001 x 83', lambda: ours("mle").fit(table[:2001, :83]).n_components_, peers
+    )
+    peers = {
+        f"`TruncatedSVD`, `{name}`": lambda name=name: (
+            TruncatedSVD(10, algorithm=name).fit(table).singular_values_
+        )
+        for name in ("randomized", "arpack")
+    }
+    compare(
+        "`pca`, 10 axes, 20,011 x 701, `center=False`",
+        lambda: np.sqrt(
+            len(table) * ordinate.pca(table, 10, center=False, scale=False).eigenvalues
+        ),
+        peers,
+    )
+    for n, method, k in (23, "eigh", 0), (777, "eigh", 0), (3331, "fsvd", 10):
+        arguments = DistanceMatrix(inputs.bray_curtis(n)), method, k
+        peers = {f"scikit-bio `{method}`": lambda a=arguments: pcoa(*a).eigvals.to_numpy()}
+        job = f"`skbio.pcoa`, {k or 'all'} axes, n = {n:,}"
+        compare(job, lambda a=arguments: ordinate.skbio.pcoa(*a).eigvals.to_numpy(), peers)
 
 
 def python(*arguments):
@@ -137,7 +183,7 @@ def less_of_a_machine():
         )
 
 
-SUITES = one_row, estimators, command, from_cpp, less_of_a_machine
+SUITES = one_row, estimators, drop_ins, command, from_cpp, less_of_a_machine
 
 if __name__ == "__main__":
     (note,) = sys.argv[1:]

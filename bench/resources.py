@@ -65,6 +65,15 @@ def many_cores():
     subprocess.run(built_in_cpp() / "many_cores", check=True)
 
 
+def real_cores():
+    header(
+        "Job",
+        "One thread",
+        *(2**k for k in range(1, ordinate.build_info()["default_threads"].bit_length())),
+    )
+    subprocess.run([built_in_cpp() / "many_cores", "--real"], check=True)
+
+
 def automatic_choice():
     header("Spectrum", "n", "Axes", "dense", "krylov", "auto", "auto over the better")
     for name, make in (("structured", inputs.bray_curtis), ("flat", inputs.flat)):
@@ -82,4 +91,4 @@ def automatic_choice():
 
 
 if __name__ == "__main__":
-    main(memory, importing, interruption, many_cores, automatic_choice)
+    main(memory, importing, interruption, many_cores, real_cores, automatic_choice)

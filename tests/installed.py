@@ -1,6 +1,7 @@
 """Checks an installation that has only the required dependencies. Run it from anywhere."""
 
 import platform
+import tempfile
 from importlib.metadata import files
 from pathlib import Path
 
@@ -23,4 +24,8 @@ np.testing.assert_allclose(
     900 * ordinate.pca(points, 5, scale=False).eigenvalues, expected, rtol=1e-10
 )
 assert ordinate.mds(points[:50, :2], metric="euclidean").stress < 1e-9
+with tempfile.TemporaryDirectory() as folder:
+    fit.save_model(Path(folder, "map.model"))
+    model = ordinate.load_model(Path(folder, "map.model"))
+np.testing.assert_array_equal(model.transform(distances), fit.transform(distances))
 print("Python", platform.python_version(), "NumPy", np.__version__, ordinate.build_info())

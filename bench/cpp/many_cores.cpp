@@ -1,8 +1,9 @@
-// What 64 threads would do, as far as a machine with fewer cores can show.
+// How each job gains from threads. With --real, its best time on 1, 2, 4 and so on of this
+// machine's cores. Else what 64 would do, as far as a machine with fewer can show.
 //
-// Each job is cut up as for 2 and for 64 threads and run on one, which gives its total work and the
-// part of it that no other thread could share. It is then run on that many real threads, in a new
-// process, for its peak memory. An argument picks the jobs whose names hold it.
+// For that each job is cut up as for 2 and for 64 threads and run on one, which gives its total
+// work and the part of it that no other thread could share. It is then run on that many real
+// threads, in a new process, for its peak memory. An argument picks the jobs whose names hold it.
 
 #include <malloc.h>
 #include <sys/wait.h>
@@ -52,6 +53,27 @@ Timing time_on_one_thread(const Job& job, int threads) {
     if (total < best.total) best = {total, total - shared, total - shared + divided};
   }
   return best;
+}
+
+void print_real_gains(const std::string& name, const Job& job) {
+  double alone = 0;
+  for (int threads = 1; threads <= o::default_threads(); threads *= 2) {
+    double best = INFINITY;
+    const double begun = now();
+    for (int turn = 0; turn < 2 || (turn < 15 && now() < begun + 0.5); ++turn) {
+      const double start = now();
+      job({.n_threads = threads});
+      best = std::min(best, now() - start);
+    }
+    if (threads == 1) {
+      alone = best;
+      std::printf("| %s | %.0f ms |", name.c_str(), 1000 * best);
+    } else {
+      std::printf(" %.1f× |", alone / best);
+    }
+  }
+  std::puts("");
+  std::fflush(stdout);
 }
 
 double megabytes(const std::string& key) {
@@ -213,11 +235,19 @@ int main(int argc, char** argv) {
       {"ordinal MDS, n = 1,000", [] { return mds(1000, o::Scaling::ordinal); }},
       {"a stack of 200,000 PCAs of 30 x 3", [] { return stack(200'000); }},
   };
-  std::puts("| Job | Work | At 64 | Serial | Modelled gain | Memory | At 64 |");
-  std::puts("| --- | --- | --- | --- | --- | --- | --- |");
+  const bool is_real = argc > 1 && std::string(argv[1]) == "--real";
+  const std::string wanted = argc > 1 + is_real ? argv[argc - 1] : "";
+  if (!is_real) {
+    std::puts("| Job | Work | At 64 | Serial | Modelled gain | Memory | At 64 |");
+    std::puts("| --- | --- | --- | --- | --- | --- | --- |");
+  }
   for (const auto& [name, make] : jobs) {
-    if (argc > 1 && name.find(argv[1]) == std::string::npos) continue;
+    if (name.find(wanted) == std::string::npos) continue;
     const Job job = make();
+    if (is_real) {
+      print_real_gains(name, job);
+      continue;
+    }
     const double few_megabytes = peak_memory(job, 2);
     const double many_megabytes = peak_memory(job, 64);
     const Timing few = time_on_one_thread(job, 2);

@@ -54,6 +54,10 @@ file(GLOB_RECURSE ordinate_core_sources CONFIGURE_DEPENDS
 set(ordinate_core_options -fno-math-errno -ffp-contract=fast
     # GCC 12 warns falsely inside its own AVX-512 headers.
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized;-Wno-ignored-attributes>")
+if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Else Eigen 3.4 takes it for an old GCC, and wraps its vectors in a way that AVX-512 cannot use.
+  list(APPEND ordinate_core_options -U__GXX_ABI_VERSION -D__GXX_ABI_VERSION=1004)
+endif()
 set(ordinate_objects $<TARGET_OBJECTS:ordinate_front> $<TARGET_OBJECTS:ordinate_system>)
 foreach(isa ${ordinate_isas})
   set(core ordinate_core_${isa})

@@ -1,8 +1,12 @@
 """The compiled core, which picks its own instruction set."""
 
-from typing import TypedDict, cast
+from importlib import import_module
+from typing import TYPE_CHECKING, TypedDict, cast
 
-from . import _core as core
+if TYPE_CHECKING:
+    from . import _core as core
+else:  # import-linter cannot see a compiled module, and would take it for the package.
+    core = import_module("ordinate._core")
 
 __all__ = ["BuildInfo", "build_info", "core"]
 

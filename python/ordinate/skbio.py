@@ -69,13 +69,17 @@ def pcoa(
     if is_share:
         count = min(n, int(np.searchsorted(np.cumsum(shares), dimensions)) + 1)
     dtype = np.float32 if values.dtype == np.float32 else float
-    parts = (
+    eigenvalues, coordinates, shares = (
         part[..., :count].astype(dtype, copy=is_share)
         for part in (eigenvalues, coordinates, shares)
     )
-    tables = [_table(part, ids, output_format or get_config("table_output")) for part in parts]
+    vector, matrix = _table_makers(output_format or get_config("table_output"), ids, count)
     return OrdinationResults(
-        "PCoA", "Principal Coordinate Analysis", *tables[:2], proportion_explained=tables[2]
+        "PCoA",
+        "Principal Coordinate Analysis",
+        vector(eigenvalues),
+        matrix(coordinates),
+        proportion_explained=vector(shares),
     )
 
 
@@ -119,18 +123,19 @@ def _warn(problem: str) -> None:
     warnings.warn(problem, RuntimeWarning, stacklevel=3)
 
 
-def _table(values: Any, ids: Any, kind: str) -> Any:
-    axes = [f"PC{k + 1}" for k in range(values.shape[-1])]
-    if kind == "pandas":
-        return (
-            pd.Series(values, axes)
-            if values.ndim == 1
-            else pd.DataFrame(values, ids, axes, copy=False)
-        )
+def _table_makers(kind: str, ids: Any, count: int) -> tuple[Any, Any]:
+    """For a value on each axis, and for the coordinates."""
+    if kind == "numpy":
+        return np.asarray, np.asarray
+    names = [f"PC{k + 1}" for k in range(count)]
     if kind == "polars":
         import polars as pl
 
-        return pl.Series(values) if values.ndim == 1 else pl.DataFrame(values, axes, orient="row")
-    if kind != "numpy":
+        return pl.Series, lambda values: pl.DataFrame(values, names, orient="row")
+    if kind != "pandas":
         raise ValueError(f"output_format must be 'pandas', 'polars' or 'numpy', got {kind!r}")
-    return values
+    axes = pd.Index(names)  # Once: making it takes longer than a small fit.
+    return (
+        lambda values: pd.Series(values, axes.view(), copy=False),
+        lambda values: pd.DataFrame(values, ids, axes, copy=False),
+    )

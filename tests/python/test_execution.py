@@ -147,3 +147,24 @@ def test_build_info_follows_the_environment(isa):
     code = "import ordinate; i = ordinate.build_info(); print(i['isa'], i['default_threads'])"
     assert run_python(code, OMP_NUM_THREADS="5").stdout.split() == [isa, "5"]
     assert "ORDINATE_ISA=sse9 is refused" in run_python(code, ORDINATE_ISA="sse9").stderr
+
+
+@pytest.mark.parametrize("imports", ["ordinate, threadpoolctl", "threadpoolctl, ordinate"])
+def test_threadpoolctl_sets_the_default(imports):
+    done = run_python(
+        f"""
+        import os, numpy as np, {imports}
+        def threads(): return len(os.listdir("/proc/self/task"))
+        d, before = 1 - np.eye(800), threads()
+        for api in None, "blas":
+            with threadpoolctl.threadpool_limits(1, api):
+                ordinate.pcoa(d, 2)
+                ordinate.pcoa(d, 2, n_threads=-1)
+        assert threads() == before
+        ordinate.pcoa(d, 2, n_threads=-1)
+        assert threads() > before
+        print(threadpoolctl.ThreadpoolController().select(internal_api="ordinate").info()[0]["num_threads"])
+        """,
+        OMP_NUM_THREADS="3",
+    )
+    assert done.stdout.split() == ["3"], done.stderr

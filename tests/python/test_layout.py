@@ -16,7 +16,9 @@ LAYERS += ["api", "models"]
 
 def includes_under(folder):
     return {
-        path.relative_to(folder).as_posix(): re.findall(r'#include "(?!build_)(.*)"', path.read_text())
+        path.relative_to(folder).as_posix(): re.findall(
+            r'#include "(?!build_)(.*)"', path.read_text()
+        )
         for path in folder.rglob("*.?pp")
     }
 

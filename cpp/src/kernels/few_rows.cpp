@@ -10,23 +10,33 @@ constexpr Index tile_axes = has_32_registers ? 4 : 2;
 // Adds the dot products of a few rows of x with a few of a.
 template <Index Rows, Index Axes>
 void add_tile(const Output& out, const double* x, const Input& a) {
-  Packet sums[Rows][Axes] = {};
-  const auto add = [&](Index col, const auto& load_axis) ORDINATE_INLINE {
+  // A small tile keeps several sums for each cell, so that none waits for the one before.
+  constexpr Index ways = std::clamp<Index>(8 / (Rows * Axes), 1, 4);
+  Packet sums[ways][Rows][Axes] = {};
+  const auto add = [&](Index way, Index col, const auto& load_axis) ORDINATE_INLINE {
     ORDINATE_UNROLL
     for (Index k = 0; k < Axes; ++k) {
       const Packet axis = load_axis(a.data + k * a.row_stride + col);
       ORDINATE_UNROLL
-      for (Index i = 0; i < Rows; ++i) sums[i][k] += axis * load(x + i * run_length + col);
+      for (Index i = 0; i < Rows; ++i) sums[way][i][k] += axis * load(x + i * run_length + col);
     }
   };
-  const Index whole = round_down(a.cols, lanes);
-  for (Index col = 0; col < whole; col += lanes)
-    add(col, [](const double* at) { return load(at); });
-  if (whole < a.cols) add(whole, [&](const double* at) { return load_first(at, a.cols - whole); });
+  const auto whole = [](const double* at) { return load(at); };
+  Index col = 0;
+  for (; col + ways * lanes <= a.cols; col += ways * lanes) {
+    ORDINATE_UNROLL
+    for (Index way = 0; way < ways; ++way) add(way, col + way * lanes, whole);
+  }
+  for (; col + lanes <= a.cols; col += lanes) add(0, col, whole);
+  if (col < a.cols) add(0, col, [&](const double* at) { return load_first(at, a.cols - col); });
   ORDINATE_UNROLL
   for (Index i = 0; i < Rows; ++i) {
     ORDINATE_UNROLL
-    for (Index k = 0; k < Axes; ++k) out(i, k) += sum_of(sums[i][k]);
+    for (Index k = 0; k < Axes; ++k) {
+      ORDINATE_UNROLL
+      for (Index way = 1; way < ways; ++way) sums[0][i][k] += sums[way][i][k];
+      out(i, k) += sum_of(sums[0][i][k]);
+    }
   }
 }
 

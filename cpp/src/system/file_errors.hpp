@@ -12,8 +12,7 @@ inline std::string name_of(const std::filesystem::path& path) {
   return {name.begin(), name.end()};
 }
 
-[[noreturn]] inline void fail_on_file(const char* problem, const std::filesystem::path& path,
-                                      int cause = errno) {
+[[noreturn]] inline void fail_on_file(const char* problem, const std::filesystem::path& path) {
   throw std::filesystem::filesystem_error(problem, path,
                                           std::error_code(errno, std::generic_category()));
 }

@@ -46,7 +46,7 @@ class DaskFeatures(Features):
         return remote_table(self.numbers)
 
     def gathered(self) -> Any:
-        return local_table(self.numbers.compute()).numbers()  # type: ignore[union-attr]
+        return local_table(self.numbers.compute()).numbers()
 
     def kept(self) -> "DaskFeatures":
         return self

@@ -21,6 +21,10 @@ class RowSummary:
     a few for each column, and none of the rows.
     """
 
+    columns: Labels | None
+    _core: core.RowSummary
+    _lock: Any
+
     def __init__(self) -> None:
         self._start(None, 0, 0, *[None] * 6)
 

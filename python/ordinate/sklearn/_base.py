@@ -26,13 +26,16 @@ class Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         super().__setstate__(type(self)().get_params() | state)
 
     def _checked(self, X: Any, *, reset: bool, least_rows: int = 1) -> Any:
-        is_plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and len(X) > 0
-        known = vars(self)
-        is_unnamed = not reset and "feature_names_in_" not in known
-        if is_plain and is_unnamed and X.shape[1] == known.get("n_features_in_", X.shape[1]):
-            return X  # Validation would take many times as long as placing a row.
+        known = self.__dict__
+        is_plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f"
         if reset:
             self._format = 2
+        # Validation would take many times as long as placing a row, and half of a small fit.
+        if is_plain and len(X) >= least_rows and X.size and "feature_names_in_" not in known:
+            if reset:
+                self.n_features_in_ = X.shape[1]
+            if X.shape[1] == known.get("n_features_in_", X.shape[1]):
+                return X
         if getattr(getattr(X, "schema", None), "pandas_metadata", None):
             X = X.to_pandas()  # Else pyarrow's copy of the index would count as a feature.
         may_be_typed = not is_plain and self._format > 1 and not self._takes_distances()
@@ -62,7 +65,7 @@ class Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return X if is_biom or isinstance(X, DistanceArray) else values
 
     def _takes_distances(self) -> bool:
-        return "precomputed" in (vars(self).get("metric"), vars(self).get("dissimilarity"))
+        return "precomputed" in (self.__dict__.get("metric"), self.__dict__.get("dissimilarity"))
 
     def _needs_column_types(self, X: Any, reset: bool) -> bool:
         """scikit-learn would make one array of a frame's columns, and numbers of categories."""

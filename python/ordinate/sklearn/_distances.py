@@ -150,7 +150,7 @@ class MDS(_OfDistances):
         return squareform(values, checks=False) if values.ndim == 1 else values
 
     def _distances(self, X: Any, n_threads: int | None) -> Any:
-        metric = "euclidean" if isinstance(self.metric, bool) else self.metric
+        metric: Any = "euclidean" if isinstance(self.metric, bool) else self.metric
         if self.dissimilarity != "deprecated" and metric not in ("euclidean", self.dissimilarity):
             raise ValueError("dissimilarity and metric disagree: give metric alone")
         if self._takes_distances():

@@ -85,7 +85,7 @@ class PCA(Ordination):
 
         It is not there after a `fit` that dropped some axes, which it would need.
         """
-        known = vars(self)
+        known = self.__dict__
         is_fitted = "_summary" not in known and "components_" in known
         if is_fitted and len(self.components_) < min(
             known.get("n_samples_", np.inf), len(self.mean_)
@@ -138,13 +138,13 @@ class PCA(Ordination):
         options = self._options(*shape) | {"dtype": _type_of(X)}
         fit: Any = (pca if self.keep_result else pca_model)(X, **options)
         for name in "_summary", "_pending", "result_":
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         if self.keep_result:
             self.result_, self._columns = fit, fit.variables.labels
         else:
             self._columns = fit.columns
         self.n_samples_ = self.n_samples_seen_ = shape[0]
-        vars(self).update(self._attributes(fit, options["dtype"]))
+        self.__dict__.update(self._attributes(fit, options["dtype"]))
         return X
 
     def _partial_fit(self, X: Any, y: object = None) -> "PCA":
@@ -152,7 +152,7 @@ class PCA(Ordination):
             raise ValueError(
                 "partial_fit keeps no rows, so it has no result: leave out keep_result"
             )
-        known = vars(self)
+        known = self.__dict__
         summary = known.get("_summary")
         if summary is None and "components_" in known:
             summary = RowSummary.of_model(self._model(self.components_.dtype), self.n_samples_, 1)
@@ -170,7 +170,7 @@ class PCA(Ordination):
         return self
 
     def __getattr__(self, name: str) -> Any:
-        known = vars(self)
+        known = self.__dict__
         if name in _SOLVED and (parameters := known.get("_pending")):
             then = PCA(**parameters)
             then.n_samples_ = self.n_samples_
@@ -240,12 +240,12 @@ class PCA(Ordination):
         }
 
     def _check_fitted(self) -> None:
-        if "components_" not in vars(self):
+        if "components_" not in self.__dict__:
             check_is_fitted(self, "components_")
 
     def _model(self, dtype: Any) -> PCAModel:
         """Made anew each time, since the attributes may have been set or changed."""
-        axes, known = self.components_, vars(self)
+        axes, known = self.components_, self.__dict__
         axes = axes if len(axes) else np.zeros((1, len(self.mean_)))
         variances = known.get("explained_variance_", ())
         return PCAModel(
@@ -275,7 +275,7 @@ class PCA(Ordination):
         variances, noise = np.asarray(self.explained_variance_, float), float(self.noise_variance_)
         # With whitening, scikit-learn's model stretches each axis by its deviation.
         signal = np.maximum(variances - noise, 0) * (variances if self.whiten else 1)
-        scale = vars(self).get("scale_")
+        scale = self.__dict__.get("scale_")
         scale = np.ones(len(self.mean_)) if scale is None else np.asarray(scale, float)
         return Gaussian(np.asarray(self.components_, float), signal + noise, noise, scale)
 

@@ -1,5 +1,6 @@
 """Every kind of result and estimator, made with every option on small inputs."""
 
+import re
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -126,6 +127,17 @@ CASES |= {
     ),
     "PCoA, kernel": _estimator(PCoA(metric="precomputed", similarity="kernel"), COUNTS @ COUNTS.T),
     "MDS": _estimator(MDS(kind="ordinal", metric="cityblock", n_starts=2), FRAME),
+}
+
+# By the names of their files.
+MODEL_CASES = {
+    re.sub(r"\W+", "_", name.lower()): case
+    for name, case in CASES.items()
+    if name.startswith(("pca", "pcoa"))
+} | {
+    "pca_float32": _fit(pca, FRAME.astype(np.float32), 2, dtype=np.float32),
+    "pca_uncentred": _fit(pca, COUNTS, 2, center=False),
+    "pcoa_percent": _fit(pcoa, 100 * (1 - LABELLED), 2, similarity="percent"),
 }
 
 
