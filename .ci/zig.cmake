@@ -13,5 +13,6 @@ foreach(tool ar ranlib nm objcopy)
   string(TOUPPER ${tool} name)
   find_program(CMAKE_${name} llvm-${tool}-16 REQUIRED)
 endforeach()
+set(CMAKE_CXX_FLAGS_INIT -g0)  # Zig adds debugging information unless told not to.
 set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)

@@ -1,4 +1,5 @@
 #include "support/jobs.hpp"
+#include "support/reference.hpp"
 
 namespace {
 
