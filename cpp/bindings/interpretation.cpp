@@ -4,12 +4,14 @@ namespace ordinate::bindings {
 namespace {
 
 Fields place_variables(const TableView& table, const MatrixView& coordinates, Doubles weights,
-                       bool scale, int ddof, Doubles epsilons, const Execution& execution) {
+                       bool scale, int ddof, bool center, Doubles epsilons,
+                       const Execution& execution) {
   const VariableOptions options{.weights = weights,
                                 .scale = scale,
                                 .ddof = ddof,
                                 .column_epsilons = epsilons,
-                                .execution = execution};
+                                .execution = execution,
+                                .center = center};
   return variable_fields(released([&] { return project_variables(coordinates, table, options); }));
 }
 
@@ -29,7 +31,7 @@ const Binder binder([](py::module_& module) {
   module.def("procrustes", procrustes, "coordinates"_a, "source"_a, "target"_a, "execution"_a,
              WithoutGil());
   module.def("project_variables", place_variables, "table"_a, "coordinates"_a, "weights"_a,
-             "scale"_a, "ddof"_a, "epsilons"_a, "execution"_a);
+             "scale"_a, "ddof"_a, "center"_a, "epsilons"_a, "execution"_a);
   module.def("project_categories", place_categories, "coordinates"_a, "groups"_a, "weights"_a);
 });
 

@@ -1,9 +1,7 @@
 """Lets threadpoolctl limit the default number of threads."""
 
 import sys
-from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
-from types import ModuleType
 from typing import Any
 
 from ._backend import build_info, core
@@ -15,7 +13,7 @@ def register() -> None:
     if loaded := sys.modules.get("threadpoolctl"):
         _register_with(loaded)
     else:
-        sys.meta_path.insert(0, _OnImport())
+        sys.meta_path.insert(0, _Finder())
 
 
 def _register_with(threadpoolctl: Any) -> None:
@@ -41,12 +39,12 @@ def _register_with(threadpoolctl: Any) -> None:
     threadpoolctl.register(Controller)
 
 
-class _OnImport:
-    """Finds threadpoolctl as usual, and stands in for its loader until it has run."""
+class _Finder:
+    """Finds threadpoolctl as usual, and wraps its loader."""
 
     _is_looking = False
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
         if name != "threadpoolctl" or self._is_looking:
             return None
         self._is_looking = True
@@ -55,13 +53,18 @@ class _OnImport:
         finally:
             self._is_looking = False
         if spec:
-            self._loader, spec.loader = spec.loader, self
-        return spec  # type: ignore[no-any-return]
+            spec.loader = _Loader(spec.loader)
+        return spec
 
-    def create_module(self, spec: ModuleSpec) -> Any:
-        return self._loader.create_module(spec)
 
-    def exec_module(self, module: ModuleType) -> None:
-        module.__loader__ = module.__spec__.loader = self._loader  # type: ignore[union-attr]
-        self._loader.exec_module(module)
+class _Loader:
+    def __init__(self, usual: Any) -> None:
+        self._usual = usual
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._usual, name)
+
+    def exec_module(self, module: Any) -> None:
+        module.__loader__ = module.__spec__.loader = self._usual
+        self._usual.exec_module(module)
         _register_with(module)

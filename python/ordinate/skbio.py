@@ -114,8 +114,11 @@ def _fit(values: Any, count: int | None, **options: Any) -> PCoAResult | None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", OrdinateWarning)
             return exact_pcoa(values, count, **options)
-    except CellError:
+    except CellError as error:
         DistanceMatrix(values)  # It raises scikit-bio's own error, if it has one for this.
+        if -1e-6 * values.max() < values.min() < 0:  # Rounding, which it squares away.
+            return _fit(np.abs(values), count, **options)
+        error.kind = ""  # The options that it names are not this function's.
         raise
 
 

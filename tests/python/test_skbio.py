@@ -67,3 +67,9 @@ def test_the_input_is_checked_and_left_alone():
     pcoa(copy, "fsvd", 2, inplace=True)
     assert copy == DISTANCES
     assert not pcoa(np.zeros((3, 3))).samples.to_numpy().any()
+
+
+def test_a_distance_that_rounding_made_negative():
+    values = DISTANCES.data.copy()
+    values[0, 1] = values[1, 0] = -1e-9
+    assert_close(pcoa(values, dimensions=2).eigvals, ordination.pcoa(values, dimensions=2).eigvals)

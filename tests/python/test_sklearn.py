@@ -1,12 +1,14 @@
+import copy
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 from sklearn import decomposition, manifold
 from sklearn.datasets import load_digits
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import pairwise_distances
 from sklearn.model_selection import cross_val_predict
@@ -190,3 +192,41 @@ def test_mds_takes_each_spelling():
     old = MDS(metric=False, dissimilarity="precomputed", n_init=2)
     assert old.fit(euclidean(TABLE)).result_.kind == "ordinal"
     assert old.stress_ == old.result_.stress
+
+
+@pytest.mark.parametrize(
+    ("dtype", "size", "tolerance"), [(float, 1e9, 1e-6), (np.float32, 1e4, 1e-4)]
+)
+@pytest.mark.parametrize("method", ["fit", "partial_fit"])
+def test_the_noise_beside_a_large_column_keeps_its_digits(dtype, size, tolerance, method):
+    table = np.random.default_rng(0).normal(size=(700, 520)).astype(dtype)
+    table[:, 0] *= size
+    ours, exact = getattr(PCA(1), method)(table), table.astype(float)
+    theirs = decomposition.PCA(1, svd_solver="full").fit(exact)
+    noise, variance = theirs.noise_variance_, theirs.explained_variance_[0]
+    assert ours.noise_variance_ == pytest.approx(noise, tolerance)
+    scores = theirs.transform(exact)
+    expected = norm(0, noise**0.5).logpdf(exact - theirs.inverse_transform(scores)).sum(axis=1)
+    expected += norm(0, variance**0.5).logpdf(scores[:, 0]) - norm(0, noise**0.5).logpdf(0)
+    assert_close(ours.score_samples(table), expected, tolerance)
+
+
+class Fixed(PCA):
+    def __init__(self, k):
+        self.k = k
+        super().__init__(k)
+
+
+def test_copies_and_unfinished_fits():
+    assert pickle.loads(pickle.dumps(Fixed(2).fit(TABLE))).components_.shape == (2, 40)
+    few = PCA(3).partial_fit(TABLE[:2])
+    copy.copy(few).partial_fit(TABLE[2:])
+    with pytest.raises(NotFittedError, match="rows so far"):
+        few.transform(TABLE)
+    failed = PCA()
+    with pytest.raises(ValueError, match=r"is missing \(NaN\)$"):
+        failed.fit(TABLE * np.nan)
+    with pytest.raises(NotFittedError):
+        failed.transform(TABLE)
+    with pytest.raises(ValueError, match="must have 3 columns"):
+        PCA(3, whiten=True).fit(TABLE).inverse_transform([[1.0]])

@@ -34,6 +34,7 @@ struct VariableOptions {
   int ddof = 0;
   ColumnEpsilons column_epsilons{};
   Execution execution{};
+  bool center = true;  ///< If false, the correlations are cosines.
 };
 
 /// Places the table's columns on the axes of its rows. A NaN leaves its row out for that column.

@@ -115,6 +115,11 @@ ORDINATE_API std::vector<double> squared_norms(const PcaModel& model, const Tabl
                                                Span<const double> weights = {},
                                                const Execution& execution = {});
 
+/// Each row's squared distance from the span of the axes. It keeps its digits where the difference
+/// of two squared norms would not.
+ORDINATE_API std::vector<double> squared_residuals(const PcaModel& model, const TableView& rows,
+                                                   const Execution& execution = {});
+
 /// The fit's own variables on its axes. `contributions(coordinates, column_weights)` gives theirs.
 ORDINATE_API Variables variables(const PcaModel& model, Span<const double> eigenvalues,
                                  Span<const double> column_inertias);

@@ -13,7 +13,7 @@ struct RowSummary {
   Index rows = 0;
   std::vector<double> mean;
   std::vector<double> mean_rest;  ///< What rounding the mean left out.
-  std::vector<double> lowest;
+  std::vector<double> lowest;     ///< These two bound each column, to tell if it is constant.
   std::vector<double> highest;
   std::vector<double> column_epsilons;  ///< The coarsest of the batches'.
   /// Rows of p values, whose cross products are those of the centred table. The latest are the
@@ -25,7 +25,7 @@ struct RowSummary {
 ORDINATE_API void add_rows(RowSummary& summary, const TableView& rows, ColumnEpsilons epsilons = {},
                            const Execution& execution = {});
 
-/// Turns the root onto its own axes, which leaves at most p rows, and none of the table's.
+/// Turns the root onto its own axes, which leaves at most p rows, and no cell of the table.
 ORDINATE_API void compress(RowSummary& summary, const Execution& execution = {});
 
 /// As with `keep_rows = false`. It takes no row weights, and the table is centred.

@@ -52,6 +52,8 @@ ORDINATE_WITH_EXECUTION(std::vector<double>, squared_norms,
                         (const PcaModel& model, const TableView& rows, Span<const Index> groups,
                          Span<const double> weights),
                         (model, rows, groups, weights))
+ORDINATE_WITH_EXECUTION(std::vector<double>, squared_residuals,
+                        (const PcaModel& model, const TableView& rows), (model, rows))
 ORDINATE_WITH_EXECUTION(void, add_rows,
                         (RowSummary & summary, const TableView& rows, ColumnEpsilons epsilons),
                         (summary, rows, epsilons))

@@ -98,7 +98,9 @@ ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
 
 void uncentre_columns(CentredTable& table, ColumnStatistics& statistics, Context& context) {
   const Index p = table.cols();
-  const Array offsets = std::sqrt(static_cast<double>(table.rows())) * table.centre.head(p);
+  const Array offsets =
+      (static_cast<double>(table.rows()) - statistics.missing.head(p)).abs().sqrt() *
+      table.centre.head(p);
   const Array norms =
       statistics.spread.binaryExpr(offsets, [](double a, double b) { return std::hypot(a, b); });
   if (!norms.isFinite().all()) table.name_first_fault(context);

@@ -16,7 +16,7 @@ def load_model(path: File) -> PCAModel | PCoAModel:
     is damaged, or of a later format, raises a ValueError.
     """
     try:
-        saved = core.load_model(path)
+        saved = core.load_model(os.fspath(path))
     except UnicodeDecodeError:
         raise FileError("it is damaged: a label is not UTF-8", path=os.fspath(path)) from None
     try:

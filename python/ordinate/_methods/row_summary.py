@@ -7,7 +7,7 @@ import numpy as np
 
 from .._arguments import as_table
 from .._backend import core
-from .._errors import naming_cells
+from .._errors import CellError, naming_cells
 from .._input.labels import Labels
 from .._options import Progress, execution
 from .._results.pca_model import PCAModel
@@ -36,7 +36,11 @@ class RowSummary:
             columns = self.columns if self._core.rows else table.columns
             numbers = table.numbers(None, order)
             arguments = numbers, table.epsilons(order), execution(n_threads, progress)
-            naming_cells(table.rows, columns, self._core.add_rows, *arguments)
+            try:
+                naming_cells(table.rows, columns, self._core.add_rows, *arguments)
+            except CellError as error:
+                error.kind = ""  # No option here fills in a gap.
+                raise
             self.columns, self._width = columns, numbers.shape[1]
 
     @property
@@ -48,8 +52,9 @@ class RowSummary:
     def of_model(cls, model: PCAModel, rows: int, ddof: int = 0) -> "RowSummary":
         """Of the rows that gave this model, which has all its axes, a centre and no weights."""
         p = len(model.mean)
-        if len(model.eigenvalues) < min(rows, p):
-            raise ValueError(f"the model must have all {min(rows, p)} axes")
+        has_weights = model.column_weights is not None and len(model.column_weights) > 0
+        if len(model.eigenvalues) < min(rows, p) or has_weights:
+            raise ValueError(f"the model must have all {min(rows, p)} axes, and no column weights")
         lengths = np.sqrt((rows - ddof) * np.asarray(model.eigenvalues, float))
         root = np.ascontiguousarray((model.loadings * lengths).T) * (
             1 if model.scale is None else model.scale

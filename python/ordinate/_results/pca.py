@@ -61,6 +61,12 @@ class PCAResult(EigenOrdination):
         """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
         return self._model.inverse_transform(coordinates, n_threads=n_threads, progress=progress)
 
+    def squared_residuals(
+        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """Each row's squared distance from the span of the axes, in the scaled variables."""
+        return self._model.squared_residuals(new, n_threads=n_threads, progress=progress)
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state | {"_variable_labels": column_names(state["_variable_labels"])})
 
@@ -95,7 +101,7 @@ class PCAResult(EigenOrdination):
         return "correlations" if self._is_centred else "cosines"
 
     def _axes(self) -> Axes:
-        return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof)
+        return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof, self._is_centred)
 
     def _category_cos2(self) -> Cos2:
         if self._exact("cumulative_proportion")[-1] < 1 - 1e-12:
@@ -140,7 +146,7 @@ class PCAResult(EigenOrdination):
         )
         summary.add_axes(self._angles, self._variable_labels, self.variables.correlations)
         if extra := self.supplementary_variables:
-            summary.add_axes("supplementary correlations", extra.labels, extra.correlations)
+            summary.add_axes(f"supplementary {self._angles}", extra.labels, extra.correlations)
         if categories := self.supplementary_categories:
             summary.add_axes("v-tests of categories", categories.labels, categories.v_test)
         if rows := self.supplementary_rows:

@@ -56,11 +56,13 @@ class PCAModel(Model):
         )
         return (rows[0] if is_vector else rows).astype(self.dtype, copy=False)
 
-    def squared_norms(self, new: object, *, n_threads: int | None = None) -> Floats:
-        """Each row's squared distance to the centre, across all the scaled variables."""
+    def squared_residuals(
+        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """Each row's squared distance from the span of the axes, in the scaled variables."""
         table, _ = local_rows(new)
-        arguments = self._numbers(table), None, None, execution(n_threads)
-        return naming_cells(table.rows, self.columns, self._core.squared_norms, *arguments)
+        arguments = self._numbers(table), execution(n_threads, progress)
+        return naming_cells(table.rows, self.columns, self._core.squared_residuals, *arguments)
 
     def __repr__(self) -> str:
         k = len(self.eigenvalues)

@@ -1,6 +1,7 @@
 """Labels as a model file holds them: text, and the name of the type that it spells."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from numbers import Integral
 from typing import Any
@@ -11,10 +12,10 @@ from .._input.labels import Labels
 
 
 def to_saved(field: str, labels: Labels | None) -> dict[str, Any]:
-    if not labels or set(map(type, labels)) == {str}:
-        return {f"{field}.names": list(labels or ())}
-    types, names = zip(*map(_written, labels), strict=True)
-    return {f"{field}.names": names, f"{field}.types": types}
+    names: Any
+    is_text = not labels or set(map(type, labels)) == {str}
+    types, names = ((), labels or ()) if is_text else zip(*map(_checked, labels or ()), strict=True)
+    return {f"{field}.names": list(map(str.encode, names)), f"{field}.types": types}
 
 
 def from_saved(field: str, saved: dict[str, Any]) -> Labels | None:
@@ -24,6 +25,20 @@ def from_saved(field: str, saved: dict[str, Any]) -> Labels | None:
     labels = tuple(map(_read, types, names))
     count = range(len(labels))
     return count if set(types) == {"int"} and labels == tuple(count) else labels
+
+
+def _checked(label: Any) -> tuple[str, str]:
+    """It must come back as a label that matches, unless it is NaN, which matches nothing."""
+    written = _written(label)
+    with suppress(ArithmeticError, ValueError):
+        if label != label or _read(*written) in {label}:
+            return written
+    raise _refusal(label)
+
+
+def _refusal(label: Any) -> TypeError:
+    kind = type(label).__name__
+    return TypeError(f"a model file cannot hold the label {label!r}, a {kind}: make it text")
 
 
 def _written(label: Any) -> tuple[str, str]:
@@ -43,12 +58,14 @@ def _written(label: Any) -> tuple[str, str]:
         return "tuple", _joined(label)
     kind = type(label).__name__
     if kind in ("Timestamp", "Timedelta", "datetime", "date", "time"):
-        return kind, label.isoformat()
+        # In the hour that summer time repeats, only a time of the same zone matches.
+        zone = getattr(getattr(label, "tzinfo", None), "key", None)
+        return kind, label.isoformat() + (f"[{zone}]" if zone else "")
     if kind in _PARTS:
         return kind, _joined([getattr(label, part) for part in _PARTS[kind]])
     if kind in ("NoneType", "Decimal", "UUID"):
         return kind, str(label)
-    raise TypeError(f"a model file cannot hold the label {label!r}, a {kind}: make it text")
+    raise _refusal(label)
 
 
 _PARTS = {
@@ -86,6 +103,11 @@ _READERS: dict[str, Callable[[str], Hashable]] = {
 
 
 def _read(kind: str, text: str) -> Any:
+    if kind in ("datetime", "Timestamp") and text.endswith("]"):
+        from zoneinfo import ZoneInfo
+
+        moment, _, zone = text[:-1].partition("[")
+        return _read(kind, moment).astimezone(ZoneInfo(zone))
     if kind in _READERS:
         return _READERS[kind](text)
     if kind.startswith(("datetime64[", "timedelta64[")):

@@ -23,6 +23,7 @@ class Axes(NamedTuple):
     weights: "Floats | None" = None
     scale: bool = True
     ddof: int = 0
+    center: bool = True
 
 
 def place_variables(axes: Axes, part: Part, running: Execution) -> Variables:

@@ -1,6 +1,7 @@
 """What the estimators share: scikit-learn's validation, without its passes over the data."""
 
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
 
 import narwhals as nw
 import numpy as np
@@ -8,8 +9,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import validate_data
 
-from .. import DistanceArray
+from .. import CellError, DistanceArray
 
+T = TypeVar("T")
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
@@ -18,12 +20,22 @@ def check_choice(name: str, value: object, *allowed: object) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, got {value!r}")
 
 
+def without_advice(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
+    """The options that a bad cell's error names are not an estimator's."""
+    try:
+        return function(*arguments, **options)
+    except CellError as error:
+        error.kind = ""
+        raise
+
+
 class Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     _format = 1  # Of its pickle. One of format 1 was fitted to an array of a frame's values.
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A parameter that is newer than the pickle has its default.
-        super().__setstate__(type(self)().get_params() | state)
+        ours = next(kind for kind in type(self).__mro__ if kind.__module__ == __package__)
+        super().__setstate__(ours().get_params() | state)
 
     def _checked(self, X: Any, *, reset: bool, least_rows: int = 1) -> Any:
         known = self.__dict__

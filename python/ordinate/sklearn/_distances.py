@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from .. import Metric, mds, pairwise_distances, pcoa
-from ._base import Floats, Ordination, check_choice
+from ._base import Floats, Ordination, check_choice, without_advice
 
 
 class _OfDistances(Ordination):
@@ -103,12 +103,14 @@ class MDS(_OfDistances):
         self.n_starts = n_starts
         self.n_threads = n_threads
 
-    def fit(self, X: Any, y: object = None, init: object = None) -> "MDS":
+    def fit(self, X: Any, y: object = None, init: Any = None) -> "MDS":
         from joblib import effective_n_jobs
 
         check_choice("init", self.init, "classical_mds", "random", "warn")
         check_choice("normalized_stress", self.normalized_stress, "auto", True, False)
         check_choice("dissimilarity", self.dissimilarity, "deprecated", "euclidean", "precomputed")
+        if not 0 <= self.eps < 1:
+            raise ValueError(f"eps must be at least 0 and below 1, got {self.eps}")
         n_threads = self.n_threads
         if n_threads is None and self.n_jobs is not None:
             n_threads = effective_n_jobs(self.n_jobs)
@@ -122,9 +124,10 @@ class MDS(_OfDistances):
             init = check_random_state(seed).uniform(size=(n, self.n_components))
         # Before version 1.8, `metric` said whether the scaling was metric.
         is_metric = self.metric if isinstance(self.metric, bool) else self.metric_mds
-        fit = self.result_ = mds(
+        fit = self.result_ = without_advice(
+            mds,
             distances,
-            self.n_components,
+            self.n_components if init is None else np.shape(init)[-1],
             kind=self.kind if is_metric else "ordinal",
             init=init,
             n_starts=self.n_starts if self.n_init in (1, "auto", "warn") else self.n_init,
@@ -138,10 +141,10 @@ class MDS(_OfDistances):
         self.embedding_ = fit.coordinates
         self.stress_ = self._stress(np.asarray(distances))
         self.n_iter_ = max(1, fit.n_iter)
-        self._n_features_out = self.n_components
+        self._n_features_out = fit.coordinates.shape[1]
         return self
 
-    def fit_transform(self, X: Any, y: object = None, init: object = None) -> Floats:
+    def fit_transform(self, X: Any, y: object = None, init: Any = None) -> Floats:
         return self.fit(X, init=init).embedding_
 
     @property
@@ -156,7 +159,7 @@ class MDS(_OfDistances):
         if self._takes_distances():
             return X
         if metric in get_args(Metric) and not self.metric_params:
-            return pairwise_distances(X, metric, n_threads=n_threads)
+            return without_advice(pairwise_distances, X, metric, n_threads=n_threads)
         return metrics.pairwise_distances(X, metric=metric, **self.metric_params or {})
 
     def _stress(self, distances: Floats) -> float:

@@ -23,15 +23,13 @@ class Gaussian(NamedTuple):
             raise np.linalg.LinAlgError("the covariance is singular: keep fewer components")
         return _matrix(self.axes, 1 / self.variances, self.noise and 1 / self.noise, 1 / self.scale)
 
-    def log_density(self, scores: Floats, squared_norms: Floats) -> Floats:
+    def log_density(self, scores: Floats, squared_residuals: Floats) -> Floats:
         if self._is_singular():
             return np.full(len(scores), -np.inf)
         k, p = self.axes.shape
-        squares = np.square(scores, out=scores)
-        total = squares @ (1 / self.variances) + np.log(self.variances).sum()
+        total = np.square(scores, out=scores) @ (1 / self.variances) + np.log(self.variances).sum()
         if k < p:
-            total += np.maximum(squared_norms - squares @ np.ones(k), 0) / self.noise
-            total += (p - k) * np.log(self.noise)
+            total += squared_residuals / self.noise + (p - k) * np.log(self.noise)
         return -(total + p * np.log(2 * np.pi)) / 2 - np.log(self.scale).sum()  # type: ignore[no-any-return]
 
     def _is_singular(self) -> bool:

@@ -1,6 +1,7 @@
 """A replacement for scikit-learn's PCA."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,7 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from .. import PCAModel, RowSummary, pca, pca_model
-from ._base import Floats, Ordination, check_choice
+from ._base import Floats, Ordination, check_choice, without_advice
 from ._gaussian import Gaussian
 
 # What partial_fit leaves to be worked out when one of them is first read.
@@ -107,6 +108,8 @@ class PCA(Ordination):
         self._check_fitted()
         X = np.asarray(X)
         dtype = np.promote_types(self.components_.dtype, _type_of(X))
+        if X.shape[-1:] != (len(self.components_),):
+            raise ValueError(f"X must have {len(self.components_)} columns, got shape {X.shape}")
         if len(self.components_) == 0:
             return np.tile(self.mean_, (len(X), 1)).astype(dtype)
         scores = X * self._units() if self.whiten else X
@@ -123,9 +126,10 @@ class PCA(Ordination):
     def score_samples(self, X: Any) -> Floats:
         """Each row's log-likelihood under probabilistic PCA: -inf if its covariance is singular."""
         gaussian, X = self._gaussian(), self._checked(X, reset=False)
-        norms = self._model(float).squared_norms(X, n_threads=self.n_threads)
+        scores = self._scores(X, float)
+        residuals = self._model(float).squared_residuals(X, n_threads=self.n_threads)
         dtype = np.promote_types(self.components_.dtype, _type_of(X))
-        return gaussian.log_density(self._scores(X, float), norms).astype(dtype, copy=False)
+        return gaussian.log_density(scores, residuals).astype(dtype, copy=False)
 
     def score(self, X: Any, y: object = None) -> float:
         """The mean of `score_samples`."""
@@ -136,7 +140,7 @@ class PCA(Ordination):
         X = self._checked(X, reset=True, least_rows=2)
         shape = X.shape[:: -1 if hasattr(X, "matrix_data") else 1]
         options = self._options(*shape) | {"dtype": _type_of(X)}
-        fit: Any = (pca if self.keep_result else pca_model)(X, **options)
+        fit: Any = without_advice(pca if self.keep_result else pca_model, X, **options)
         for name in "_summary", "_pending", "result_":
             self.__dict__.pop(name, None)
         if self.keep_result:
@@ -144,7 +148,10 @@ class PCA(Ordination):
         else:
             self._columns = fit.columns
         self.n_samples_ = self.n_samples_seen_ = shape[0]
-        self.__dict__.update(self._attributes(fit, options["dtype"]))
+        left = _variance_left(fit, 1e-3 if options["dtype"] == np.float32 else 1e-6)
+        if left is None:
+            left = fit.squared_residuals(X, n_threads=self.n_threads).sum() / (shape[0] - 1)
+        self.__dict__.update(self._attributes(fit, left, options["dtype"]))
         return X
 
     def _partial_fit(self, X: Any, y: object = None) -> "PCA":
@@ -172,12 +179,29 @@ class PCA(Ordination):
     def __getattr__(self, name: str) -> Any:
         known = self.__dict__
         if name in _SOLVED and (parameters := known.get("_pending")):
-            then = PCA(**parameters)
+            then, summary = PCA(**parameters), self._summary
             then.n_samples_ = self.n_samples_
-            model = pca_model(self._summary, **then._options(*self._summary.shape))
-            known.update(then._attributes(model, self._dtype) | known)
+            try:
+                model = pca_model(summary, **then._options(*summary.shape))
+            except ValueError as error:
+                raise NotFittedError(f"the rows so far do not suffice: {error}") from error
+            left = _variance_left(model, 1e-6)
+            if left is None:
+                whole = pca_model(summary, spectrum="all", **then._options(*summary.shape))
+                left = _variance_left(whole, 0)
+            known.update(then._attributes(model, left, self._dtype) | known)
             known.pop("_pending", None)
         return object.__getattribute__(self, name)
+
+    def __copy__(self) -> "PCA":
+        new = object.__new__(type(self))
+        new.__dict__.update(self.__dict__)
+        if "_summary" in self.__dict__:  # partial_fit changes it in place.
+            new._summary = deepcopy(self._summary)
+        return new
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "components_" in self.__dict__ or "_pending" in self.__dict__
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "keep_result" not in state:  # It was always kept, and had what transform needs.
@@ -218,13 +242,9 @@ class PCA(Ordination):
         options = {"scale": self.scale, "solver": self.solver, "n_threads": self.n_threads}
         return options | {"n_components": asked, "ddof": 1}
 
-    def _attributes(self, fit: Any, dtype: Any) -> dict[str, Any]:
+    def _attributes(self, fit: Any, left: Any, dtype: Any) -> dict[str, Any]:
         n, k = self.n_samples_, 0 if self.n_components == 0 else len(fit.eigenvalues)
-        variances = fit.eigenvalues[:k]
-        try:  # Small ones would be lost in the total.
-            left = fit.spectrum[k:].sum(dtype=float)
-        except (TypeError, ValueError):
-            left = max(0.0, fit.total_inertia - variances.sum(dtype=float))
+        variances, left = fit.eigenvalues[:k], left if k else fit.total_inertia
         others = min(n, len(fit.mean)) - k
         arrays = {
             "components_": fit.loadings.T[:k],
@@ -240,8 +260,9 @@ class PCA(Ordination):
         }
 
     def _check_fitted(self) -> None:
-        if "components_" not in self.__dict__:
-            check_is_fitted(self, "components_")
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        _ = self.components_  # It solves what partial_fit left.
 
     def _model(self, dtype: Any) -> PCAModel:
         """Made anew each time, since the attributes may have been set or changed."""
@@ -259,7 +280,7 @@ class PCA(Ordination):
         )
 
     def _scores(self, X: Any, dtype: Any) -> Floats:
-        scores = self._model(dtype).transform(X, n_threads=self.n_threads)
+        scores = without_advice(self._model(dtype).transform, X, n_threads=self.n_threads)
         return scores if len(self.components_) else scores[:, :0]
 
     def _units(self) -> Floats:
@@ -287,6 +308,16 @@ class PCA(Ordination):
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _variance_left(fit: Any, least_share: float) -> float | None:
+    """Beyond the axes. None if it is so small a share that subtracting has cost it its digits."""
+    k = len(fit.eigenvalues)
+    try:
+        return float(fit.spectrum[k:].sum(dtype=float))
+    except (TypeError, ValueError):  # It was not computed.
+        left = float(fit.total_inertia - fit.eigenvalues.sum(dtype=float))
+    return 0.0 if k == len(fit.mean) else left if left > least_share * fit.total_inertia else None
 
 
 def _type_of(X: Any) -> Any:

@@ -57,3 +57,15 @@ def test_what_is_refused():
         ordinate.pca(np.zeros((4, 2)), center=False)
     with pytest.raises(TypeError, match="center must be True or False"):
         ordinate.pca(community(9), center="no")
+
+
+def test_a_supplementary_variable_has_cosines_too():
+    table = community(60)[:, :9]
+    extra = np.where(np.arange(60) < 5, np.nan, table[:, 0])
+    fit = ordinate.pca(
+        np.column_stack([table, table[:, 0], extra]), 3, center=False, supplementary=[9, 10]
+    )
+    assert_close(fit.supplementary_variables.coordinates[0], fit.variables.coordinates[0])
+    column, axes = extra[5:], fit.coordinates[5:]
+    cosines = column @ axes / np.linalg.norm(column) / np.linalg.norm(axes, axis=0)
+    assert_close(fit.supplementary_variables.correlations[1], cosines)

@@ -5,6 +5,7 @@ import pickle
 import struct
 import uuid
 import zlib
+import zoneinfo
 
 import numpy as np
 import pandas as pd
@@ -88,6 +89,7 @@ def test_columns_and_categories_are_matched_as_by_the_fit(path):
         pd.Index([True, None, (1, ("a", None)), decimal.Decimal("0.1"), uuid.UUID(int=5)], object),
         [dt.date(2020, 1, 2), dt.time(3), dt.timedelta(1, 2, 3), dt.datetime(1, 2, 3), "a"],
         pd.date_range("2020-01-01 00:00:00.000000001", periods=5, tz="Europe/Paris"),
+        pd.date_range("2020-10-25", periods=5, freq="h", tz=zoneinfo.ZoneInfo("Europe/Paris")),
         pd.timedelta_range("1s", periods=5),
         pd.period_range("2020", periods=5, freq="Q"),
         pd.interval_range(0.5, 5.5),
@@ -102,9 +104,11 @@ def test_labels_keep_their_types(columns, path):
     assert_close(model.transform(frame.iloc[:, ::-1]), fit.coordinates)
 
 
-def test_a_label_that_only_code_could_rebuild_is_refused(path):
-    with pytest.raises(TypeError, match="cannot hold the label"):
-        ordinate.pca(FRAME.set_axis([*"abcd", object()], axis=1)).save_model(path)
+@pytest.mark.parametrize("label", [object(), pd.Timedelta(np.timedelta64(10**11, "s")), "a\udc80"])
+def test_a_label_that_would_not_come_back_is_refused(label, path):
+    frame = FRAME.set_axis(pd.Index([*"abcd", label], object), axis=1)
+    with pytest.raises((TypeError, ValueError), match=r"cannot hold the label|surrogates"):
+        ordinate.pca(frame).save_model(path)
     assert not os.listdir(path.parent)
 
 

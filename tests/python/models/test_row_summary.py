@@ -102,4 +102,8 @@ def test_threads_may_add_at_once():
 
 
 def test_a_pickle_has_none_of_the_rows():
-    assert len(pickle.dumps(summary_of([community(5000)]))) < 8 * 50 * 40
+    table = np.random.default_rng(0).normal(size=(500, 6))
+    table[3] += 100
+    stored = pickle.dumps(summary_of([table]))
+    assert len(stored) < 1500
+    assert not any(cell.tobytes() in stored for cell in table.flat)

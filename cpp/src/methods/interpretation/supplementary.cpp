@@ -40,11 +40,11 @@ struct AxisMoments {
   Array means;
   Array variances;  // NaN where nothing but rounding varies.
 
-  AxisMoments(const Axes& axes, const Array& present)
+  AxisMoments(const Axes& axes, const Array& present, bool center = true)
       : weights(axes.weights * present), means(axes.units.size()), variances(axes.units.size()) {
     if (const double total = weights.sum(); total > 0) weights /= total;
     for (Index k = 0; k < means.size(); ++k) {
-      means[k] = (weights * axes.axis(k)).sum();
+      means[k] = center ? (weights * axes.axis(k)).sum() : 0;
       const double variance = (weights * (axes.axis(k) - means[k]).square()).sum();
       variances[k] = variance > std::pow(16 * epsilon * means[k], 2) ? variance : not_a_number;
     }
@@ -66,8 +66,9 @@ Variables project_variables(const MatrixView& coordinates, const TableView& view
   // A missing value counts as its column's mean, and so adds nothing to the products.
   Standardised table(view, Missing::mean, context);
   table.set_weights(options.weights);
-  const ColumnStatistics columns = centre_columns(table, options.column_epsilons, false, context);
-  const AxisMoments complete(axes, Array::Ones(n));
+  ColumnStatistics columns = centre_columns(table, options.column_epsilons, false, context);
+  if (!options.center) uncentre_columns(table, columns, context);
+  const AxisMoments complete(axes, Array::Ones(n), options.center);
   RowMajor weighted;
   if (!options.weights.empty()) {
     weighted = axes.values.array().rowwise() * table.root_weights.square().transpose();
@@ -101,7 +102,7 @@ Variables project_variables(const MatrixView& coordinates, const TableView& view
       }
       if (block.size() == 0) table.reader.read(resize(block, n, count), 0, first);
       const Array present = (!block.col(col - first).array().isNaN()).cast<double>();
-      place(col, AxisMoments(axes, present), present.sum());
+      place(col, AxisMoments(axes, present, options.center), present.sum());
     }
   });
   return result;

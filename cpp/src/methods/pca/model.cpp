@@ -163,6 +163,39 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
   return to_vector(norms);
 }
 
+std::vector<double> squared_residuals(const PcaModel& model, const TableView& rows,
+                                      Context& context) {
+  const Input axes = axes_of(model);
+  Standardised table(rows, model, context);
+  table.treat_as_tall();
+  std::vector<double> residuals(table.rows());
+  if (residuals.empty()) return residuals;
+  const Index width = padded(axes.cols);
+  RowMajor directions = RowMajor::Zero(axes.rows, width);
+  copy(directions, axes);
+  RowMajor columns = RowMajor::Zero(axes.cols, padded(axes.rows));
+  transpose(columns, axes);
+  const Index parts = table.parts(2 * static_cast<double>(axes.rows), context);
+  Stage stage(context, "projecting", static_cast<double>(table.rows()));
+  context.parallel_for(parts, [&](Index part) {
+    RowMajor along;
+    table.for_each_strip(part, parts, axes.rows, stage,
+                         [&](const Output& strip, Index row, Index col) {
+                           table.read(strip, row, col);
+                           Prefetcher next = table.after(strip, row, col);
+                           multiply(resize(along, strip.rows, columns.cols()), Update::assign,
+                                    strip, columns, next, 0.5);
+                           multiply(strip.block(0, 0, strip.rows, width), Update::subtract,
+                                    along.leftCols(axes.rows), directions, next, 0.5);
+                           for (Index i = 0; i < strip.rows; ++i)
+                             residuals[row + i] = dot(&strip(i, 0), &strip(i, 0), width);
+                         });
+  });
+  stage.finish();
+  if (!all_finite(array(residuals))) table.name_first_fault(context);
+  return residuals;
+}
+
 Variables variables(const PcaModel& model, Span<const double> eigenvalues,
                     Span<const double> column_inertias, Context& /*context*/) {
   const Input axes = axes_of(model);

@@ -201,7 +201,17 @@ void add_rows(RowSummary& summary, const TableView& rows, ColumnEpsilons epsilon
 void compress(RowSummary& summary, Context& context) {
   if (summary.rows == 0) return;
   check_summary(summary);
-  summary.root = compressed(summary.root, std::ssize(summary.mean), context);
+  const Index p = std::ssize(summary.mean);
+  summary.root = compressed(summary.root, p, context);
+  // The extremes are cells of the table. Where they differ, wider bounds serve as well.
+  const Precision precision(ElementType::float64, summary.column_epsilons, p);
+  const Eigen::Map<const RowMajor> root(summary.root.data(), std::ssize(summary.root) / p, p);
+  for (Index j = 0; j < p; ++j) {
+    if (precision.is_constant(j, summary.lowest[j], summary.highest[j])) continue;
+    const double reach = 2 * root.col(j).stableNorm();
+    summary.lowest[j] = summary.mean[j] - reach;
+    summary.highest[j] = summary.mean[j] + reach;
+  }
 }
 
 PcaResult pca(const RowSummary& summary, const PcaOptions& options, Context& context) {
