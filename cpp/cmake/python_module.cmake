@@ -10,6 +10,7 @@ ordinate_link(_core)
 ordinate_export_only(_core module.map)
 if(WIN32)
   # A user has none of the compiler's own libraries.
-  target_link_options(_core PRIVATE -static)
+  target_link_options(_core PRIVATE
+    "$<IF:$<CXX_COMPILER_ID:GNU>,-static,-static-libstdc++;-static-libgcc>")
 endif()
 install(TARGETS _core DESTINATION ordinate)

@@ -4,7 +4,6 @@ import pickle
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose
@@ -87,6 +86,7 @@ def test_units(metric, unit):
 def test_gower_is_daisy():
     columns = R["mixed"] | {"smoker": [v and v == "TRUE" for v in R["mixed"]["smoker"]]}
     frame = pd.DataFrame(columns).astype({"colour": "category", "smoker": "boolean"})
+    pl = pytest.importorskip("polars")
     for table in frame, pl.DataFrame(columns, strict=False), columns:
         assert_allclose(pairwise_distances(table, "gower"), R["daisy"], rtol=1e-12)
 

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -142,7 +144,9 @@ def test_the_smallest_inputs(kind):
     assert_close(ordinate.mds([3], 1, kind=kind).coordinates, [[1.5], [-1.5]])
     assert_close(pdist(ordinate.mds([3, 4, 5], kind=kind).coordinates), [3, 4, 5])
     assert ordinate.mds([1, np.nan, 1], kind=kind).stress < 1e-9
-    assert ordinate.mds(np.ones(45), kind=kind).converged
+    with warnings.catch_warnings():  # All axes are tied, so the start may put objects together.
+        warnings.simplefilter("ignore", ordinate.SeparateGroupsWarning)
+        assert ordinate.mds(np.ones(45), kind=kind).converged
 
 
 def test_objects_that_start_in_one_place_come_apart():
