@@ -103,6 +103,8 @@ const Binder binder([](py::module_& module) {
       .def("transform_one", place_one<double>, "row"_a)
       .def("transform_one_to_floats", place_one<float>, "row"_a)
       .def("inverse_transform", rebuild, "coordinates"_a, "execution"_a, WithoutGil())
+      .def("inverse_transform_to_floats", inverse_transform_to_floats, "coordinates"_a,
+           "execution"_a, WithoutGil())
       .def("squared_norms", norms, "rows"_a, "groups"_a, "weights"_a, "execution"_a, WithoutGil())
       .def("squared_residuals", squared_residuals, "rows"_a, "execution"_a, WithoutGil())
       .def("variables", own_variables, "eigenvalues"_a, "column_inertias"_a);

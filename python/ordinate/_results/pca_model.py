@@ -51,10 +51,10 @@ class PCAModel(Model):
         names, given = axis_names(len(self.eigenvalues)), table.columns or ()
         is_named = len(given) > 0 and set(given) <= set(names)
         order = table.columns_like(names[: len(given)] if is_named else None, "coordinates")
-        rows = self._core.inverse_transform(
-            table.dense(None, order), execution(n_threads, progress)
-        )
-        return (rows[0] if is_vector else rows).astype(self.dtype, copy=False)
+        own, floats = self._core, self.dtype == np.float32
+        rebuild = own.inverse_transform_to_floats if floats else own.inverse_transform
+        rows = rebuild(table.dense(None, order), execution(n_threads, progress))
+        return rows[0] if is_vector else rows
 
     def squared_residuals(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None

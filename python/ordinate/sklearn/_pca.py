@@ -2,29 +2,16 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from numbers import Integral, Real
 from typing import Any
 
-import narwhals as nw
 import numpy as np
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from .. import PCAModel, RowSummary, pca, pca_model
-from ._base import Floats, Ordination, check_choice, without_advice
+from ._base import Floats, Ordination, without_advice
+from ._conventions import ATTRIBUTES, attributes_of, options_for, type_of, variance_left
 from ._gaussian import Gaussian
-
-# What partial_fit leaves to be worked out when one of them is first read.
-_SOLVED = (
-    "components_",
-    "explained_variance_",
-    "explained_variance_ratio_",
-    "mean_",
-    "n_components_",
-    "noise_variance_",
-    "scale_",
-    "singular_values_",
-)
 
 
 class PCA(Ordination):
@@ -88,9 +75,8 @@ class PCA(Ordination):
         """
         known = self.__dict__
         is_fitted = "_summary" not in known and "components_" in known
-        if is_fitted and len(self.components_) < min(
-            known.get("n_samples_", np.inf), len(self.mean_)
-        ):
+        rows = known.get("n_samples_")
+        if is_fitted and not (rows and len(self.components_) >= min(rows, len(self.mean_))):
             raise NotFittedError(
                 "partial_fit cannot go on from a fit that dropped some axes: give the first rows "
                 "to partial_fit too"
@@ -100,14 +86,12 @@ class PCA(Ordination):
     def transform(self, X: Any) -> Floats:
         self._check_fitted()
         X = self._checked(X, reset=False)
-        return self._whitened(
-            self._scores(X, np.promote_types(self.components_.dtype, _type_of(X)))
-        )
+        return self._whitened(self._scores(X, np.promote_types(self.components_.dtype, type_of(X))))
 
     def inverse_transform(self, X: Any) -> Floats:
         self._check_fitted()
         X = np.asarray(X)
-        dtype = np.promote_types(self.components_.dtype, _type_of(X))
+        dtype = np.promote_types(self.components_.dtype, type_of(X))
         if X.shape[-1:] != (len(self.components_),):
             raise ValueError(f"X must have {len(self.components_)} columns, got shape {X.shape}")
         if len(self.components_) == 0:
@@ -128,7 +112,7 @@ class PCA(Ordination):
         gaussian, X = self._gaussian(), self._checked(X, reset=False)
         scores = self._scores(X, float)
         residuals = self._model(float).squared_residuals(X, n_threads=self.n_threads)
-        dtype = np.promote_types(self.components_.dtype, _type_of(X))
+        dtype = np.promote_types(self.components_.dtype, type_of(X))
         return gaussian.log_density(scores, residuals).astype(dtype, copy=False)
 
     def score(self, X: Any, y: object = None) -> float:
@@ -139,7 +123,7 @@ class PCA(Ordination):
         """Returns the table as it was checked."""
         X = self._checked(X, reset=True, least_rows=2)
         shape = X.shape[:: -1 if hasattr(X, "matrix_data") else 1]
-        options = self._options(*shape) | {"dtype": _type_of(X)}
+        options = options_for(self.__dict__, *shape) | {"dtype": type_of(X)}
         fit: Any = without_advice(pca if self.keep_result else pca_model, X, **options)
         for name in "_summary", "_pending", "result_":
             self.__dict__.pop(name, None)
@@ -148,10 +132,10 @@ class PCA(Ordination):
         else:
             self._columns = fit.columns
         self.n_samples_ = self.n_samples_seen_ = shape[0]
-        left = _variance_left(fit, 1e-3 if options["dtype"] == np.float32 else 1e-6)
+        left = variance_left(fit, 1e-3 if options["dtype"] == np.float32 else 1e-6)
         if left is None:
             left = fit.squared_residuals(X, n_threads=self.n_threads).sum() / (shape[0] - 1)
-        self.__dict__.update(self._attributes(fit, left, options["dtype"]))
+        self.__dict__.update(attributes_of(fit, self.__dict__, shape[0], left, options["dtype"]))
         return X
 
     def _partial_fit(self, X: Any, y: object = None) -> "PCA":
@@ -165,11 +149,11 @@ class PCA(Ordination):
             summary = RowSummary.of_model(self._model(self.components_.dtype), self.n_samples_, 1)
             self._dtype = self.components_.dtype
         X = self._checked(X, reset=summary is None)
-        dtype = _type_of(X) if summary is None else np.promote_types(self._dtype, _type_of(X))
-        self._options(np.inf, self.n_features_in_)
+        dtype = type_of(X) if summary is None else np.promote_types(self._dtype, type_of(X))
+        options_for(known, np.inf, self.n_features_in_)
         summary = summary or RowSummary()
         summary.add(X, n_threads=self.n_threads)
-        for name in (*_SOLVED, "result_"):
+        for name in (*ATTRIBUTES, "result_"):
             known.pop(name, None)
         self._summary, self._dtype, self._columns = summary, dtype, summary.columns
         self._pending = self.get_params()
@@ -177,19 +161,19 @@ class PCA(Ordination):
         return self
 
     def __getattr__(self, name: str) -> Any:
+        """Solves what `partial_fit` left."""
         known = self.__dict__
-        if name in _SOLVED and (parameters := known.get("_pending")):
-            then, summary = PCA(**parameters), self._summary
-            then.n_samples_ = self.n_samples_
+        if name in ATTRIBUTES and (parameters := known.get("_pending")):
+            summary = self._summary
             try:
-                model = pca_model(summary, **then._options(*summary.shape))
+                options = options_for(parameters, *summary.shape)
+                model = pca_model(summary, **options)
             except ValueError as error:
                 raise NotFittedError(f"the rows so far do not suffice: {error}") from error
-            left = _variance_left(model, 1e-6)
-            if left is None:
-                whole = pca_model(summary, spectrum="all", **then._options(*summary.shape))
-                left = _variance_left(whole, 0)
-            known.update(then._attributes(model, left, self._dtype) | known)
+            if (left := variance_left(model, 1e-6)) is None:
+                left = variance_left(pca_model(summary, spectrum="all", **options), 0)
+            solved = attributes_of(model, parameters, self.n_samples_, left, self._dtype)
+            known.update(solved | known)
             known.pop("_pending", None)
         return object.__getattribute__(self, name)
 
@@ -209,55 +193,6 @@ class PCA(Ordination):
             if fit := state.get("result_"):
                 state |= {"scale_": fit.scale, "_columns": fit.variables.labels}
         super().__setstate__(state)
-
-    def _options(self, n: Any, p: int) -> dict[str, Any]:
-        """Those of `pca`, for the components that scikit-learn would give."""
-        solver, asked, most = self.svd_solver, self.n_components, min(n, p)
-        check_choice(
-            "svd_solver", solver, "auto", "full", "covariance_eigh", "arpack", "randomized"
-        )
-        if asked is None:
-            asked = most - (solver == "arpack")
-        if isinstance(asked, Integral) and not isinstance(asked, bool):
-            least, bound = (
-                int(solver in ("arpack", "randomized")),
-                f"min(n_samples, n_features)={most}",
-            )
-            is_within = least <= int(asked) <= most
-            if not is_within or (solver == "arpack" and asked == most):
-                rule = "strictly less than" if is_within else f"between {least} and"
-                raise ValueError(
-                    f"n_components={asked} must be {rule} {bound} with svd_solver={solver!r}"
-                )
-            asked = (
-                "all"
-                if asked == n or (self.n_components is None and asked == most)
-                else max(1, int(asked))
-            )
-        elif isinstance(asked, Real) and 0 < float(asked) < 1:
-            # The share must be passed, where for `pca` it is enough to come within 1e-9 of it.
-            asked = min(float(asked) * (1 + 1.001e-9), 1 - 1e-15)
-        elif asked == "mle" and n < p:
-            raise ValueError("n_components='mle' is only supported if n_samples >= n_features")
-        options = {"scale": self.scale, "solver": self.solver, "n_threads": self.n_threads}
-        return options | {"n_components": asked, "ddof": 1}
-
-    def _attributes(self, fit: Any, left: Any, dtype: Any) -> dict[str, Any]:
-        n, k = self.n_samples_, 0 if self.n_components == 0 else len(fit.eigenvalues)
-        variances, left = fit.eigenvalues[:k], left if k else fit.total_inertia
-        others = min(n, len(fit.mean)) - k
-        arrays = {
-            "components_": fit.loadings.T[:k],
-            "explained_variance_": variances,
-            "explained_variance_ratio_": variances / fit.total_inertia,
-            "mean_": fit.mean,
-            "singular_values_": np.sqrt(n - 1) * np.sqrt(variances),
-        }
-        return {name: np.array(values, dtype) for name, values in arrays.items()} | {
-            "n_components_": k,
-            "noise_variance_": np.dtype(dtype).type(left / others if others else 0),
-            "scale_": np.array(fit.scale, dtype) if self.scale else None,
-        }
 
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -308,22 +243,3 @@ class PCA(Ordination):
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-
-def _variance_left(fit: Any, least_share: float) -> float | None:
-    """Beyond the axes. None if it is so small a share that subtracting has cost it its digits."""
-    k = len(fit.eigenvalues)
-    try:
-        return float(fit.spectrum[k:].sum(dtype=float))
-    except (TypeError, ValueError):  # It was not computed.
-        left = float(fit.total_inertia - fit.eigenvalues.sum(dtype=float))
-    return 0.0 if k == len(fit.mean) else left if left > least_share * fit.total_inertia else None
-
-
-def _type_of(X: Any) -> Any:
-    """float32 if that is the type of all its columns, else float64."""
-    if hasattr(X, "dtype"):
-        return np.dtype(np.float32 if X.dtype == np.float32 else float)
-    is_frame = nw.dependencies.is_into_dataframe(X)
-    types = set(nw.from_native(X).schema.dtypes()) if is_frame else None
-    return np.dtype(np.float32 if types == {nw.Float32()} else float)
