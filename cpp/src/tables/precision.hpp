@@ -10,13 +10,17 @@ namespace ordinate::detail {
 class Precision {
  public:
   Precision(ElementType type, ColumnEpsilons epsilons, Index cols)
-      : common_(epsilon_of(type)), epsilons_(epsilons) {
+      : common_(epsilon_of(type)), epsilons_(epsilons), cols_(cols) {
     if (epsilons.empty() || std::ssize(epsilons) == cols) return;
     refuse("column_epsilons must have ", cols, " entries, got ", epsilons.size());
   }
 
   [[nodiscard]] double epsilon_at(Index col) const {
     return epsilons_.empty() ? common_ : epsilons_[col];
+  }
+
+  [[nodiscard]] Array epsilons() const {
+    return epsilons_.empty() ? Array(Array::Constant(cols_, common_)) : Array(array(epsilons_));
   }
 
   /// Whether a column with these extremes is constant but for rounding.
@@ -37,6 +41,7 @@ class Precision {
 
   double common_;
   ColumnEpsilons epsilons_;
+  Index cols_;
 };
 
 }  // namespace ordinate::detail

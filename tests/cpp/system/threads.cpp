@@ -19,16 +19,22 @@ auto count_threads() {
 // It comes first: the threads that other cases start live on.
 TEST_CASE("one thread starts none") {
   const Jobs jobs(600);
-  const auto before = count_threads();
+  // ThreadSanitizer starts a thread of its own along with the first.
+  const auto before = std::async(std::launch::async, count_threads).get() - 1;
+  const auto settled = [&] {
+    // A thread is listed until a moment after it has been joined.
+    for (int turn = 0; turn < 1000 && count_threads() > before; ++turn) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    return count_threads();
+  };
+  REQUIRE(settled() == before);
   for (const auto& [name, job] : jobs.all) job({.n_threads = 1});
   CHECK(count_threads() == before);
   jobs.all.at("every axis")({.n_threads = 3});
   CHECK(count_threads() > before);
   ordinate::stop_threads();
-  // A thread is listed until a moment after it has been joined.
-  for (int turn = 0; turn < 1000 && count_threads() > before; ++turn)
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  CHECK(count_threads() == before);
+  CHECK(settled() == before);
   const auto alone = [](int /*helpers*/, const std::function<void()>& work) { work(); };
   for (const auto& [name, job] : jobs.all) job({.n_threads = 3, .executor = alone});
   CHECK(count_threads() == before);

@@ -118,7 +118,7 @@ auto storage_noise_test(const CentredTable& table, const Precision& precision,
   const double root_n = std::sqrt(static_cast<double>(table.rows()));
   Array offsets = root_n * (table.centre * table.factor).abs().head(p);
   Array stored = offsets + spread * table.factor.head(p);
-  for (Index j = 0; j < p; ++j) stored[j] *= precision.epsilon_at(j);
+  stored *= precision.epsilons();
   return
       [offsets = std::move(offsets), stored = std::move(stored)](const auto& axis, double value) {
         return std::sqrt(value) <= storage_noise(axis.array(), offsets, stored);

@@ -186,11 +186,8 @@ void add_rows(RowSummary& summary, const TableView& rows, ColumnEpsilons epsilon
       .lowest = to_vector(earlier(summary.lowest, infinity).min(array(moments.lowest.data(), p))),
       .highest =
           to_vector(earlier(summary.highest, -infinity).max(array(moments.highest.data(), p))),
-      .column_epsilons = to_vector(earlier(summary.column_epsilons, 0)),
+      .column_epsilons = to_vector(earlier(summary.column_epsilons, 0).max(precision.epsilons())),
       .root = {}};
-  for (Index j = 0; j < p; ++j) {
-    next.column_epsilons[j] = std::max(next.column_epsilons[j], precision.epsilon_at(j));
-  }
   if (is_first) summary.root.clear();
   append(summary.root, table, offset - std::sqrt(static_cast<double>(summary.rows) / total) * step,
          context);
