@@ -70,6 +70,11 @@ void place_into(const PcaModel& model, const TableView& rows,
   std::visit([&](auto values) { transform(model, rows, values, execution); }, out);
 }
 
+void rebuild_into(const PcaModel& model, const MatrixView& coordinates,
+                  std::variant<Span<double>, Span<float>> out, const Execution& execution) {
+  std::visit([&](auto values) { inverse_transform(model, coordinates, values, execution); }, out);
+}
+
 template <class T>
 auto place_one(const PcaModel& model, py::handle row) {
   return place_one_row<T>(model, axes_of(model), row);
@@ -91,7 +96,6 @@ const Binder binder([](py::module_& module) {
       .def("fields", summary_fields)
       .def("add_rows", add_rows, "rows"_a, "epsilons"_a, "execution"_a, WithoutGil())
       .def("compress", compress, "execution"_a, WithoutGil());
-  Matrix (*const rebuild)(const PcaModel&, const MatrixView&, const Execution&) = inverse_transform;
   std::vector<double> (*const norms)(const PcaModel&, const TableView&, Indices, Doubles,
                                      const Execution&) = squared_norms;
   py::class_<PcaModel>(module, "PcaModel")
@@ -102,9 +106,7 @@ const Binder binder([](py::module_& module) {
       .def("transform_into", place_into, "rows"_a, "out"_a, "execution"_a, WithoutGil())
       .def("transform_one", place_one<double>, "row"_a)
       .def("transform_one_to_floats", place_one<float>, "row"_a)
-      .def("inverse_transform", rebuild, "coordinates"_a, "execution"_a, WithoutGil())
-      .def("inverse_transform_to_floats", inverse_transform_to_floats, "coordinates"_a,
-           "execution"_a, WithoutGil())
+      .def("inverse_transform", rebuild_into, "coordinates"_a, "out"_a, "execution"_a, WithoutGil())
       .def("squared_norms", norms, "rows"_a, "groups"_a, "weights"_a, "execution"_a, WithoutGil())
       .def("squared_residuals", squared_residuals, "rows"_a, "execution"_a, WithoutGil())
       .def("variables", own_variables, "eigenvalues"_a, "column_inertias"_a);

@@ -178,7 +178,8 @@ def test_partial_fit_goes_on_from_a_fit_that_has_every_axis(first):
 )
 def test_mds_has_scikit_learns_stress(metric):
     data = euclidean(TABLE) if metric == "precomputed" else TABLE
-    ours, given = MDS(metric=metric).fit(data), pairwise_distances(data, metric=metric)
+    ours = MDS(metric=metric, normalized_stress="auto").fit(data)
+    given = pairwise_distances(data, metric=metric)
     assert_close(ours.dissimilarity_matrix_, given, 1e-7)
     mapped = euclidean(ours.embedding_)
     assert ours.stress_ == pytest.approx(((mapped - given) ** 2).sum() / 2)

@@ -118,10 +118,14 @@ ORDINATE_API Model load_model(const std::filesystem::path& path);
 /// As the fit's own, with the same bits. `out` takes a row of `eigenvalues.size()` for each row.
 ORDINATE_API void transform(const Model& model, const TableView& rows, Span<double> out,
                             const Execution& execution = {});
-/// These two are for a PCA.
+/// These are for a PCA.
 ORDINATE_API void transform(const Model& model, const TableView& rows, Span<float> out,
                             const Execution& execution = {});
 ORDINATE_API Matrix inverse_transform(const Model& model, const MatrixView& coordinates,
                                       const Execution& execution = {});
+ORDINATE_API void inverse_transform(const Model& model, const MatrixView& coordinates,
+                                    Span<double> out, const Execution& execution = {});
+ORDINATE_API void inverse_transform(const Model& model, const MatrixView& coordinates,
+                                    Span<float> out, const Execution& execution = {});
 
 }  // namespace ordinate

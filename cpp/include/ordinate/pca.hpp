@@ -107,10 +107,11 @@ ORDINATE_API void transform(const PcaModel& model, const TableView& rows, Span<f
 ORDINATE_API Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates,
                                       const Execution& execution = {});
 
-/// The same, rounded as it is written.
-ORDINATE_API MatrixOf<float> inverse_transform_to_floats(const PcaModel& model,
-                                                         const MatrixView& coordinates,
-                                                         const Execution& execution = {});
+/// The same, row by row in `out`. For floats, the products are in floats too.
+ORDINATE_API void inverse_transform(const PcaModel& model, const MatrixView& coordinates,
+                                    Span<double> out, const Execution& execution = {});
+ORDINATE_API void inverse_transform(const PcaModel& model, const MatrixView& coordinates,
+                                    Span<float> out, const Execution& execution = {});
 
 /// The squared distance to the centre, across all variables, of each group's weighted centroid: the
 /// denominator of cos2. `groups` numbers each row's group from 0, or is negative for none. With

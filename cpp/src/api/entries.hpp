@@ -54,9 +54,12 @@ ORDINATE_WITH_EXECUTION(std::vector<double>, squared_norms,
                         (model, rows, groups, weights))
 ORDINATE_WITH_EXECUTION(std::vector<double>, squared_residuals,
                         (const PcaModel& model, const TableView& rows), (model, rows))
-ORDINATE_WITH_EXECUTION(MatrixOf<float>, inverse_transform_to_floats,
-                        (const PcaModel& model, const MatrixView& coordinates),
-                        (model, coordinates))
+ORDINATE_WITH_EXECUTION(void, inverse_transform,
+                        (const PcaModel& model, const MatrixView& coordinates, Span<double> out),
+                        (model, coordinates, out))
+ORDINATE_WITH_EXECUTION(void, inverse_transform,
+                        (const PcaModel& model, const MatrixView& coordinates, Span<float> out),
+                        (model, coordinates, out))
 ORDINATE_WITH_EXECUTION(void, add_rows,
                         (RowSummary & summary, const TableView& rows, ColumnEpsilons epsilons),
                         (summary, rows, epsilons))

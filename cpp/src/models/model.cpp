@@ -147,4 +147,14 @@ Matrix inverse_transform(const Model& model, const MatrixView& coordinates,
   return inverse_transform(as_pca(model, "inverse_transform"), coordinates, execution);
 }
 
+void inverse_transform(const Model& model, const MatrixView& coordinates, Span<double> out,
+                       const Execution& execution) {
+  inverse_transform(as_pca(model, "inverse_transform"), coordinates, out, execution);
+}
+
+void inverse_transform(const Model& model, const MatrixView& coordinates, Span<float> out,
+                       const Execution& execution) {
+  inverse_transform(as_pca(model, "inverse_transform"), coordinates, out, execution);
+}
+
 }  // namespace ordinate

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._backend import core
 from .._errors import naming_cells
-from .._input.arrays import Array, Floats
+from .._input.arrays import Array, Floats, new_array
 from .._input.convert import local_rows
 from .._input.labels import Labels
 from .._input.table import Numbers, Table
@@ -51,9 +51,9 @@ class PCAModel(Model):
         names, given = axis_names(len(self.eigenvalues)), table.columns or ()
         is_named = len(given) > 0 and set(given) <= set(names)
         order = table.columns_like(names[: len(given)] if is_named else None, "coordinates")
-        own, floats = self._core, self.dtype == np.float32
-        rebuild = own.inverse_transform_to_floats if floats else own.inverse_transform
-        rows = rebuild(table.dense(None, order), execution(n_threads, progress))
+        shape = table.shape[0], len(self.mean)
+        rows = new_array(shape, self.dtype, "the table", "pass fewer rows at a time")
+        self._core.inverse_transform(table.dense(None, order), rows, execution(n_threads, progress))
         return rows[0] if is_vector else rows
 
     def squared_residuals(

@@ -64,6 +64,7 @@ class MDS(_OfDistances):
 
     It minimises by L-BFGS, from the PCoA unless `init="random"`. `kind`, `n_starts` and `n_threads`
     are ordinate's names for `metric_mds`, `n_init` and `n_jobs`, and `eps` is `mds`'s `tol`.
+    `stress_` is Kruskal's stress-1, unless `normalized_stress` asks for one of scikit-learn's.
     """
 
     def __init__(
@@ -81,7 +82,7 @@ class MDS(_OfDistances):
         dissimilarity: str = "deprecated",
         metric: Any = "euclidean",
         metric_params: dict[str, Any] | None = None,
-        normalized_stress: bool | str = "auto",
+        normalized_stress: bool | str | None = None,
         kind: Any = "metric",
         n_starts: int = 1,
         n_threads: int | None = None,
@@ -107,7 +108,7 @@ class MDS(_OfDistances):
         from joblib import effective_n_jobs
 
         check_choice("init", self.init, "classical_mds", "random", "warn")
-        check_choice("normalized_stress", self.normalized_stress, "auto", True, False)
+        check_choice("normalized_stress", self.normalized_stress, None, "auto", True, False)
         check_choice("dissimilarity", self.dissimilarity, "deprecated", "euclidean", "precomputed")
         if not 0 <= self.eps < 1:
             raise ValueError(f"eps must be at least 0 and below 1, got {self.eps}")
@@ -166,6 +167,8 @@ class MDS(_OfDistances):
         """scikit-learn's, from stress-1: the sine of the angle between the map's distances and the
         input's, which have the same sum of squares. Its ordinal ones have a mean square of 1."""
         sine, n = self.result_.stress, len(self.embedding_)
+        if self.normalized_stress is None:
+            return sine
         is_ordinal = self.result_.kind == "ordinal"
         share = sine**2 * (1 if is_ordinal else 2 / (1 + np.sqrt(1 - sine**2)))
         if is_ordinal if self.normalized_stress == "auto" else self.normalized_stress:

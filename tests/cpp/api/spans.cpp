@@ -25,6 +25,10 @@ TEST_CASE("Eigen's vectors are weights and outputs") {
   ordinate::transform(fit, table, all);
   ordinate::transform(fit, table.row(9), all.row(0));
   CHECK(all(0, 1) == near(all(9, 1)));
+  Rows rebuilt(20, 4);
+  const auto whole = ordinate::pca(table);
+  ordinate::inverse_transform(whole, whole.coordinates, rebuilt);
+  CHECK(rebuilt.isApprox(table));
   Rows wider(20, 3);
   CHECK_THROWS_AS(ordinate::transform(fit, table, wider.leftCols(2)), std::invalid_argument);
 

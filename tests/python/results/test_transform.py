@@ -96,3 +96,23 @@ def test_a_bad_new_distance_is_named(rows, value, cause):
 def test_wrong_width():
     with pytest.raises(ValueError, match="to the 3 fitted objects, got 4"):
         ordinate.pcoa([3, 4, 5]).transform(np.ones((2, 4)))
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(float, 1e-14), (np.float32, 1e-6)])
+@pytest.mark.parametrize(
+    ("rows", "p", "k"),
+    [(0, 3, 1), (1, 1, 1), (5, 777, 7), (32, 1031, 130), (33, 385, 2), (2003, 9, 9)],
+)
+def test_every_shape_goes_there_and_back(dtype, tolerance, rows, p, k):
+    random = np.random.default_rng(0)
+    axes, mean, scale = random.normal(size=(p, k)), random.normal(size=p), 1 + random.random(p)
+    model = ordinate.PCAModel(axes, mean, np.ones(k), 1, scale=scale, dtype=dtype)
+    table, scores = random.normal(size=(rows, p)), random.normal(size=(rows, k))
+    z = (table - mean) / scale
+    for found, expected in (
+        (model.transform(table), z @ axes),
+        (model.inverse_transform(scores), mean + scale * (scores @ axes.T)),
+        (model.squared_residuals(table), ((z - z @ axes @ axes.T) ** 2).sum(axis=1)),
+    ):
+        assert found.shape == expected.shape
+        assert np.linalg.norm(found - expected) <= tolerance * np.linalg.norm(expected)

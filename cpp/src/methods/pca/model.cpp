@@ -79,42 +79,6 @@ void place(const PcaModel& model, const TableView& rows, Span<T> out, Context& c
   refuse("the coordinates are too large for float32: use float64");
 }
 
-template <class T>
-MatrixOf<T> rebuild(const PcaModel& model, const MatrixView& coordinates, Context& context) {
-  const Input axes = axes_of(model);
-  const Index k = coordinates.cols;
-  const Index p = axes.cols;
-  if (k < 1 || k > axes.rows)
-    refuse("the coordinates must have 1 to ", axes.rows, " columns, got ", k);
-  require_memory(sizeof(T) * static_cast<double>(coordinates.rows) * static_cast<double>(p),
-                 "the table", "pass fewer rows at a time");
-  Array units(p);
-  for (Index j = 0; j < p; ++j) units[j] = 1 / column_factor(model, j);
-  const RowReader by_axis(coordinates.transposed());
-  MatrixOf<T> table(coordinates.rows, p);
-  constexpr Index run = 192;
-  Stage stage(context, "rebuilding", static_cast<double>(table.rows()));
-  context.for_pieces(
-      table.rows(), run, static_cast<double>(p * (k + 10)), [&](Index first, Index count) {
-        RowMajor block = RowMajor::Zero(k, padded(count));
-        by_axis.read(block.leftCols(count), 0, first);
-        if (!all_finite(block)) refuse("the coordinates must be finite");
-        RowMajor product(std::min(run, p), block.cols());
-        for (Index left = 0; left < p; left += run) {
-          const Index width = std::min(run, p - left);
-          multiply(product.topRows(width), Update::assign,
-                   axes.block(0, left, k, width).transposed(), block);
-          for (Index j = left; j < left + width; ++j) {
-            Eigen::Map<Eigen::ArrayX<T>>(&table(first, j), count) =
-                (model.mean[j] + units[j] * array(&product(j - left, 0), count)).template cast<T>();
-          }
-        }
-        stage.advance(static_cast<double>(count));
-      });
-  stage.finish();
-  return table;
-}
-
 }  // namespace
 
 void transform(const PcaModel& model, const TableView& rows, Span<double> out, Context& context) {
@@ -123,15 +87,6 @@ void transform(const PcaModel& model, const TableView& rows, Span<double> out, C
 
 void transform(const PcaModel& model, const TableView& rows, Span<float> out, Context& context) {
   place(model, rows, out, context);
-}
-
-Matrix inverse_transform(const PcaModel& model, const MatrixView& coordinates, Context& context) {
-  return rebuild<double>(model, coordinates, context);
-}
-
-MatrixOf<float> inverse_transform_to_floats(const PcaModel& model, const MatrixView& coordinates,
-                                            Context& context) {
-  return rebuild<float>(model, coordinates, context);
 }
 
 std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
