@@ -44,9 +44,13 @@ RowSummary summary_of(Index rows, Doubles mean, Doubles mean_rest, Doubles lowes
   const auto copy = [](Doubles values) {
     return std::vector<double>(values.begin(), values.end());
   };
-  return {rows,         copy(mean),    copy(mean_rest),
-          copy(lowest), copy(highest), copy(column_epsilons),
-          copy(root)};
+  return {.rows = rows,
+          .mean = copy(mean),
+          .mean_rest = copy(mean_rest),
+          .lowest = copy(lowest),
+          .highest = copy(highest),
+          .column_epsilons = copy(column_epsilons),
+          .root = copy(root)};
 }
 
 Fields summary_fields(const RowSummary& summary) {

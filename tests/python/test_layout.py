@@ -19,7 +19,7 @@ def includes_under(folder):
         path.relative_to(folder).as_posix(): re.findall(
             r'#include "(?!build_)(.*)"', path.read_text()
         )
-        for path in folder.rglob("*.?pp")
+        for path in folder.rglob("*.*")
     }
 
 

@@ -35,7 +35,7 @@ struct ORDINATE_API StoredTable {
 };
 
 /// A fit that owns its arrays. Those that its kind has no use for are empty.
-struct Model {
+struct Model {  // NOLINT(clang-analyzer-optin.performance.Padding): its order is the file's.
   Method method = Method::pca;
   ElementType dtype = ElementType::float64;  ///< Of the fit's coordinates.
   std::vector<double> eigenvalues{};

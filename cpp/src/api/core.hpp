@@ -5,7 +5,7 @@
 
 // The core is built once for each instruction set, and each build has a table of its functions.
 //
-// An entry of entries.hpp is ORDINATE_ENTRY_IN(namespace, Result, name, (parameters), (arguments),
+// An entry of entries.inc is ORDINATE_ENTRY_IN(namespace, Result, name, (parameters), (arguments),
 // its Execution, any parameter that only the public function has). The core defines detail::name,
 // with a Context after the parameters.
 
@@ -29,7 +29,7 @@ struct Core {
   const char* eigen_version;
 #define ORDINATE_ENTRY_IN(space, Result, name, parameters, ...) \
   Result (*ORDINATE_SLOT)(ORDINATE_LIST parameters, Context&);
-#include "api/entries.hpp"
+#include "api/entries.inc"
 #undef ORDINATE_ENTRY_IN
 };
 // NOLINTEND(bugprone-macro-parentheses)

@@ -10,7 +10,7 @@ namespace ordinate::detail {
 
 #define ORDINATE_ENTRY_IN(space, Result, name, parameters, ...) \
   Result name(ORDINATE_LIST parameters, Context& context);
-#include "api/entries.hpp"
+#include "api/entries.inc"
 #undef ORDINATE_ENTRY_IN
 
 // A name of C is the only kind that rename_symbols.cmake leaves.
@@ -21,7 +21,7 @@ extern "C" constinit const Core ORDINATE_CORE{
     .eigen_version = "3.4." EIGEN_MAKESTRING(EIGEN_MINOR_VERSION),
 #endif
 #define ORDINATE_ENTRY_IN(space, Result, name, ...) .ORDINATE_SLOT = (name),
-#include "api/entries.hpp"
+#include "api/entries.inc"
 };
 
 }  // namespace ordinate::detail

@@ -12,6 +12,6 @@ namespace ordinate {
     return detail::chosen_core().ORDINATE_SLOT(ORDINATE_LIST arguments, context); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-#include "api/entries.hpp"
+#include "api/entries.inc"
 
 }  // namespace ordinate

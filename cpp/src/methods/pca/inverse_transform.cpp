@@ -19,7 +19,7 @@ void rebuild(const PcaModel& model, const MatrixView& coordinates, const Strided
   const Index p = out.cols;
   const Index panels = (p + panel_cols - 1) / panel_cols;
   const Index stride = padded_stride<T>(std::min(p, panel_cols));
-  const double row_cost = static_cast<double>(p * (k + 10));
+  const auto row_cost = static_cast<double>(p * (k + 10));
   RowMajorOf<T> axes(panels * k, stride);
   Array units(p);
   context.for_pieces(p, panel_cols, 10 * static_cast<double>(k), [&](Index left, Index width) {
