@@ -1,5 +1,6 @@
 """Every public function beside its fastest peer, as one table."""
 
+import community
 import distances
 import files
 import interfaces
@@ -9,6 +10,10 @@ from harness import main
 
 if __name__ == "__main__":
     main(
-        *(suite for module in (pcoa, pca, distances, files, interfaces) for suite in module.SUITES),
+        *(
+            suite
+            for module in (pcoa, pca, distances, community, files, interfaces)
+            for suite in module.SUITES
+        ),
         columns=("Job", "ordinate", "Fastest peer", "Its time", "Ratio", "Difference"),
     )

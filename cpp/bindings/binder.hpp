@@ -50,7 +50,7 @@ inline Fields solver_fields(const SolverReport& report) {
   return fields;
 }
 
-/// Those that PCoA and PCA share.
+/// Those that all maps of eigenvectors share.
 Fields axis_fields(auto& result) {
   Fields fields;
   fields["coordinates"] = std::move(result.coordinates);
@@ -60,8 +60,22 @@ Fields axis_fields(auto& result) {
   fields["cumulative_proportion"] = result.cumulative_proportion;
   fields["solver"] = solver_fields(result.solver);
   fields["real_axes"] = result.real_axes;
-  fields["_spectrum"] = result.spectrum;
+  if constexpr (requires { result.spectrum; }) fields["_spectrum"] = result.spectrum;
   return fields;
+}
+
+inline py::array_t<Index> index_array(const std::vector<Index>& numbers) {
+  return py::array_t<Index>(std::ssize(numbers), numbers.data());
+}
+
+inline Fields anova_fields(const Anova& anova) {
+  return py::dict("terms"_a = py::tuple(py::cast(anova.terms)), "df"_a = index_array(anova.df),
+                  "sum_of_squares"_a = anova.sum_of_squares, "r2"_a = anova.r2, "f"_a = anova.f,
+                  "p_value"_a = anova.p_value, "residual_df"_a = anova.residual_df,
+                  "residual_sum_of_squares"_a = anova.residual_sum_of_squares,
+                  "total_df"_a = anova.total_df,
+                  "total_sum_of_squares"_a = anova.total_sum_of_squares,
+                  "n_permutations"_a = anova.n_permutations);
 }
 
 inline Fields variable_fields(Variables variables) {

@@ -30,6 +30,8 @@ const Binder binder([](py::module_& module) {
              WithoutGil());
   module.def("procrustes", procrustes, "coordinates"_a, "source"_a, "target"_a, "execution"_a,
              WithoutGil());
+  module.def("weighted_averages", weighted_averages, "coordinates"_a, "counts"_a, "execution"_a,
+             WithoutGil());
   module.def("project_variables", place_variables, "table"_a, "coordinates"_a, "weights"_a,
              "scale"_a, "ddof"_a, "center"_a, "epsilons"_a, "execution"_a);
   module.def("project_categories", place_categories, "coordinates"_a, "groups"_a, "weights"_a);

@@ -7,7 +7,8 @@ Fields fit(const DistanceView& distances, const MdsOptions& options) {
   MdsResult result = released([&] { return mds(distances, options); });
   return py::dict("coordinates"_a = std::move(result.coordinates), "stress"_a = result.stress,
                   "n_iter"_a = result.n_iter, "converged"_a = result.converged,
-                  "_separate_groups"_a = result.separate_groups);
+                  "_separate_groups"_a = result.separate_groups,
+                  "_object_stress"_a = result.object_stress);
 }
 
 const Binder binder([](py::module_& module) {

@@ -19,6 +19,7 @@ const char* kind_of(const Explained& error) {
     case Remedy::clip_negative: return "clip_negative";
     case Remedy::drop_empty: return "drop_empty";
     case Remedy::fill_blanks: return "fill_blanks";
+    case Remedy::mend_design: return "mend_design";
     case Remedy::percentages: return "percentages";
     case Remedy::none: break;
   }
@@ -93,9 +94,29 @@ void bind_options(const py::module_& module) {
       .value("mle", Rule::mle);
   py::enum_<Metric> metric(module, "Metric");
   for (const MetricFacts& facts : metrics) metric.value(facts.name, facts.metric);
+  metric.value("manhattan", Metric::cityblock);
   py::class_<AxisRule>(module, "AxisRule").def(py::init<Rule, double>(), "rule"_a, "threshold"_a);
   py::class_<Execution>(module, "Execution")
       .def(py::init(&execution_of), "n_threads"_a, "progress"_a, py::keep_alive<1, 3>());
+}
+
+void bind_designs(const py::module_& module) {
+  py::enum_<By>(module, "By")
+      .value("terms", By::terms)
+      .value("margin", By::margin)
+      .value("none", By::model);
+  py::class_<Predictor>(module, "Predictor")
+      .def(py::init<std::string, Doubles, Indices>(), "name"_a, "values"_a, "groups"_a,
+           py::keep_alive<1, 3>(), py::keep_alive<1, 4>());
+  py::class_<Design>(module, "Design")
+      .def(py::init<std::vector<Predictor>, std::vector<Term>, std::vector<Index>>(),
+           "predictors"_a, "terms"_a, "conditions"_a, py::keep_alive<1, 2>());
+  py::class_<Permutations>(module, "Permutations")
+      .def(py::init<Index, std::optional<MatrixView>, Indices, std::uint64_t>(), "count"_a,
+           "given"_a, "strata"_a, "seed"_a, py::keep_alive<1, 3>(), py::keep_alive<1, 4>());
+  py::class_<TestOptions>(module, "TestOptions")
+      .def(py::init<Permutations, Similarity, Execution>(), "permutations"_a, "similarity"_a,
+           "execution"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 4>());
 }
 
 Fields describe_build() {
@@ -115,6 +136,7 @@ PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
   using namespace ordinate::bindings;
   py::register_local_exception_translator(translate);
   bind_options(module);
+  bind_designs(module);
   module.def("build_info", describe_build);
   module.def("instruction_sets", ordinate::instruction_sets);
   module.def("use_instruction_set", ordinate::use_instruction_set, "isa"_a);

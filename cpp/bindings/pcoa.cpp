@@ -66,17 +66,19 @@ const Binder binder([](py::module_& module) {
       .value("cailliez", Correction::cailliez);
   py::class_<PcoaOptions>(module, "PcoaOptions")
       .def(py::init<std::optional<Index>, std::optional<AxisRule>, Correction, Similarity, Spectrum,
-                    Solver, double, Execution>(),
+                    Solver, double, Execution, Doubles, bool>(),
            "n_components"_a, "rule"_a, "correction"_a, "similarity"_a, "spectrum"_a, "solver"_a,
-           "tol"_a, "execution"_a, py::keep_alive<1, 9>())
+           "tol"_a, "execution"_a, "weights"_a, "scale"_a, py::keep_alive<1, 9>(),
+           py::keep_alive<1, 10>())
       .def("check", py::overload_cast<const PcoaOptions&, Index, double>(check), "n"_a,
            "extra_bytes"_a);
   py::class_<PcoaModel>(module, "PcoaModel")
-      .def(py::init<Doubles, Doubles, Doubles, Correction, double, Similarity, Doubles, double>(),
+      .def(py::init<Doubles, Doubles, Doubles, Correction, double, Similarity, Doubles, double,
+                    Doubles>(),
            "coordinates"_a, "eigenvalues"_a, "squared_norms"_a, "correction"_a,
            "correction_constant"_a, "similarity"_a, "kernel_diagonal"_a, "largest_entry"_a,
-           py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>(),
-           py::keep_alive<1, 8>())
+           "weights"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>(),
+           py::keep_alive<1, 8>(), py::keep_alive<1, 10>())
       .def("transform", place, "rows"_a, "execution"_a)
       .def("transform_one", place_one, "row"_a);
   module.def("pcoa", fit, "distances"_a, "options"_a);

@@ -10,6 +10,7 @@ from ._errors import (
     CellError,
     ConvergenceError,
     ConvergenceWarning,
+    DroppedRowsWarning,
     EmptyAxesWarning,
     FileError,
     InputError,
@@ -19,54 +20,77 @@ from ._errors import (
 )
 from ._input.distance_array import DistanceArray
 from ._input.distances import LabelledDistances
+from ._input.tree import Tree
 from ._methods.centring import double_center
+from ._methods.constrained import dbrda, rda
 from ._methods.contributions import contributions
 from ._methods.corrections import cailliez_constant, lingoes_constant
-from ._methods.distances import pairwise_distances
+from ._methods.distances import pairwise_distances, subset_distances, write_distances
 from ._methods.eigen import EigenResult, symmetric_eigen
 from ._methods.load_model import load_model
 from ._methods.mds import MDSResult, mds
 from ._methods.pca import pca, pca_model
 from ._methods.pcoa import pcoa
+from ._methods.permutation_tests import envfit, mantel, pairwise_permanova, permanova, permdisp
+from ._methods.prepare import prepare
 from ._methods.row_summary import RowSummary
 from ._methods.rules import ParallelAnalysis, choose_components, parallel_analysis
 from ._metric import Metric
-from ._options import Correction, Rule, Share, Similarity, Solver, Spectrum
+from ._options import Correction, Normalization, Rule, Share, Similarity, Solver, Spectrum
+from ._results.constrained import ConstrainedResult
 from ._results.eigen_ordination import EigenOrdination, SolverReport
 from ._results.ordination import Ordination
 from ._results.pca import PCAResult
 from ._results.pca_model import PCAModel
 from ._results.pcoa import PCoAResult
 from ._results.pcoa_model import PCoAModel
-from ._results.points import ActiveVariables, Categories, Rows, Variables
-from .io import read_distances, read_table
+from ._results.permutation_tests import (
+    AnovaResult,
+    EnvfitResult,
+    MantelResult,
+    PairwiseResult,
+    PermdispResult,
+    PermutationTest,
+)
+from ._results.points import ActiveVariables, Categories, Points, Rows, Species, Variables
+from .io import read_distances, read_table, read_tree
 
 __version__ = build_info()["version"]
 
 __all__ = [
     "ActiveVariables",
+    "AnovaResult",
     "Categories",
     "CellError",
+    "ConstrainedResult",
     "ConvergenceError",
     "ConvergenceWarning",
     "Correction",
     "DistanceArray",
+    "DroppedRowsWarning",
     "EigenOrdination",
     "EigenResult",
     "EmptyAxesWarning",
+    "EnvfitResult",
     "FileError",
     "InputError",
     "LabelledDistances",
     "MDSResult",
+    "MantelResult",
     "Metric",
     "NegativeEigenvalueWarning",
+    "Normalization",
     "OrdinateWarning",
     "Ordination",
     "PCAModel",
     "PCAResult",
     "PCoAModel",
     "PCoAResult",
+    "PairwiseResult",
     "ParallelAnalysis",
+    "PermdispResult",
+    "PermutationTest",
+    "Points",
     "RowSummary",
     "Rows",
     "Rule",
@@ -75,24 +99,37 @@ __all__ = [
     "Similarity",
     "Solver",
     "SolverReport",
+    "Species",
     "Spectrum",
+    "Tree",
     "Variables",
     "build_info",
     "cailliez_constant",
     "choose_components",
     "contributions",
+    "dbrda",
     "double_center",
+    "envfit",
     "lingoes_constant",
     "load_model",
+    "mantel",
     "mds",
     "pairwise_distances",
+    "pairwise_permanova",
     "parallel_analysis",
     "pca",
     "pca_model",
     "pcoa",
+    "permanova",
+    "permdisp",
+    "prepare",
+    "rda",
     "read_distances",
     "read_table",
+    "read_tree",
+    "subset_distances",
     "symmetric_eigen",
+    "write_distances",
 ]
 
 # Pickles and tracebacks name a class by its public place, so that its file is free to move.

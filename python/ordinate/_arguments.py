@@ -5,7 +5,6 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ._errors import InputError
 from ._input.arrays import Array, Floats, check_out, matrix, new_array, numeric_array, vector
 from ._input.convert import is_series, local_rows, local_table
 from ._input.distances import Distances, local_distances
@@ -59,11 +58,7 @@ def as_distances(data: Any, labels: Any = None, *, whole_for: str = "") -> Dista
     return dask.remote_distances(data, labels) if dask else local_distances(data, labels)
 
 
-def as_features(
-    data: Any, metric: Metric, similarity: object, labels: Any, *, whole_for: str = ""
-) -> Features:
-    if similarity is not None:
-        raise InputError("the input cannot be both", "one_conversion")
+def as_features(data: Any, metric: Metric, labels: Any, *, whole_for: str = "") -> Features:
     dask = _dask_for(data, whole_for)
     return (dask.DaskFeatures if dask else Features).of(as_table(data, labels), metric)
 

@@ -19,25 +19,31 @@ _ADVICE = {
     "correction": "; {correction=lingoes} or {correction=cailliez} mends that",
     "drop": "; {drop=} leaves it out",
     "drop_empty": ", as {drop_empty=True} does when a file is read",
+    "drop_gaps": ": mend it, or leave out the sample with {drop=}",
+    "feature_names": ": name the columns, or give their names with the tree, as {features=}",
     "fewer_axes": ": ask for a few axes with {n_components}, and not for the whole spectrum",
     "fill_missing": ": {missing=mean} fills in its column's mean; when a file is read, "
     "{blank_is_zero=True} takes an empty cell for 0",
     "fill_blanks": ': only the "gower" metric accepts that'
     "; when a file is read, {blank_is_zero=True} takes an empty cell for 0",
     "gower": "; only {metric=gower} accepts text" + _OR_DROP,
+    "groups": "; {categorical=} makes them groups",
     "header": ": pass {header=True} or {header=False}",
     "labels": "; {labels=} picks another column for the labels, or with 0 none",
     "label_column": "; if it holds the labels, pass its name as {labels=}, and if this is a table "
     "of observations, pass {metric=}",
     "lowest_eigenvalue": ": pass {spectrum=ends}",
     "max_iter": ": raise {max_iter}",
+    "mend_design": ": mend it, or leave out the object",
     "needs_metric": "; a table of observations needs {metric=}",
+    "needs_tree": ": pass {tree=}",
     "no_metric": ": give it to pcoa or mds as it is, without {metric=}",
     "one_conversion": ": give either {metric=}, for a table, or {similarity=}, for a square matrix",
     "other_shares": ". {spectrum=all} gives shares of the positive eigenvalues, and "
     "{proportion=trace} these.",
     "percent": ": pass {similarity=percent} for identities, or {similarity=none} for distances",
     "percentages": '; if these are percentages, divide by 100 or use "percent"',
+    "rarefy": "; {rarefy=} evens out the depths",
     "second_header": "; {header=True} takes it for data",
     "sheet": "; {sheet=} picks another",
     "supplementary": "; to use it as categories, name it in {supplementary=}" + _OR_DROP,
@@ -147,6 +153,14 @@ class NegativeEigenvalueWarning(OrdinateWarning):
 
 class EmptyAxesWarning(OrdinateWarning):
     """More axes were asked for than have a positive eigenvalue."""
+
+
+class DroppedRowsWarning(OrdinateWarning):
+    """`prepare` left out the `rows` that have these labels, or else positions."""
+
+    def __init__(self, problem: str, kind: str, rows: Sequence[Hashable]) -> None:
+        super().__init__(problem, kind, rows)
+        self.rows = rows
 
 
 class ConvergenceWarning(OrdinateWarning):

@@ -17,6 +17,7 @@ T = TypeVar("T")
 Execution: TypeAlias = "_core.Execution"
 
 Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
+Normalization: TypeAlias = Literal["proportions", "log1p", "clr"]
 Progress: TypeAlias = bool | Callable[[str, float], object] | None
 Rule: TypeAlias = Literal[
     "variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn", "mle"
@@ -33,12 +34,18 @@ DEFAULT_THRESHOLD = 0.8
 
 def name_of(member: Any) -> Any:
     """A member of one of the core's enums, as Python's options spell it."""
-    return None if member.name == "none" else member.name.replace("_", "-")
+    return _spelt(member.name, type(member))
+
+
+def _spelt(name: str, enum: type) -> str | None:
+    if enum is _backend.core.Metric:  # As SciPy and QIIME 2 have them.
+        return name
+    return None if name == "none" else name.replace("_", "-")
 
 
 @cache
 def _members(enum: Any) -> dict[str | None, Any]:
-    return {name_of(member): member for member in enum.__members__.values()}
+    return {_spelt(name, enum): member for name, member in enum.__members__.items()}
 
 
 def _unknown(option: str, value: object, allowed: Any) -> Exception:
@@ -79,6 +86,10 @@ def integer(value: Any, name: str) -> int:
     if abs(value) >= 2**31:
         raise OptionError(f"is out of range: {value}", name)
     return index(value)
+
+
+def seed_of(seed: Any) -> int:
+    return index(seed) % 2**64
 
 
 def real_number(value: Any, name: str) -> float:

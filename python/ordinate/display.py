@@ -74,6 +74,10 @@ def number_text(value: float, digits: int) -> str:
     )
 
 
+def p_text(p_value: float) -> str:
+    return f"{p_value:.4g}"
+
+
 def label_text(label: object) -> str:
     return ": ".join(map(str, label)) if isinstance(label, tuple) else str(label)
 
@@ -87,8 +91,9 @@ def short_label(label: object) -> str:
 class Summary:
     """A result in a few lines: text when printed, and HTML in a notebook."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, axes: list[str] | None = None) -> None:
         self.title = title
+        self._axes = axes or axis_names(_AXES_SHOWN)
         self._parts: list[Note | _Grid] = [Note(title)]
 
     def add_notes(self, notes: list[Note]) -> None:
@@ -104,7 +109,7 @@ class Summary:
             [short_label(labels[i] if labels else i), *(number_text(value, 4) for value in row)]
             for i, row in enumerate(corner)
         ]
-        self.add_grid([name, *axis_names(corner.shape[1])], rows, len(values))
+        self.add_grid([name, *self._axes[: corner.shape[1]]], rows, len(values))
 
     def __repr__(self) -> str:
         return self.text()

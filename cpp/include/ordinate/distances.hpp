@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -12,6 +13,13 @@
 // Distances between the rows of a table.
 namespace ordinate {
 
+/// A rooted tree. Node 0 is the root, and each node comes after its parent.
+struct Tree {
+  Span<const Index> parents{};   ///< The root's is -1.
+  Span<const double> lengths{};  ///< Of the branch above each node. The root's counts too.
+  Span<const Index> nodes{};     ///< The node of each column of the table.
+};
+
 struct DistanceOptions {
   /// For Metric::gower: the columns whose numbers are codes, which match or do not.
   Span<const Index> categorical{};
@@ -20,6 +28,8 @@ struct DistanceOptions {
   std::optional<TableView> ranges_of{};
   ColumnEpsilons column_epsilons{};  ///< For Metric::gower.
   Execution execution{};
+  Tree tree{};             ///< For the UniFrac metrics.
+  double pseudocount = 1;  ///< For Metric::aitchison: what is added to every count.
 };
 
 /// Doubles, or floats for half the memory. The arithmetic is in doubles either way.
@@ -42,9 +52,18 @@ ORDINATE_API std::vector<double> select_objects(const DistanceView& distances,
                                                 Span<const Index> objects,
                                                 const Execution& execution = {});
 
+/// Throws what `pcoa` would if they are not distances.
+ORDINATE_API void check_distances(const DistanceView& distances, const Execution& execution = {});
+
+/// `count` rows of the square matrix from `first` on, as text that reads back to the same doubles.
+/// The delimiter comes before each number.
+ORDINATE_API std::vector<std::string> rows_as_text(const DistanceView& distances, Index first,
+                                                   Index count, char delimiter,
+                                                   const Execution& execution = {});
+
 /// A PCoA whose coordinates are a projection of the table's rows.
 struct LinearPcoaResult : PcoaResult {
-  Matrix loadings;
+  Matrix loadings;  ///< With `scale`, each row is divided by its column's standard deviation.
   std::vector<double> mean;
   Metric metric = Metric::euclidean;
 };

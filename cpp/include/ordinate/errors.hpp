@@ -23,7 +23,8 @@ enum class Remedy : std::uint8_t {
   clip_negative,
   drop_empty,
   fill_blanks,
-  percentages
+  percentages,
+  mend_design  ///< The cell is a design's, and its column the predictor's position.
 };
 
 /// The parts of an error's `what()`, for callers who have labels, or their own names for options.

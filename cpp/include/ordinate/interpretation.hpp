@@ -41,6 +41,11 @@ struct VariableOptions {
 ORDINATE_API Variables project_variables(const MatrixView& coordinates, const TableView& table,
                                          const VariableOptions& options = {});
 
+/// Scores for species: each column's mean of the coordinates, weighted by its counts. NaN for a
+/// column of zeros.
+ORDINATE_API Matrix weighted_averages(const MatrixView& coordinates, const TableView& counts,
+                                      const Execution& execution = {});
+
 /// The categories of one variable.
 struct Categories {
   Matrix coordinates;  ///< Their weighted centroids, one row each.

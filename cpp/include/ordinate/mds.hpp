@@ -39,6 +39,8 @@ struct MdsResult {
   /// Empty, unless the ordinal map shrank groups of objects to points. Then it has each object's
   /// group, and the map was fitted again with some weight on the metric stress.
   std::vector<Index> separate_groups;
+  /// Each object has half the error of each of its pairs, so their squares add up to the stress's.
+  std::vector<double> object_stress;
 };
 
 /// NaN marks a missing pair. Throws DisconnectedError if the others do not link all objects.

@@ -14,6 +14,14 @@ enum class Metric : std::uint8_t {
   jaccard,    ///< On presence and absence.
   hellinger,  ///< Euclidean, between the square roots of the row proportions.
   gower,      ///< A NaN leaves its variable out. Rows that share none are NaN apart.
+  aitchison,  ///< Euclidean, between centred log ratios.
+  unweighted_unifrac,
+  weighted_unifrac,
+  weighted_normalized_unifrac,
+  correlation,
+  hamming,
+  canberra,
+  dice,  ///< On presence and absence.
 };
 
 /// What callers, in any language, need to know of a metric.
@@ -24,6 +32,8 @@ struct MetricFacts {
   bool takes_mixed = false;   ///< Columns of any type, with gaps.
   bool needs_non_zero_rows = takes_counts;
   bool is_linear = false;  ///< Its PCoA is a projection of the rows: see `linear_pcoa`.
+  bool is_euclidean = is_linear;
+  bool takes_tree = false;
 };
 
 inline constexpr auto metrics = std::to_array<MetricFacts>({
@@ -34,6 +44,27 @@ inline constexpr auto metrics = std::to_array<MetricFacts>({
     {.metric = Metric::jaccard, .name = "jaccard", .takes_counts = true},
     {.metric = Metric::hellinger, .name = "hellinger", .takes_counts = true, .is_linear = true},
     {.metric = Metric::gower, .name = "gower", .takes_mixed = true},
+    {.metric = Metric::aitchison,
+     .name = "aitchison",
+     .takes_counts = true,
+     .needs_non_zero_rows = false,
+     .is_euclidean = true},
+    {.metric = Metric::unweighted_unifrac,
+     .name = "unweighted_unifrac",
+     .takes_counts = true,
+     .takes_tree = true},
+    {.metric = Metric::weighted_unifrac,
+     .name = "weighted_unifrac",
+     .takes_counts = true,
+     .takes_tree = true},
+    {.metric = Metric::weighted_normalized_unifrac,
+     .name = "weighted_normalized_unifrac",
+     .takes_counts = true,
+     .takes_tree = true},
+    {.metric = Metric::correlation, .name = "correlation", .needs_non_zero_rows = true},
+    {.metric = Metric::hamming, .name = "hamming"},
+    {.metric = Metric::canberra, .name = "canberra"},
+    {.metric = Metric::dice, .name = "dice", .takes_counts = true},
 });
 
 constexpr const MetricFacts& facts_of(Metric metric) {

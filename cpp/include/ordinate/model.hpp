@@ -72,6 +72,16 @@ struct Model {  // NOLINT(clang-analyzer-optin.performance.Padding): its order i
   Labels levels{};
   std::vector<Index> level_columns{};
 
+  std::vector<double> weights{};  ///< Of the objects.
+  double pseudocount = 1;
+
+  // With UniFrac: see Tree.
+  std::vector<Index> tree_parents{};
+  std::vector<double> tree_lengths{};
+  std::vector<Index> tree_nodes{};
+  Labels
+      tree_names{};  ///< Of each node, for new rows that have other features. Only tips have one.
+
   /// Calls visit(name, field) on each field of a model, as its file names and orders them.
   static void for_each_field(auto& model, const auto& visit) {
 #define ORDINATE_FIELD(name) visit(#name, model.name)
@@ -91,6 +101,9 @@ struct Model {  // NOLINT(clang-analyzer-optin.performance.Padding): its order i
     ORDINATE_FIELD(categorical), ORDINATE_FIELD(column_epsilons), ORDINATE_FIELD(extremes);
     ORDINATE_FIELD(ranked), ORDINATE_FIELD(times);
     ORDINATE_FIELD(levels.names), ORDINATE_FIELD(levels.types), ORDINATE_FIELD(level_columns);
+    ORDINATE_FIELD(weights), ORDINATE_FIELD(pseudocount);
+    ORDINATE_FIELD(tree_parents), ORDINATE_FIELD(tree_lengths), ORDINATE_FIELD(tree_nodes);
+    ORDINATE_FIELD(tree_names.names);
 #undef ORDINATE_FIELD
   }
 };

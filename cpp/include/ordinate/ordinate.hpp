@@ -4,6 +4,8 @@
 // IWYU pragma: begin_exports
 #include "ordinate/batch.hpp"
 #include "ordinate/build_info.hpp"
+#include "ordinate/constrained.hpp"
+#include "ordinate/design.hpp"
 #include "ordinate/distances.hpp"
 #include "ordinate/draft.hpp"
 #include "ordinate/errors.hpp"
@@ -17,6 +19,8 @@
 #include "ordinate/model.hpp"
 #include "ordinate/pca.hpp"
 #include "ordinate/pcoa.hpp"
+#include "ordinate/permutation_tests.hpp"
+#include "ordinate/prepare.hpp"
 #include "ordinate/remote.hpp"
 #include "ordinate/row_summary.hpp"
 #include "ordinate/rules.hpp"

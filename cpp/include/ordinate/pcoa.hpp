@@ -43,6 +43,11 @@ struct PcoaOptions {
   Solver solver = Solver::automatic;
   double tol = default_tol;
   Execution execution{};
+  /// One for each object. They are taken as they are: ones give the plain result, and twos double
+  /// its eigenvalues. A correction's constant does not depend on them.
+  Span<const double> weights{};
+  /// For `linear_pcoa` of Euclidean distances: whether to standardise the columns.
+  bool scale = false;
 };
 
 /// What placing new objects needs. It views a PcoaResult, or arrays saved from one.
@@ -55,6 +60,7 @@ struct PcoaModel {
   Similarity similarity = Similarity::none;
   Span<const double> kernel_diagonal{};
   double largest_entry = 0;
+  Span<const double> weights{};
 };
 
 /// Every field describes the corrected matrix. Axes beyond `real_axes` are 0 throughout.
@@ -85,6 +91,7 @@ struct PcoaResult {
   std::vector<double> kernel_diagonal;  ///< s_ii, with Similarity::kernel.
   double largest_entry = 0;             ///< Of the input; tolerances are relative to it.
   SolverReport solver;
+  std::vector<double> weights;  ///< As given.
 
   operator PcoaModel() const&& = delete;  ///< The model would outlive its arrays.
   operator PcoaModel() const& {
@@ -95,7 +102,8 @@ struct PcoaResult {
             .correction_constant = correction_constant,
             .similarity = similarity,
             .kernel_diagonal = kernel_diagonal,
-            .largest_entry = largest_entry};
+            .largest_entry = largest_entry,
+            .weights = weights};
   }
 };
 

@@ -114,3 +114,48 @@ ORDINATE_WITH_EXECUTION(Matrix, cos2,
                         (const MatrixView& coordinates, Span<const double> squared_norms,
                          Span<const double> eigenvalues),
                         (coordinates, squared_norms, eigenvalues))
+
+ORDINATE_WITH_EXECUTION(Matrix, weighted_averages,
+                        (const MatrixView& coordinates, const TableView& counts),
+                        (coordinates, counts))
+ORDINATE_WITH_EXECUTION(void, check_distances, (const DistanceView& distances), (distances))
+ORDINATE_WITH_EXECUTION(std::vector<std::string>, rows_as_text,
+                        (const DistanceView& distances, Index first, Index count, char delimiter),
+                        (distances, first, count, delimiter))
+ORDINATE_WITH_OPTIONS(Prepared, prepare, (const TableView& table, const PrepareOptions& options),
+                      (table, options))
+ORDINATE_WITH_OPTIONS(Anova, permanova,
+                      (const DistanceView& distances, const Design& design, By by,
+                       const TestOptions& options),
+                      (distances, design, by, options))
+ORDINATE_WITH_OPTIONS(Anova, permanova,
+                      (const Remote& distances, const Design& design, By by,
+                       const TestOptions& options),
+                      (distances, design, by, options))
+ORDINATE_WITH_OPTIONS(PairwisePermanova, pairwise_permanova,
+                      (const DistanceView& distances, const Predictor& groups,
+                       const TestOptions& options),
+                      (distances, groups, options))
+ORDINATE_WITH_OPTIONS(Permdisp, permdisp,
+                      (const DistanceView& distances, const Predictor& groups, Center center,
+                       const TestOptions& options),
+                      (distances, groups, center, options))
+ORDINATE_WITH_OPTIONS(Mantel, mantel,
+                      (const DistanceView& a, const DistanceView& b, const MantelOptions& options),
+                      (a, b, options))
+ORDINATE_WITH_OPTIONS(Envfit, envfit,
+                      (const MatrixView& coordinates, const std::vector<Predictor>& predictors,
+                       const EnvfitOptions& options),
+                      (coordinates, predictors, options))
+ORDINATE_WITH_OPTIONS(ConstrainedResult, dbrda,
+                      (const DistanceView& distances, const Design& design,
+                       const ConstrainedOptions& options),
+                      (distances, design, options))
+ORDINATE_WITH_OPTIONS(ConstrainedResult, rda,
+                      (const TableView& table, const Design& design,
+                       const ConstrainedOptions& options),
+                      (table, design, options))
+ORDINATE_WITH_OPTIONS(Anova, rda_anova,
+                      (const TableView& table, bool scale, const Design& design, By by,
+                       const TestOptions& options),
+                      (table, scale, design, by, options))

@@ -12,6 +12,8 @@ class Random {
   using result_type = std::uint64_t;
 
   explicit Random(result_type seed = 0) : state_(seed) {}
+  /// One of a seed's many streams. Nearby seeds share none.
+  Random(result_type seed, result_type stream) : state_(Random(Random(seed)() + stream)()) {}
 
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return UINT64_MAX; }
@@ -26,6 +28,13 @@ class Random {
   /// Uniform on (-1, 1).
   double symmetric() {
     return (static_cast<double>(static_cast<std::int64_t>((*this)() >> 12U)) + 0.5) * 0x1p-51 - 1;
+  }
+
+  /// From 0 to count - 1. No number is likelier than another by more than count / 2^64.
+  std::uint32_t below(std::uint32_t count) {
+    const result_type bits = (*this)();
+    return static_cast<std::uint32_t>(
+        ((bits >> 32U) * count + (((bits & UINT32_MAX) * count) >> 32U)) >> 32U);
   }
 
   // The standard library's distributions differ from one platform to the next.

@@ -94,6 +94,19 @@ inline Packet minimum(Packet a, Packet b) { return b < a ? b : a; }
 inline Packet maximum(Packet a, Packet b) { return b > a ? b : a; }
 inline auto is_nan(Packet a) { return a != a; }  // NOLINT(misc-redundant-expression)
 inline Packet magnitude(Packet a) { return Eigen::internal::pabs(a); }
+/// sum + value in the lanes where a = b, and sum in the others.
+template <class Lanes>
+Lanes add_where_equal(Lanes sum, Lanes value, Lanes a, Lanes b) {
+#ifdef __AVX512F__  // GCC 12 would make it three instructions.
+  if constexpr (sizeof(sum[0]) == sizeof(float)) {
+    return _mm512_mask_add_ps(sum, _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ), sum, value);
+  } else {
+    return _mm512_mask_add_pd(sum, _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ), sum, value);
+  }
+#else
+  return sum + (a == b ? value : Lanes{});
+#endif
+}
 /// Exact, as Eigen's is not on every instruction set. The loop becomes one instruction.
 inline Packet square_root(Packet a) {
   for (Index i = 0; i < lanes; ++i) a[i] = __builtin_sqrt(a[i]);

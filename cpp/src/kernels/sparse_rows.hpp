@@ -26,8 +26,7 @@ struct SparseRows {
     return SparseView::csr(values.data(), indices.data(), starts.data(), rows(), cols);
   }
 
- private:
-  /// Given each row's length in `starts`, from its second entry on.
+  /// Sizes the entries, given each row's length in `starts`, from its second entry on.
   void make_room();
 };
 

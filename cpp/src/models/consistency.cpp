@@ -30,6 +30,17 @@ bool are_positive(const std::vector<double>& values) {
   return std::ranges::all_of(values, [](double value) { return value > 0; });
 }
 
+bool are_not_negative(const std::vector<double>& values) {
+  return std::ranges::all_of(values, [](double value) { return value >= 0; });
+}
+
+bool is_tree(const std::vector<Index>& parents) {
+  for (Index i = 1; i < std::ssize(parents); ++i) {
+    if (parents[i] < 0 || parents[i] >= i) return false;
+  }
+  return !parents.empty() && parents[0] == -1;
+}
+
 bool are_below(std::span<const Index> positions, Index count) {
   return std::ranges::all_of(positions, [=](Index at) { return at >= 0 && at < count; });
 }
@@ -65,6 +76,8 @@ const char* inconsistent_field(const Model& model) {
   const Index p = projects ? std::ssize(model.mean) : model.table.cols;
   const Index mixed = measures && facts_of(*model.metric).takes_mixed ? p : 0;
   const bool is_kernel = model.similarity == Similarity::kernel;
+  const bool has_tree = measures && facts_of(*model.metric).takes_tree;
+  const Index nodes = std::ssize(model.tree_parents);
   const std::initializer_list<std::pair<const char*, bool>> checks{
       {"dtype",
        model.dtype == ElementType::float64 || (is_pca && model.dtype == ElementType::float32)},
@@ -96,7 +109,14 @@ const char* inconsistent_field(const Model& model) {
       {"times", are_below(model.times, mixed)},
       {"levels", model.levels.names.size() == model.level_columns.size() &&
                      may_have(model.levels, std::ssize(model.level_columns)) &&
-                     are_below(model.level_columns, mixed)}};
+                     are_below(model.level_columns, mixed)},
+      {"weights", may_have(model.weights, n) && are_not_negative(model.weights)},
+      {"pseudocount", std::isfinite(model.pseudocount) && model.pseudocount >= 0},
+      {"tree_parents", has_tree ? is_tree(model.tree_parents) : nodes == 0},
+      {"tree_lengths", has(model.tree_lengths, nodes) && are_not_negative(model.tree_lengths)},
+      {"tree_nodes",
+       std::ssize(model.tree_nodes) == (has_tree ? p : 0) && are_below(model.tree_nodes, nodes)},
+      {"tree_names", may_have(model.tree_names, nodes)}};
   const auto* failed = std::ranges::find(checks, false, &std::pair<const char*, bool>::second);
   return failed == checks.end() ? nullptr : failed->first;
 }

@@ -32,7 +32,8 @@ PcoaModel as_pcoa(const Model& model) {
           .correction_constant = model.correction_constant,
           .similarity = model.similarity,
           .kernel_diagonal = model.kernel_diagonal,
-          .largest_entry = model.largest_entry};
+          .largest_entry = model.largest_entry,
+          .weights = model.weights};
 }
 
 // With a row for each new row.
@@ -43,7 +44,11 @@ Matrix distances_to(const Model& model, Metric metric, const TableView& rows,
                  "the distance matrix", "pass fewer rows at a time");
   DistanceOptions options{.categorical = model.categorical,
                           .column_epsilons = model.column_epsilons,
-                          .execution = execution};
+                          .execution = execution,
+                          .tree = {.parents = model.tree_parents,
+                                   .lengths = model.tree_lengths,
+                                   .nodes = model.tree_nodes},
+                          .pseudocount = model.pseudocount};
   if (!model.extremes.empty()) {
     options.ranges_of = MatrixView::col_major(model.extremes.data(), 2, model.table.cols);
   }
@@ -101,7 +106,8 @@ Model model_of(const PcoaResult& fit) {
           .correction_constant = fit.correction_constant,
           .similarity = fit.similarity,
           .kernel_diagonal = fit.kernel_diagonal,
-          .largest_entry = fit.largest_entry};
+          .largest_entry = fit.largest_entry,
+          .weights = fit.weights};
 }
 
 Model model_of(const PcoaResult& fit, const TableView& table, Metric metric,
@@ -114,6 +120,13 @@ Model model_of(const PcoaResult& fit, const TableView& table, Metric metric,
   model.table = StoredTable::copy_of(table);
   model.categorical.assign(options.categorical.begin(), options.categorical.end());
   model.column_epsilons.assign(options.column_epsilons.begin(), options.column_epsilons.end());
+  model.pseudocount = options.pseudocount;
+  if (facts_of(metric).takes_tree) {
+    const auto& [parents, lengths, nodes] = options.tree;
+    model.tree_parents.assign(parents.begin(), parents.end());
+    model.tree_lengths.assign(lengths.begin(), lengths.end());
+    model.tree_nodes.assign(nodes.begin(), nodes.end());
+  }
   if (options.ranges_of)
     model.extremes = copy_of(column_extremes(*options.ranges_of, options.execution));
   return model;

@@ -24,7 +24,7 @@ static_assert(std::endian::native == std::endian::little && sizeof(Index) == siz
 
 constexpr std::string_view signature =
     "\x89ORD\r\n\x1a\n";  // As PNG's, it shows a transfer as text.
-constexpr Word format = 1;
+constexpr Word format = 2;
 constexpr Word checksum_bytes = 4;
 
 // How many values each kind of choice has. The file holds their numbers, so new ones go last.

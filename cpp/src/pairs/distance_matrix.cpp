@@ -40,6 +40,28 @@ void DistanceMatrix::set_constant(double constant, Context& context) {
   sums_ = pairs_.sum_up(reading_, context);
 }
 
+void DistanceMatrix::set_weights(std::span<const double> weights, Context& context) {
+  weights_ = array(weights) / array(weights).maxCoeff();
+  weights_ /= weights_.mean();
+  RowMajor block = RowMajor::Zero(padded(size()), block_width);
+  block.col(0).head(size()) = weights_;
+  sums_.rows = pairs_.multiply(Power::squares, reading_, block, context).col(0).head(size());
+  sums_.total = (weights_ * sums_.rows).sum();
+  if (sums_.total == 0) refuse("the objects that have weights are all in one place");
+  sums_.of_squares *= std::pow(weights_.maxCoeff(), 2);
+  start_ = RowMajor();
+}
+
+double DistanceMatrix::spread() const {
+  return std::sqrt(
+      std::max(sums_.of_squares - mean_square() * sums_.total, 1e-12 * sums_.of_squares));
+}
+
+bool DistanceMatrix::allows_floats() const {
+  return pairs_.stored() != nullptr && weights_.size() == 0 && mean_square() >= 0x1p-60 &&
+         mean_square() <= 0x1p60;
+}
+
 double DistanceMatrix::in_input_units(int power) const {
   const Conversion& conversion = reading_.conversion;
   return std::ldexp(1, -power * std::ilogb(conversion.scale) / (1 << conversion.roots()));
@@ -65,8 +87,7 @@ double DistanceMatrix::size_of_similarities() const {
   const double trace =
       conversion.similarity == Similarity::kernel ? reading_.diagonal.abs().sum() : n;
   // How fast a squared distance of the mean size grows with its dissimilarity.
-  const double mean_square = sums_.total / (n * (n - 1));
-  const std::array slopes{2 * std::sqrt(mean_square), 1.0, 0.5 / mean_square};
+  const std::array slopes{2 * std::sqrt(mean_square()), 1.0, 0.5 / mean_square()};
   return trace * conversion.scale * slopes.at(conversion.roots());
 }
 

@@ -31,8 +31,19 @@ class DistanceMatrix {
     return {std::move(start_), std::move(start_product_)};
   }
 
-  /// Sets the constant of Cailliez's correction.
+  /// Sets the constant of a correction.
   void set_constant(double constant, Context& context);
+  /// After any constant. The sums become weighted ones, and B is centred on the weighted mean.
+  void set_weights(std::span<const double> weights, Context& context);
+  /// Their mean is 1. Empty if they are equal.
+  [[nodiscard]] const Array& weights() const { return weights_; }
+  /// The mean of the squared distances off the diagonal, and their Frobenius norm about it.
+  [[nodiscard]] double mean_square() const {
+    return sums_.total / static_cast<double>(2 * count_pairs(size()));
+  }
+  [[nodiscard]] double spread() const;
+  /// Whether the squares can be read as floats.
+  [[nodiscard]] bool allows_floats() const;
 
   /// The factor that takes a distance (power 1) or an eigenvalue (power 2) back.
   [[nodiscard]] double in_input_units(int power) const;
@@ -52,6 +63,7 @@ class DistanceMatrix {
   PairSource& pairs_;
   Reading reading_;
   Sums sums_;
+  Array weights_;
   RowMajor start_;
   RowMajor start_product_;
   double largest_entry_ = 0;

@@ -8,7 +8,8 @@ namespace ordinate::detail {
 /// B = -1/2 J (D o D) J without its constant vector, and without being formed.
 ///
 /// It acts in the n - 1 coordinates of an orthonormal basis of the centred vectors: the first
-/// columns of the reflection that swaps the constant vector with the last axis.
+/// columns of the reflection that swaps the constant vector with the last axis. With weights W it
+/// is the root of W times B times the same, and their roots take the place of the constant vector.
 class GowerOperator final : public SymmetricOperator {
  public:
   explicit GowerOperator(const DistanceMatrix& distances);
@@ -25,6 +26,9 @@ class GowerOperator final : public SymmetricOperator {
 
   /// Turns n - 1 coordinates into the n entries of a centred vector, in place.
   void expand(double* vector) const;
+  /// With weights: replaces each such column by B times the root of W times it. That places objects
+  /// of no weight too.
+  void project_objects(Matrix& vectors, Context& context);
 
   /// From centred vectors of n entries, and their products with the squared distances.
   [[nodiscard]] Start start_from(const RowMajor& block, const RowMajor& product,
@@ -34,14 +38,14 @@ class GowerOperator final : public SymmetricOperator {
   [[nodiscard]] EigenRequest request(Solver solver) const;
 
  private:
-  void fill_from_products(PackedSymmetric& matrix, Context& context);
   const RowMajor& expanded(Input x, Context& context);
   void contract(Output y, const RowMajor& z, double factor, Context& context) const;
-  [[nodiscard]] double mean_square() const;
 
   const DistanceMatrix& distances_;
   RowMajor expanded_;
-  // Basis vector i is e_i - g, where g is `inner_` but for its last entry, `last_`.
+  Array roots_;  // Of the weights.
+  // Basis vector i, times the roots, is root_i (e_i - g). g is `inner_` times the weights, but for
+  // its last entry, `last_`.
   double last_;
   double inner_;
 };

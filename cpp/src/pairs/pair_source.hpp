@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "kernels/triangle_forms.hpp"
 #include "pairs/conversion.hpp"
 #include "pairs/survey.hpp"
 
@@ -60,6 +61,9 @@ class PairSource {
   /// As TriangleProduct.
   virtual const RowMajor& multiply(Power power, const Reading& reading, const RowMajor& x,
                                    Context& context) = 0;
+  /// Of the squares less `offset`.
+  virtual Array forms(Form form, double offset, const Reading& reading, Input x,
+                      Context& context) = 0;
 
   /// What a pass costs before any arithmetic, in the nanoseconds of the cost model.
   [[nodiscard]] virtual double pass_overhead() const = 0;

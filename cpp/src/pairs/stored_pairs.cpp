@@ -97,22 +97,40 @@ const RowMajor& StoredPairs::multiply(Power power, const Reading& reading, const
   return product_([&](Tile& tile) { read(tile, power, reading); }, x, context);
 }
 
-const RowMajor& StoredPairs::multiply_roughly(double offset, const Reading& reading,
-                                              const RowMajor& x, Context& context) {
-  const auto read_floats = [&](float* to, Tile& tile) {
+template <class T>
+void StoredPairs::read_squares_less(T* to, Tile& tile, double offset,
+                                    const Reading& reading) const {
+  if constexpr (std::same_as<T, float>) {
     if (reading.conversion.only_squares()) {
       triangle_.read_rough_squares(to, tile, reading.conversion.constant, offset);
       return;
     }
-    read(tile, Power::squares, reading);
-    for (Index i = 0; i < tile.rows; ++i) {
-      for (Index j = 0; j < tile.cols; j += lanes) {
-        store_rounded(to + i * Tile::stride + j, load(tile[i] + j) - offset);
-      }
+  }
+  read(tile, Power::squares, reading);
+  for (Index i = 0; i < tile.rows; ++i) {
+    for (Index j = 0; j < tile.cols; j += lanes) {
+      store_rounded(to + i * Tile::stride + j, load(tile[i] + j) - offset);
     }
-    triangle_.zero_outside(to, tile);
-  };
-  return product_.roughly(read_floats, x, context);
+  }
+  triangle_.zero_outside(to, tile);
+}
+
+const RowMajor& StoredPairs::multiply_roughly(double offset, const Reading& reading,
+                                              const RowMajor& x, Context& context) {
+  return product_.roughly(
+      [&](float* to, Tile& tile) { read_squares_less(to, tile, offset, reading); }, x, context);
+}
+
+Array StoredPairs::forms(Form form, double offset, const Reading& reading, Input x,
+                         Context& context) {
+  const auto cells = [&](double* to, Tile& tile) { read_squares_less(to, tile, offset, reading); };
+  return triangle_forms<double>(triangle_, cells, form, x, context);
+}
+
+Array StoredPairs::rough_forms(Form form, double offset, const Reading& reading, FloatInput x,
+                               Context& context) const {
+  const auto cells = [&](float* to, Tile& tile) { read_squares_less(to, tile, offset, reading); };
+  return triangle_forms<float>(triangle_, cells, form, x, context);
 }
 
 FirstFault StoredPairs::find(Fault fault, double tolerance, const Reading& reading,

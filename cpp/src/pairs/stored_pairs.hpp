@@ -19,6 +19,7 @@ class StoredPairs final : public PairSource {
   Sums sum_up(const Reading& reading, Context& context) override;
   const RowMajor& multiply(Power power, const Reading& reading, const RowMajor& x,
                            Context& context) override;
+  Array forms(Form form, double offset, const Reading& reading, Input x, Context& context) override;
   [[nodiscard]] double pass_overhead() const override {
     return cost::reading(triangle_.streamed_bytes());
   }
@@ -29,12 +30,16 @@ class StoredPairs final : public PairSource {
   /// As `multiply` by the squares in floats, once `offset` is taken from those off the diagonal.
   const RowMajor& multiply_roughly(double offset, const Reading& reading, const RowMajor& x,
                                    Context& context);
+  Array rough_forms(Form form, double offset, const Reading& reading, FloatInput x,
+                    Context& context) const;
   /// Has the survey also make a start for the Krylov solver, and its product with the squares.
   void ask_for_start(StartKind kind) { start_kind_ = kind; }
   /// Each object's squared distance to the last.
   [[nodiscard]] Array squares_to_last(const Reading& reading) const;
 
  private:
+  template <class T>
+  void read_squares_less(T* to, Tile& tile, double offset, const Reading& reading) const;
   void to_dissimilarities(Tile& tile, const Reading& reading) const;
   void to_power(Tile& tile, Power power, const Conversion& conversion) const;
 

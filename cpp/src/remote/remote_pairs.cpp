@@ -2,12 +2,13 @@
 
 #include "methods/pcoa/corrections.hpp"
 #include "methods/pcoa/pcoa.hpp"
+#include "methods/testing/permanova.hpp"
 #include "remote/held_pairs.hpp"
 
 namespace ordinate::detail {
 namespace {
 
-enum class Pass : std::uint8_t { diagonal, survey, find, sum_up, multiply };
+enum class Pass : std::uint8_t { diagonal, survey, find, sum_up, multiply, forms };
 
 Eigen::Map<RowMajor> as_column(Array& values) { return {values.data(), values.size(), 1}; }
 
@@ -30,6 +31,7 @@ class PairsHolder : Holder {
       case Pass::sum_up: sum_up(); break;
       case Pass::find: find(); break;
       case Pass::multiply: multiply(); break;
+      case Pass::forms: forms(); break;
     }
     return std::move(reply.message);
   }
@@ -91,6 +93,17 @@ class PairsHolder : Holder {
     y.write(reply);
   }
 
+  void forms() {
+    const auto form = request.next<Form>();
+    const auto offset = request.next<double>();
+    const auto x = request.matrix();
+    Array sums = Array::Zero(x.cols());
+    for_each_piece([&](HeldPairs& held, const Reading& reading) {
+      sums += held.pairs.forms(form, offset, reading, held.gather(x), context);
+    });
+    reply << sums;
+  }
+
   Index size_;
   Conversion conversion_;
   Array diagonal_;
@@ -147,6 +160,16 @@ class RemotePairs final : public PairSource {
     return product_;
   }
 
+  Array forms(Form form, double offset, const Reading& reading, Input x,
+              Context& /*context*/) override {
+    Array sums = Array::Zero(padded(x.cols));
+    for_each_reply(
+        remote_,
+        request(Pass::forms, reading) << form << offset << x.block(0, 0, size, sums.size()), false,
+        [&](Reader& reply) { sums += reply.vector(); });
+    return sums.head(x.cols);
+  }
+
   [[nodiscard]] double pass_overhead() const override { return cost::round_trip; }
 
  private:
@@ -193,6 +216,12 @@ PcoaResult pcoa(const Remote& remote, const PcoaOptions& options, Context& conte
   refuse_if(options.spectrum == Spectrum::all, "the whole spectrum", "ask for its ends");
   refuse_if(options.solver == Solver::dense, "the dense solver", "leave the solver as it is");
   return pcoa(pairs, options, context);
+}
+
+Anova permanova(const Remote& remote, const Design& design, By by, const TestOptions& options,
+                Context& context) {
+  RemotePairs pairs(remote);
+  return permanova(pairs, design, by, options, context);
 }
 
 double lingoes_constant(const Remote& remote, Context& context) {

@@ -271,9 +271,7 @@ LinearPcoaResult linear_pcoa(const Remote& remote, Metric metric, const PcoaOpti
     RemoteTable table(remote, plain.missing, metric);
     return pca(table, plain, context);
   };
-  LinearPcoaResult result = pcoa_of_points(remote.rows, remote.cols, analyse, options, context);
-  result.metric = metric;
-  return result;
+  return pcoa_of_points(remote.rows, remote.cols, metric, analyse, options, context);
 }
 
 }  // namespace ordinate::detail

@@ -30,8 +30,17 @@ class SymmetricOperator {
   /// A faster product.
   virtual void multiply_roughly(Output y, Input x, Context& context) { multiply(y, x, context); }
 
-  /// Writes the upper triangle for the dense solver.
-  virtual void fill(PackedSymmetric& matrix, Context& context) = 0;
+  /// Writes the upper triangle for the dense solver: by default, from products.
+  virtual void fill(PackedSymmetric& matrix, Context& context) {
+    constexpr Index width = 256;
+    for (Index first = 0; first < size(); first += width) {
+      RowMajor block = RowMajor::Zero(size(), std::min(width, padded(size() - first)));
+      block.bottomRows(size() - first).setIdentity();
+      RowMajor product(size(), block.cols());
+      multiply(product, block, context);
+      matrix.write_upper(0, first, product);
+    }
+  }
 
   /// Tells of a slow iteration, which expects to multiply this many more vectors.
   virtual void expect_products(double /*count*/) {}

@@ -21,15 +21,20 @@ Context::Context(const Execution& execution)
   if (execution.n_threads) check_threads(*execution.n_threads);
 }
 
+int Context::threads() const {
+  if (threads_ == 0) threads_ = default_threads();
+  return threads_;
+}
+
 Index Context::threads_for(double operations) const {
   const double useful = operations / operations_per_thread;
   if (useful < 2) return 1;
-  if (threads_ == 0) threads_ = default_threads();
-  return static_cast<Index>(std::min<double>(useful, threads_));
+  return static_cast<Index>(std::min<double>(useful, fixed_parts_ > 0 ? fixed_parts_ : threads()));
 }
 
 void Context::parallel_for(Index count, Index threads, FunctionRef<void(Index)> task) {
   threads = std::min(threads, count);
+  if (threads > 1 && fixed_parts_ > 0) threads = std::min<Index>(threads, this->threads());
   if (threads <= 1) {
     for (Index i = 0; i < count; ++i) task(i);
     return;

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string_view>
 #include <thread>
+#include <utility>
 
 #include "ordinate/execution.hpp"
 #include "ordinate/views.hpp"
@@ -40,10 +41,14 @@ class Context {
   void checkpoint();
 
  private:
+  friend class FixedParts;
   friend class Stage;
   using Clock = std::chrono::steady_clock;
 
+  [[nodiscard]] int threads() const;
+
   const Execution& execution_;
+  int fixed_parts_ = 0;
   mutable std::atomic<int> threads_;  // 0 until needed: a small call does not ask the system.
   int processors_ = 0;                // Likewise.
   std::thread::id caller_ = std::this_thread::get_id();
@@ -54,6 +59,21 @@ class Context {
   std::exception_ptr failure_;  // What stopped the call.
   std::string_view stage_;
   std::atomic<double> fraction_{0};
+};
+
+/// While it lasts, work is cut up in one way for any number of threads, so that sums have the same
+/// bits. At most 16 threads then have work.
+class FixedParts {
+ public:
+  explicit FixedParts(Context& context)
+      : context_(context), before_(std::exchange(context.fixed_parts_, 16)) {}
+  FixedParts(const FixedParts&) = delete;
+  FixedParts& operator=(const FixedParts&) = delete;
+  ~FixedParts() { context_.fixed_parts_ = before_; }
+
+ private:
+  Context& context_;
+  int before_;
 };
 
 /// A named part of the work, reported to the progress callback. One inside another is silent.

@@ -21,6 +21,7 @@ const char* advice(Remedy remedy) {
   switch (remedy) {
     case Remedy::fill_missing: return ": Missing::mean fills in its column's mean";
     case Remedy::fill_blanks: return ": only Metric::gower accepts that";
+    case Remedy::mend_design: return ": mend the design, or leave out the object";
     case Remedy::percentages: return "; if these are percentages, use Similarity::percent";
     case Remedy::convert_input:
       return "; if these are similarities, set `similarity`, and if this is a table, call "

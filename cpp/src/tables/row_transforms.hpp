@@ -4,41 +4,39 @@
 
 namespace ordinate::detail {
 
-/// What a transform needs to know of a whole row: a power of two that brings it into range, and a
-/// total after that.
+/// What is the same for all rows of a table.
+struct RowSetting {
+  Index width = 0;
+  double pseudocount = 1;
+  /// A transform that centres takes off what it makes of 0 instead, so a sparse row stays sparse.
+  bool keeps_zeros = false;
+};
+
+/// What a transform needs to know of a whole row.
 struct RowScale {
-  double unit = 1;
+  double unit = 1;  ///< A power of two that brings it into range.
   double total = 1;
+  double centre = 0;
+  double pseudocount = 0;
 };
 
-/// Changes a row in place, whole or in runs. A sparse row gives only its non-zero values, so zeros
-/// must stay zeros.
+/// Changes a row in place, whole or in runs. A sparse row gives only its non-zero values.
 struct RowTransform {
-  RowScale (*scale_of)(const Eigen::Map<Array>& row);  ///< Null if it needs none.
-  void (*apply)(Eigen::Map<Array> run, RowScale scale);
+  /// Null if it needs none.
+  RowScale (*scale_of)(const Eigen::Map<Array>& row, const RowSetting& setting);
+  void (*apply)(Eigen::Map<Array> run, const RowScale& scale);
+  bool centres = false;  ///< Else zeros stay zeros.
 };
 
-inline constexpr RowTransform to_presence{
-    .scale_of = nullptr,
-    .apply = [](Eigen::Map<Array> run, RowScale /*scale*/) { run = (run != 0).cast<double>(); }};
+extern const RowTransform to_presence;
+extern const RowTransform to_proportions;
+extern const RowTransform to_root_proportions;
+extern const RowTransform to_unit_length;
+extern const RowTransform to_centred_unit_length;
+extern const RowTransform to_log_one_plus;
+extern const RowTransform to_centred_log_ratios;
 
-inline constexpr RowTransform to_unit_length{
-    .scale_of =
-        [](const Eigen::Map<Array>& row) {
-          const double unit = 1 / power_of_two_above(row.abs().maxCoeff());
-          return RowScale{.unit = unit, .total = std::sqrt((unit * row).square().sum())};
-        },
-    .apply = [](Eigen::Map<Array> run, RowScale scale) { run = scale.unit * run / scale.total; }};
-
-inline constexpr RowTransform to_root_proportions{
-    .scale_of =
-        [](const Eigen::Map<Array>& row) {
-          const double unit = 1 / power_of_two_above(row.maxCoeff());
-          return RowScale{.unit = unit, .total = (unit * row).abs().sum()};
-        },
-    .apply =
-        [](Eigen::Map<Array> run, RowScale scale) {
-          for (double& value : run) value = std::sqrt(scale.unit * value / scale.total);
-        }};
+/// Refuses one that is negative or not finite.
+void check_pseudocount(double pseudocount);
 
 }  // namespace ordinate::detail

@@ -16,6 +16,13 @@ Index count_groups(std::span<const Index> groups, Index rows) {
   return count;
 }
 
+double mean_of(std::span<const double> weights) {
+  double mean = weights.empty() ? 1 : 0;
+  const double unit = weights.empty() ? 1 : power_of_two_above(std::ranges::max(weights));
+  for (const double weight : weights) mean += weight / unit;
+  return mean / static_cast<double>(std::max<std::size_t>(1, weights.size())) * unit;
+}
+
 void check_ddof(int ddof) {
   if (ddof != 0 && ddof != 1) refuse("ddof must be 0 or 1, got ", ddof);
 }

@@ -10,6 +10,8 @@ namespace ordinate::detail {
 /// Unless there are no weights, refuses any but `count` of them that are finite, not negative and
 /// not all zero.
 void check_weights(std::span<const double> weights, const char* name, Index count);
+/// 1 if there are none.
+double mean_of(std::span<const double> weights);
 void check_ddof(int ddof);
 
 /// One more than the largest group number, given a number for each row.

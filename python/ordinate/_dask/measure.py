@@ -53,7 +53,8 @@ class DaskFeatures(Features):
 
     def all_distances(self, options: Any, running: Execution) -> Remote:
         n = self.shape[0]
-        options.check(n, extra_bytes=0)
+        if options:
+            options.check(n, extra_bytes=0)
         side = min(max(n // 16, 256), 4096)
         table = held(Blocks.of(self.numbers.rechunk((side, -1))))
         heading = self.without_rows()._replace(columns=None)

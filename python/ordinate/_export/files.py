@@ -3,17 +3,19 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TextIO, TypeAlias
 
 from .._backend import core
+from .tables import LabelledTable, delimiter_for, write_delimited
 
 File: TypeAlias = str | os.PathLike[str]
 
-_RESULT_SUFFIXES = (".tsv", ".csv", ".txt", ".html")
+TABLE_SUFFIXES = (".tsv", ".csv")
+RESULT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".qza", ".html")
 
 
 def check_output(
-    path: File, inputs: Iterable[File | None], suffixes: tuple[str, ...] | None = _RESULT_SUFFIXES
+    path: File, inputs: Iterable[File | None], suffixes: tuple[str, ...] | None = RESULT_SUFFIXES
 ) -> str:
     """Refuses a path that cannot be written, or is one of the inputs. Returns its suffix."""
     name = os.fspath(path)
@@ -39,3 +41,15 @@ def replacing(path: File) -> Iterator[str]:
         draft.commit()
     finally:
         draft.discard()
+
+
+def write_delimited_file(
+    path: File, table: LabelledTable, inputs: Iterable[File | None] = ()
+) -> None:
+    suffix = check_output(path, inputs, TABLE_SUFFIXES)
+    with replacing(path) as draft, text_file(draft) as file:
+        write_delimited(file, table, delimiter_for(suffix))
+
+
+def text_file(path: str) -> TextIO:
+    return open(path, "w", encoding="utf-8", newline="")

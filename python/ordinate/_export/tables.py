@@ -18,15 +18,33 @@ class LabelledTable(NamedTuple):
         return [label_text(label) for label in self.labels or range(len(self.values))]
 
 
+def guarded(label: str) -> str:
+    """With an apostrophe, if a spreadsheet would run it as a formula."""
+    return "'" * bool(re.match(r"'*\s*[=+\-@]|[\t\r]", label)) + label
+
+
+def unguarded(label: str) -> str:
+    return label[1:] if label[:1] == "'" and guarded(label[1:]) == label else label
+
+
+def delimiter_for(suffix: str) -> str:
+    return "," if suffix == ".csv" else "\t"
+
+
 def write_delimited(file: TextIO, table: LabelledTable, delimiter: str) -> None:
     import csv
 
-    is_formula = re.compile(r"'*\s*[=+\-@]|[\t\r]").match
     writer = csv.writer(file, delimiter=delimiter)
-    writer.writerow(["id", *(table.columns or axis_names(table.values.shape[1]))])
+    writer.writerow(["id", *map(guarded, table.columns or axis_names(table.values.shape[1]))])
     for label, row in zip(table.row_names(), table.values, strict=True):
-        # The apostrophe keeps a spreadsheet from running the label as a formula.
-        writer.writerow(["'" * bool(is_formula(label)) + label, *row.tolist()])
+        writer.writerow([guarded(label), *row.tolist()])
+
+
+def plain_label(label: str) -> str:
+    """For the formats of scikit-bio and QIIME 2, which have no quotes."""
+    if re.search(r"[\t\r\n]|^\s|^$", label):
+        raise ValueError(f"scikit-bio's formats cannot hold the label {label!r}: write .csv")
+    return label
 
 
 def write_ordination(file: TextIO, table: LabelledTable, eigenvalues: Any, shares: Any) -> None:
@@ -43,7 +61,5 @@ def write_ordination(file: TextIO, table: LabelledTable, eigenvalues: Any, share
     line("Species\t0\t0\n")
     line("Site", *table.values.shape)
     for label, row in zip(table.row_names(), table.values, strict=True):
-        if re.search(r"[\t\r\n]|^\s|^$", label):
-            raise ValueError(f"the ordination format cannot hold the label {label!r}: write .csv")
-        line(label, *row.tolist())
+        line(plain_label(label), *row.tolist())
     line("\nBiplot\t0\t0\n\nSite constraints\t0\t0")

@@ -125,3 +125,8 @@ def _call(function: Callable[..., Any], inputs: Any, options: Any, is_element_wi
 def among(distances: Array, objects: Any) -> Array:
     """The condensed distances among the objects at these positions, in this order."""
     return _backend.core.select_objects(distances, np.array(objects, np.intp), execution())
+
+
+def part_of(distances: Array, objects: Any) -> Array:
+    """The same, but square if they are."""
+    return distances[np.ix_(objects, objects)] if distances.ndim == 2 else among(distances, objects)

@@ -46,6 +46,10 @@ class Distances(NamedTuple):
     labels: Labels | None
     is_carried: bool = False  # Whether the labels came with a DistanceArray.
 
+    @property
+    def size(self) -> int:
+        return count_objects(self.values.shape)
+
     def apply(self, function: Callable[..., T], *arguments: Any) -> T:
         """Calls a function of the core on the values."""
         return naming_cells(self.labels, self.labels, function, self.values, *arguments)

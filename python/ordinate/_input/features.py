@@ -11,9 +11,11 @@ from .._metric import Metric
 from .._options import Execution, facts_of, member
 from .array_tables import SparseTable
 from .arrays import Array, Floats, check_out, new_array
+from .convert import local_table
 from .labels import Labels, checked_labels, matching, near_match
 from .mixed_columns import Codes, Scales, as_numbers, classify
 from .table import Numbers, Table
+from .tree import Tree
 
 _TOO_LARGE = "write it to a mapped file with pairwise_distances(out=), or give pcoa a Dask table"
 
@@ -29,6 +31,9 @@ class Features(NamedTuple):
     scales: Scales | None = None
     epsilons: "Floats | None" = None
     ranges_of: "Array | None" = None  # Rows that set Gower's ranges in place of these.
+    pseudocount: float = 1.0
+    tree: Tree | None = None
+    nodes: "Array | None" = None  # Of the columns, in the tree.
 
     @staticmethod
     def of(table: Table, metric: Metric) -> "Features":
@@ -42,6 +47,11 @@ class Features(NamedTuple):
         return Features(
             metric, numbers, table.shape, *labels, codes, table.label_column, scales, epsilons
         )
+
+    def with_tree(self, tree: Tree | None) -> "Features":
+        if tree is None:
+            return self
+        return self._replace(tree=tree, nodes=tree._nodes_of(self.columns, self.shape[1]))
 
     @property
     def is_remote(self) -> bool:
@@ -79,7 +89,12 @@ class Features(NamedTuple):
             # A feature that only one table has was counted 0 times in the other.
             _check_overlap(own, other)
             columns = tuple(dict.fromkeys((*own, *other)))
-            return self.widened(columns), Features.of(table, self.metric).widened(columns)
+            new = Features.of(table, self.metric).widened(columns)
+            if self.metric != "aitchison":
+                return self.widened(columns), new
+            # Even a column of zeros would change the log ratios of these rows.
+            numbers = local_table(new.numbers).numbers(None, range(len(own)))
+            return self, new._replace(numbers=numbers, shape=numbers.shape, columns=own)
         order = table.columns_like(own, "columns of the other table")
         if order is None and table.shape[1] != self.shape[1]:
             raise ValueError(f"the rows must have {self.shape[1]} columns, got {table.shape[1]}")
@@ -91,9 +106,10 @@ class Features(NamedTuple):
         return self, Features(self.metric, numbers, shape, table.rows, own, codes)
 
     def all_distances(self, options: Any, running: Execution) -> Any:
-        """Once the options of the core's method, and its memory, have been checked."""
+        """Once any options of the core's method, and its memory, have been checked."""
         n = self.shape[0]
-        options.check(n, extra_bytes=8 * _backend.core.count_pairs(n))
+        if options:
+            options.check(n, extra_bytes=8 * _backend.core.count_pairs(n))
         return self.distances(None, running)
 
     def distances_to(self, table: Table, running: Execution) -> Array:
@@ -114,14 +130,18 @@ class Features(NamedTuple):
             if any(np.may_share_memory(out, side.numbers.data) for side in (self, other or self)):
                 raise ValueError("out overlaps the table")
         metric = member(core.Metric, "metric", self.metric)
-        mixed = (
+        options = (
             np.array(list(self.codes), np.intp) if self.codes else None,
             self.ranges_of,
             self.epsilons,
+            self.tree.parents if self.tree else None,
+            self.tree.lengths if self.tree else None,
+            self.nodes,
+            self.pseudocount,
         )
         try:
             core.pairwise_distances(
-                self.numbers, other and other.numbers, metric, out, *mixed, running
+                self.numbers, other and other.numbers, metric, out, *options, running
             )
         except CellError as error:
             # The core numbers the other table's rows on from this one's.
@@ -142,7 +162,7 @@ class Features(NamedTuple):
             own = self.numbers.tocsr()
             parts = own.data, np.array(places)[own.indices], own.indptr
             values = SparseTable(type(own)(parts, shape)).numbers()
-        return self._replace(numbers=values, shape=shape, columns=columns)
+        return self._replace(numbers=values, shape=shape, columns=columns).with_tree(self.tree)
 
 
 def _check_overlap(own: Labels, other: Labels) -> None:

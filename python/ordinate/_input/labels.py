@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from .._errors import OrdinateWarning, all_such, some_of
 
@@ -51,6 +51,18 @@ def positions(wanted: Labels, available: Labels, what: str) -> list[int]:
         + all_such("labels", missing)
         + near_match(missing, available)
     )
+
+
+def chosen_positions(chosen: Any, labels: Labels | None, count: int, what: str) -> list[int]:
+    """Of one label or several. Without labels, they are positions."""
+    is_single = isinstance(chosen, str) or not isinstance(chosen, Iterable)
+    wanted = [] if chosen is None else [chosen] if is_single else to_labels(chosen)
+    if not wanted:
+        return []
+    if any(isinstance(label, bool) for label in wanted):
+        raise TypeError(f"{what} are chosen by label or position, not by a mask")
+    checked_labels(wanted, len(wanted), f"chosen {what}")
+    return positions(wanted, range(count) if labels is None else labels, what)
 
 
 def positions_or_gaps(wanted: Labels, available: Labels, what: str) -> list[int]:

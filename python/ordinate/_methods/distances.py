@@ -1,17 +1,23 @@
-"""Distances between the rows of a table."""
+"""Distances between the rows of a table, and taking and writing them."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .._arguments import as_table
+from .._arguments import as_distances, as_table
+from .._export.distances import DISTANCE_SUFFIXES, write_distance_file
+from .._export.files import File, check_output, replacing
 from .._input.arrays import Array, float_type
 from .._input.convert import source_of
-from .._input.distance_array import DistanceArray
+from .._input.distance_array import DistanceArray, part_of
+from .._input.distances import LabelledDistances, similarity_of
 from .._input.features import Features
+from .._input.labels import chosen_positions, select
 from .._metric import Metric
 from .._options import Progress, execution
+from .measuring import Measuring
 
 
 def pairwise_distances(
@@ -19,6 +25,8 @@ def pairwise_distances(
     metric: Metric,
     *,
     other: object = None,
+    tree: object = None,
+    pseudocount: float = 1,
     labels: Iterable[Hashable] | None = None,
     dtype: Any = np.float64,
     out: "Array | None" = None,
@@ -31,12 +39,16 @@ def pairwise_distances(
     `other`, and Gower's ranges are those of `table`. `dtype` is float64 or float32; the arithmetic
     is in float64 either way. `out`, such as a mapped file, takes the result and sets its type.
 
+    UniFrac needs a `tree`: whatever `read_tree` takes or returns. "aitchison" adds `pseudocount`
+    to every count.
+
     With a frame, or `labels` as for `pcoa`, the result is a `DistanceArray`: it carries `.labels`,
     which whatever takes distances uses.
     """
     dtype = float_type(dtype, out)
     running = execution(n_threads, progress)
-    features, second = Features.of(as_table(table, labels), metric), None
+    measuring = Measuring(table, metric, tree, pseudocount, None, labels)
+    features, second = measuring.applied_to(Features.of(as_table(table, labels), metric)), None
     if other is not None:
         features, second = features.beside(as_table(other))
     values = features.distances(second, running, dtype, out)
@@ -44,3 +56,41 @@ def pairwise_distances(
     if features.rows is None and other_labels is None:
         return values
     return DistanceArray(values, features.rows, other_labels, source_of(table))
+
+
+def subset_distances(
+    distances: object, keep: Iterable[Hashable], *, labels: Iterable[Hashable] | None = None
+) -> Any:
+    """The distances among the objects with the labels in `keep`, in that order.
+
+    Without labels, `keep` has positions. The result is square or condensed as the input is: a
+    `DistanceArray`, or `LabelledDistances` if that was given.
+    """
+    given = as_distances(distances, labels, whole_for="subset_distances")
+    chosen = chosen_positions(keep, given.labels, given.size, "objects")
+    values, names = part_of(given.values, np.array(chosen, np.intp)), select(given.labels, chosen)
+    if isinstance(distances, LabelledDistances):
+        return replace(distances, values=values, labels=names, lines=(), description="")  # type: ignore[arg-type]
+    if given.labels is None:
+        return values
+    return DistanceArray(values, names, names if values.ndim == 2 else None, source_of(distances))
+
+
+def write_distances(
+    distances: object,
+    path: File,
+    *,
+    labels: Iterable[Hashable] | None = None,
+    n_threads: int | None = None,
+) -> None:
+    """Writes distances with their labels, so that `read_distances` gives the same numbers back.
+
+    .tsv and .csv are square, and .qza is QIIME 2's `DistanceMatrix`. .npy holds the array as it
+    is, and then any labels as a second one. The file appears whole or not at all.
+    """
+    suffix = check_output(path, [source_of(distances)], DISTANCE_SUFFIXES)
+    given = as_distances(distances, labels, whole_for="write_distances")
+    if similarity_of(distances, None):
+        raise ValueError("these are similarities, which would be read back as distances")
+    with replacing(path) as draft:
+        write_distance_file(draft, suffix, given, execution(n_threads))

@@ -3,20 +3,26 @@
 import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from operator import index
 from typing import Literal, TypeAlias
 
 from .. import _backend
-from .._arguments import as_distances, as_features, as_table
-from .._errors import ConvergenceWarning, SeparateGroupsWarning, named_groups, naming_cells, some_of
-from .._input.arrays import Array
+from .._arguments import as_distances, as_table
+from .._errors import (
+    ConvergenceWarning,
+    SeparateGroupsWarning,
+    computed,
+    named_groups,
+    naming_cells,
+    some_of,
+)
+from .._input.arrays import Array, Floats
 from .._input.convert import source_of
-from .._input.distances import similarity_of
 from .._input.labels import Labels, matching
 from .._metric import Metric
-from .._options import Progress, Share, Similarity, execution, integer, member, real_number
+from .._options import Progress, Share, Similarity, execution, integer, member, real_number, seed_of
 from .._results.ordination import Ordination
 from ..display import Note, Summary
+from .measuring import Measuring
 
 Kind: TypeAlias = Literal["metric", "ordinal"]
 
@@ -32,6 +38,12 @@ class MDSResult(Ordination):
     n_iter: int
     converged: bool
     _separate_groups: Sequence[int] = ()
+    _object_stress: "Floats | None" = None
+
+    @property
+    def object_stress(self) -> Floats:
+        """How badly each object is placed. Their squares add up to that of `stress`."""
+        return computed(self._object_stress, "object_stress", "")
 
     def notes(self, proportion: Share | None = None) -> list[Note]:
         state = "converged" if self.converged else "not converged"
@@ -61,6 +73,8 @@ def mds(
     kind: Kind = "metric",
     similarity: Similarity | None = None,
     metric: Metric | None = None,
+    tree: object = None,
+    pseudocount: float = 1,
     weights: object = None,
     init: object = None,
     n_starts: int = 1,
@@ -75,7 +89,7 @@ def mds(
 
     Parameters
     ----------
-    data, similarity, metric, labels, n_threads, progress
+    data, similarity, metric, tree, pseudocount, labels, n_threads, progress
         As for `pcoa`.
     kind
         "metric" makes distances in the map proportional to the input; "ordinal" keeps their order.
@@ -89,28 +103,23 @@ def mds(
         It has converged when five iterations lower the stress by less than `tol` of it.
     """
     core, running = _backend.core, execution(n_threads, progress)
-    if metric is None:
-        values, names, _ = as_distances(data, labels, whole_for="mds")
-    else:
-        features = as_features(data, metric, similarity, labels, whole_for="mds")
-        names = features.checked_rows()
+    measuring = Measuring(data, metric, tree, pseudocount, similarity, labels, "mds")
+    names = measuring.objects().labels
     options = core.MdsOptions(
         n_components=integer(n_components, "n_components"),
         kind=member(core.Scaling, "kind", kind),
-        similarity=member(core.Similarity, "similarity", similarity_of(data, similarity)),
+        similarity=measuring.conversion,
         weights=None
         if weights is None
         else as_distances(weights, whole_for="mds").like(names, "weights"),
         init=None if init is None else _start(init, names),
         n_starts=integer(n_starts, "n_starts"),
-        seed=index(seed) % 2**64,
+        seed=seed_of(seed),
         max_iter=integer(max_iter, "max_iter"),
         tol=real_number(tol, "tol"),
         execution=running,
     )
-    if metric is not None:
-        values = features.all_distances(options, running)
-    fields = naming_cells(names, names, core.mds, values, options)
+    fields = naming_cells(names, names, core.mds, measuring.values(running, options), options)
     result = MDSResult(labels=names, kind=kind, _source=source_of(data), **fields)
     if result._separate_groups:
         warnings.warn(SeparateGroupsWarning(*result.notes()[-1]), stacklevel=2)

@@ -14,7 +14,7 @@ from .._backend import core
 from .._errors import OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
 from .._input.arrays import float_type
 from .._input.convert import source_of
-from .._input.labels import Labels, checked_labels, positions, to_labels
+from .._input.labels import Labels, checked_labels, chosen_positions
 from .._input.table import Part, Selection
 from .._options import (
     DEFAULT_TOL,
@@ -233,15 +233,8 @@ def _split(
     chosen: Any, labels: Labels | None, count: int, what: str
 ) -> tuple[Selection, list[int]]:
     """The positions of the active rows or columns (None if all), and of the supplementary ones."""
-    is_single = isinstance(chosen, str) or not isinstance(chosen, Iterable)
-    wanted = [] if chosen is None else [chosen] if is_single else to_labels(chosen)
-    if not wanted:
-        return None, []
-    if any(isinstance(label, bool) for label in wanted):
-        raise TypeError(f"supplementary {what} are given by label or position, not by a mask")
-    checked_labels(wanted, len(wanted), f"supplementary {what}")
-    extra = positions(wanted, range(count) if labels is None else labels, what)
-    return np.delete(np.arange(count), extra).tolist(), extra
+    extra = chosen_positions(chosen, labels, count, what)
+    return np.delete(np.arange(count), extra).tolist() if extra else None, extra
 
 
 def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:

@@ -3,11 +3,19 @@
 import warnings
 from collections.abc import Hashable, Iterable
 
+import numpy as np
+
 from .. import _backend
-from .._arguments import as_distances, as_features
-from .._errors import InputError, NegativeEigenvalueWarning, naming_cells, warn_of_empty_axes
+from .._arguments import as_weights
+from .._errors import (
+    InputError,
+    NegativeEigenvalueWarning,
+    OptionError,
+    naming_cells,
+    warn_of_empty_axes,
+)
 from .._input.convert import source_of
-from .._input.distances import similarity_of
+from .._input.features import Features
 from .._metric import Metric
 from .._options import (
     DEFAULT_TOL,
@@ -22,12 +30,14 @@ from .._options import (
     count_or_rule,
     execution,
     facts_of,
+    flag,
     member,
     solving,
 )
 from .._results.eigen_ordination import SolverReport
 from .._results.pcoa import PCoAResult
 from .._results.placement import Placement
+from .measuring import Measuring
 
 
 def pcoa(
@@ -37,6 +47,10 @@ def pcoa(
     correction: Correction | None = None,
     similarity: Similarity | None = None,
     metric: Metric | None = None,
+    tree: object = None,
+    pseudocount: float = 1,
+    scale: bool = False,
+    weights: object = None,
     labels: Iterable[Hashable] | None = None,
     proportion: Share | None = None,
     spectrum: Spectrum = "auto",
@@ -61,9 +75,15 @@ def pcoa(
     similarity
         If `data` holds similarities, the distance to use: "one-minus", "sqrt-one-minus",
         "percent" for 1 - s / 100, or "kernel" for sqrt(s_ii + s_jj - 2 s_ij).
-    metric
+    metric, tree, pseudocount
         If `data` is a table of observations, how to measure the distances between its rows. See
         `pairwise_distances`.
+    scale
+        With `metric="euclidean"`, whether to standardise the columns. The coordinates are then
+        those of `pca`.
+    weights
+        One for each object, as in vegan's `wcmdscale`. One of 2 counts as two such objects, and
+        an object with 0 is placed on the axes without shaping them.
     labels
         One for each object, or the name of the frame's column that holds them.
     proportion
@@ -83,35 +103,33 @@ def pcoa(
     """
     core, running = _backend.core, execution(n_threads, progress)
     check_share(proportion)
-    similarity = similarity_of(data, similarity)
-    if not (correction in ("lingoes", "cailliez") or (metric and facts_of(metric).is_linear)):
+    measuring = Measuring(data, metric, tree, pseudocount, similarity, labels)
+    if not (correction in ("lingoes", "cailliez") or (metric and facts_of(metric).is_euclidean)):
         spectrum = _spectrum_for(proportion, spectrum)
+    if scale and (metric != "euclidean" or correction):
+        raise OptionError("is for the Euclidean distances of a table, with no correction", "scale")
+    names, n, _ = measuring.objects()
+    masses = None if weights is None else np.array(as_weights(weights, "weights", names, n))
     count, rule = count_or_rule(n_components)
     options = core.PcoaOptions(
         count,
         rule,
         member(core.Correction, "correction", correction),
-        member(core.Similarity, "similarity", similarity),
+        measuring.conversion,
         *solving(spectrum, solver, tol),
         running,
+        masses,
+        flag(scale, "scale"),
     )
-    if metric is None:
-        distances = as_distances(data, labels)
-        names, placement, fields = distances.labels, None, distances.apply(core.pcoa, options)
+    features = found if isinstance(found := measuring.read(), Features) else None
+    placement: Placement | None
+    if features and (scale or (features.is_linear() and correction is None)):
+        arguments = features.in_place(), member(core.Metric, "metric", metric), options
+        fields = naming_cells(names, features.columns, core.linear_pcoa, *arguments)
+        placement = Placement(features.without_rows(), fields.pop("loadings"), fields.pop("mean"))
     else:
-        features = as_features(data, metric, similarity, labels)
-        names = features.checked_rows()
-        if features.is_linear() and correction is None:
-            arguments = features.in_place(), member(core.Metric, "metric", metric), options
-            fields = naming_cells(names, features.columns, core.linear_pcoa, *arguments)
-            placement = Placement(
-                features.without_rows(), fields.pop("loadings"), fields.pop("mean")
-            )
-        else:
-            fields = naming_cells(
-                names, names, core.pcoa, features.all_distances(options, running), options
-            )
-            placement = Placement(features.kept())
+        fields = naming_cells(names, names, core.pcoa, measuring.values(running, options), options)
+        placement = Placement(features.kept()) if features else None
     warn_of_empty_axes(fields.pop("real_axes"), len(fields["eigenvalues"]))
     if fields.pop("first_plane_spoiled"):
         problem = (
@@ -123,10 +141,11 @@ def pcoa(
         labels=names,
         metric=metric,
         correction=correction,
-        similarity=similarity,
+        similarity=measuring.similarity,
         solver=SolverReport._of(fields.pop("solver")),
         _placement=placement,
         _proportion=proportion,
+        _weights=masses,
         _source=source_of(data),
         **fields,
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import index
 
 from .._input.arrays import Floats
-from .._options import DEFAULT_THRESHOLD, Progress, Rule, axis_rule, execution, real_number
+from .._options import DEFAULT_THRESHOLD, Progress, Rule, axis_rule, execution, real_number, seed_of
 from .._results.eigen_ordination import EigenOrdination
 from .._results.pca import PCAResult
 from .._stored import Stored
@@ -55,7 +55,7 @@ def parallel_analysis(
     fields = pca_result._scree().parallel_analysis(
         n_simulations=index(n_simulations),
         quantile=None if quantile is None else real_number(quantile, "quantile"),
-        seed=index(seed) % 2**64,
+        seed=seed_of(seed),
         execution=execution(n_threads, progress),
     )
     return ParallelAnalysis(**fields)

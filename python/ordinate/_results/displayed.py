@@ -1,6 +1,7 @@
 """What every result can show of itself."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from .._input.labels import Labels
@@ -11,8 +12,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Displayed(Stored, ABC):
     """A result that prints as a summary, and whose tables convert to pandas."""
+
+    _axis_names: list[str] | None = field(default=None, kw_only=True)  # By default PC1 and so on.
 
     @abstractmethod
     def _summary(self) -> Summary: ...
@@ -35,10 +39,13 @@ class Displayed(Stored, ABC):
         if field not in tables:
             raise ValueError(f"field must be one of {', '.join(map(repr, tables))}, got {field!r}")
         values = getattr(self, field)
-        labels: Any = tables[field]
-        index = (
-            None
-            if labels is None
-            else pd.Index(labels if isinstance(labels, range) else list(labels))
-        )
-        return pd.DataFrame(values, index=index, columns=axis_names(values.shape[1]), copy=True)
+        names = self._axis_names or axis_names(values.shape[1])
+        return pd.DataFrame(values, index=pandas_index(tables[field]), columns=names, copy=True)
+
+
+def pandas_index(labels: Labels | None) -> Any:
+    import pandas as pd
+
+    if labels is None:
+        return None
+    return pd.Index(labels if isinstance(labels, range) else list(labels))

@@ -1,4 +1,4 @@
-"""What the results of PCA and PCoA have in common."""
+"""What the maps of eigenvectors have in common."""
 
 import warnings
 from abc import abstractmethod
@@ -16,7 +16,6 @@ from .._input.labels import Labels
 from .._options import Share, check_share, execution
 from .._stored import Stored
 from ..display import ROWS_SHOWN, SHARES_LEFT_OUT, Shares, Summary, axis_names, number_text
-from .model import Placing
 from .ordination import Ordination
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ class SolverReport(Stored):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EigenOrdination(Ordination, Placing):
+class EigenOrdination(Ordination):
     """A map whose axes are eigenvectors."""
 
     eigenvalues: Floats
@@ -67,6 +66,9 @@ class EigenOrdination(Ordination, Placing):
         totals = self._exact("squared_norms"), self._exact("eigenvalues")
         return self._like_coordinates(_backend.core.cos2(self.coordinates, *totals, execution()))
 
+    def _names(self) -> list[str]:
+        return self._axis_names or axis_names(len(self.eigenvalues))
+
     def _exact(self, name: str) -> Floats:
         """A field in float64."""
         if name == "spectrum":
@@ -80,7 +82,7 @@ class EigenOrdination(Ordination, Placing):
         import pandas as pd
 
         columns = {"eigenvalue": self.eigenvalues} | self._share_fields()
-        return pd.DataFrame(columns, index=axis_names(len(self.eigenvalues)))
+        return pd.DataFrame(columns, index=self._names())
 
     def _tables(self) -> dict[str, Labels | None]:
         by_row = dict.fromkeys(("contributions", "cos2"), self.labels)
@@ -96,7 +98,7 @@ class EigenOrdination(Ordination, Placing):
         return shares.columns() if shares else []
 
     def axis_titles(self, proportion: Share | None = None) -> list[str]:
-        names = axis_names(len(self.eigenvalues))
+        names = self._names()
         if not (shares := self.shares(proportion)):
             return names
         mark = " of trace" if shares.of == "trace" else ""
@@ -108,9 +110,9 @@ class EigenOrdination(Ordination, Placing):
         columns = ["eigenvalue", *(f"{name} (%)" for name, _ in shares)]
         return [
             self._map(),
-            LabelledTable("Eigenvalues", axis_names(len(by_axis)), by_axis, columns),
-            LabelledTable("Contributions", self.labels, self.contributions),
-            LabelledTable("cos²", self.labels, self.cos2),
+            LabelledTable("Eigenvalues", self._names(), by_axis, columns),
+            LabelledTable("Contributions", self.labels, self.contributions, self._axis_names),
+            LabelledTable("cos²", self.labels, self.cos2, self._axis_names),
         ]
 
     def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
@@ -130,10 +132,16 @@ class EigenOrdination(Ordination, Placing):
 
     def _summary_of(self, subject: str, proportion: Share | None) -> Summary:
         count = len(self.eigenvalues)
-        summary = Summary(f"{subject} on {count:,} {'axis' if count == 1 else 'axes'}")
+        summary = Summary(
+            f"{subject} on {count:,} {'axis' if count == 1 else 'axes'}", self._axis_names
+        )
         columns = self._share_columns(proportion)
         rows = [
-            [str(k + 1), number_text(value, 6), *(f"{shares[k]:.2%}" for _, shares in columns)]
+            [
+                self._axis_names[k] if self._axis_names else str(k + 1),
+                number_text(value, 6),
+                *(f"{shares[k]:.2%}" for _, shares in columns),
+            ]
             for k, value in enumerate(self.eigenvalues[:ROWS_SHOWN])
         ]
         summary.add_grid(["axis", "eigenvalue", *(name for name, _ in columns)], rows, count)

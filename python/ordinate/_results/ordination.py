@@ -2,15 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar
+from contextlib import AbstractContextManager
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, ClassVar, TextIO
 
 import numpy as np
 
 from .. import _backend
 from .._arguments import as_distances, as_table
-from .._export.files import File, check_output, replacing
-from .._export.tables import LabelledTable, write_delimited, write_ordination
+from .._errors import naming_cells
+from .._export.files import File, check_output, replacing, text_file
+from .._export.tables import LabelledTable, delimiter_for, write_delimited, write_ordination
 from .._input.arrays import Floats
 from .._input.distances import count_objects
 from .._input.labels import Labels, matching, near_match, positions, positions_or_gaps
@@ -18,7 +20,8 @@ from .._input.table import Part
 from .._options import Progress, Share, check_share, execution
 from ..display import Colouring, Note, Summary, axis_names
 from .displayed import Displayed
-from .points import Categories, Variables, with_type
+from .permutation_tests import PermutationTest
+from .points import Categories, Species, T, Variables, with_type
 from .supplementary import Axes, Cos2, place_categories, place_variables
 
 
@@ -47,7 +50,7 @@ class Ordination(Displayed):
         column that holds them. A missing value leaves its row out for that column alone.
         """
         rows, running = self._own_rows(table, labels), execution(n_threads, progress)
-        return with_type(place_variables(self._axes(), rows, running), self.coordinates.dtype)
+        return self._on_these_axes(place_variables(self._axes(), rows, running))
 
     def project_categories(
         self, table: object, *, labels: Iterable[Hashable] | None = None
@@ -57,7 +60,25 @@ class Ordination(Displayed):
         Rows are matched, and missing values left out, as in `project_variables`.
         """
         found = place_categories(self._axes(), self._own_rows(table, labels), self._category_cos2())
-        return with_type(found, self.coordinates.dtype)
+        return self._on_these_axes(found)
+
+    def species_scores(
+        self,
+        counts: object,
+        *,
+        labels: Iterable[Hashable] | None = None,
+        n_threads: int | None = None,
+    ) -> Species:
+        """Places each column of counts at the weighted average of the rows, as vegan's `wascores`.
+
+        Rows are matched as in `project_variables`.
+        """
+        part = self._own_rows(counts, labels)
+        numbers, names = part.numbers(), part.column_labels()
+        arguments = self.coordinates, numbers, execution(n_threads)
+        scores = naming_cells(self.labels, names, _backend.core.weighted_averages, *arguments)
+        totals = np.asarray(numbers.sum(axis=0, dtype=float)).ravel()
+        return self._on_these_axes(Species(names, scores, totals))
 
     def aligned_to(self, reference: "Ordination", *, n_threads: int | None = None) -> Floats:
         """The coordinates, turned or reflected and shifted to fit another result's.
@@ -87,21 +108,30 @@ class Ordination(Displayed):
         check_share(proportion)
         return self._summary(proportion)
 
-    def write(self, path: File, *, proportion: Share | None = None, color: object = None) -> None:
-        """Writes the coordinates as .tsv or .csv, a report as .html, or .txt for scikit-bio.
+    def write(
+        self,
+        path: File,
+        *,
+        proportion: Share | None = None,
+        color: object = None,
+        tests: Iterable[PermutationTest] = (),
+    ) -> None:
+        """Writes the coordinates (.tsv, .csv), a report (.html), or the format of scikit-bio (.txt)
+        or QIIME 2 (.qza).
 
-        `proportion` names the share that the last two carry, as in `pcoa`, and `color` is as for
-        `plot.individuals`. The file appears whole or not at all, and never replaces the input.
+        `proportion` names the share that the last three carry, as in `pcoa`. The report takes
+        `color` and `tests` as `plot.individuals` does. The file appears whole or not at all, and
+        never replaces the input.
         """
         check_share(proportion)
         suffix = check_output(path, [self._source])
-        with replacing(path) as draft, open(draft, "w", encoding="utf-8", newline="") as file:
+        with replacing(path) as draft, _opened(draft, suffix) as file:
             if suffix == ".html":
-                file.write(self._report(proportion, color))
-            elif suffix == ".txt":
+                file.write(self._report(proportion, color, tests))
+            elif suffix in (".txt", ".qza"):
                 write_ordination(file, self._map(), *self._variances(proportion))
             else:
-                write_delimited(file, self._map(), "\t" if suffix == ".tsv" else ",")
+                write_delimited(file, self._map(), delimiter_for(suffix))
 
     def to_skbio(self, proportion: Share | None = None) -> Any:
         """As scikit-bio's `OrdinationResults`, with the share that `proportion` names."""
@@ -109,7 +139,7 @@ class Ordination(Displayed):
         from skbio import OrdinationResults
 
         check_share(proportion)
-        names = axis_names(self.coordinates.shape[1])
+        names = self._axis_names or axis_names(self.coordinates.shape[1])
         eigenvalues, shares = self._variances(proportion)
         has_features = "loadings" in self._tables()
         return OrdinationResults(
@@ -119,6 +149,10 @@ class Ordination(Displayed):
             features=self.to_pandas("loadings").rename(index=str) if has_features else None,
             proportion_explained=None if shares is None else pd.Series(shares, names, copy=True),
         )
+
+    def with_axes(self, count: int) -> "Ordination":
+        """With at least this many axes, if the result can find more. Plots call it."""
+        return self
 
     def axis_titles(self, proportion: Share | None = None) -> list[str]:
         """As a plot shows them."""
@@ -165,22 +199,28 @@ class Ordination(Displayed):
     @abstractmethod
     def _summary(self, proportion: Share | None = None) -> Summary: ...
 
+    def _on_these_axes(self, points: T) -> T:
+        return replace(with_type(points, self.coordinates.dtype), _axis_names=self._axis_names)
+
     def _like_coordinates(self, values: Floats) -> Floats:
         return values.astype(self.coordinates.dtype, copy=False)
 
     def _map(self) -> LabelledTable:
-        return LabelledTable("Coordinates", self.labels, self.coordinates, mark="dot")
+        return LabelledTable("Coordinates", self.labels, self.coordinates, self._axis_names, "dot")
 
     def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
         return [self._map()]
 
-    def _report(self, proportion: Share | None, color: object) -> str:
+    def _report(
+        self, proportion: Share | None, color: object, tests: Iterable[PermutationTest]
+    ) -> str:
         from .._export.report import render
 
         titles = self.axis_titles(proportion)
         colours = self.colouring(color, (1, 2)[: len(titles)])
         title, tables = self._summary(proportion).title, self._report_tables(proportion)
-        return render(title, self.notes(proportion), titles, tables, colours)
+        notes = self.notes(proportion) + [Note(line) for test in tests for line in test.captions()]
+        return render(title, notes, titles, tables, colours)
 
     def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
         """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""
@@ -204,3 +244,11 @@ class Ordination(Displayed):
 
     def _tables(self) -> dict[str, Labels | None]:
         return {"coordinates": self.labels}
+
+
+def _opened(path: str, suffix: str) -> AbstractContextManager[TextIO]:
+    if suffix != ".qza":
+        return text_file(path)
+    from .._export.qiime import artifact
+
+    return artifact(path, "PCoAResults")

@@ -15,6 +15,7 @@ from .._migration import column_names
 from .._options import Progress, Share, execution
 from ..display import Summary
 from .eigen_ordination import EigenOrdination
+from .model import Placing
 from .pca_model import Missing, PCAModel
 from .points import ActiveVariables, Categories, Rows, Variables, with_type
 from .supplementary import Axes, Cos2
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PCAResult(EigenOrdination):
+class PCAResult(EigenOrdination, Placing):
     """n active rows and p active variables on k axes. Shares are fractions."""
 
     _METHOD = "PCA", "Principal Component Analysis"

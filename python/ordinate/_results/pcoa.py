@@ -11,15 +11,17 @@ from .._metric import Metric
 from .._options import Correction, Share, Similarity, check_share, facts_of
 from ..display import SHARES_LEFT_OUT, Note, Shares, Summary
 from .eigen_ordination import EigenOrdination
+from .model import Placing
 from .pcoa_model import PCoAModel
 from .placement import Placement, StoredWithPlacement
+from .supplementary import Axes
 
 if TYPE_CHECKING:
     from .._core import Scree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PCoAResult(StoredWithPlacement, EigenOrdination):
+class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
     """n objects on k axes. Every field describes the corrected matrix, and shares are fractions."""
 
     _METHOD = "PCoA", "Principal Coordinate Analysis"
@@ -37,6 +39,7 @@ class PCoAResult(StoredWithPlacement, EigenOrdination):
     _largest_entry: float
     _added_inertia: float = 0.0
     _proportion: Share | None = None
+    _weights: "Floats | None" = None
 
     @property
     def min_eigenvalue(self) -> float:
@@ -60,7 +63,7 @@ class PCoAResult(StoredWithPlacement, EigenOrdination):
 
     def shares(self, proportion: Share | None = None) -> Shares | None:
         check_share(proportion)
-        if self._min_eigenvalue == 0 or (self.metric and facts_of(self.metric).is_linear):
+        if self._min_eigenvalue == 0 or (self.metric and facts_of(self.metric).is_euclidean):
             return Shares(self.proportion_explained)
         asked = proportion or self._proportion
         of = asked or ("trace" if self._spectrum is None else "positive")
@@ -105,7 +108,11 @@ class PCoAResult(StoredWithPlacement, EigenOrdination):
             self._kernel_diagonal,
             self._largest_entry,
             self._placement,
+            None if is_projection else self._weights,
         )
+
+    def _axes(self) -> Axes:
+        return Axes(self.coordinates, self._weights)
 
     def _scree(self) -> "Scree":
         return _backend.core.Scree(self.spectrum, None, len(self.coordinates), self._added_inertia)

@@ -34,6 +34,7 @@ class PCoAModel(StoredWithPlacement, Model):
     _kernel_diagonal: Floats
     _largest_entry: float
     _placement: Placement | None
+    _weights: "Floats | None" = None
 
     dtype = np.float64
 
@@ -66,6 +67,7 @@ class PCoAModel(StoredWithPlacement, Model):
             "similarity": member(core.Similarity, "similarity", self.similarity),
             "kernel_diagonal": self._kernel_diagonal,
             "largest_entry": self._largest_entry,
+            "weights": self._weights,
         }
 
     @cached_property
@@ -116,4 +118,5 @@ class PCoAModel(StoredWithPlacement, Model):
             saved["kernel_diagonal"],
             saved["largest_entry"],
             None if saved["metric"] is None else Placement.loaded(saved),
+            saved["weights"] if len(saved["weights"]) else None,
         )

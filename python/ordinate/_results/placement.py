@@ -10,6 +10,7 @@ from .._errors import naming_cells
 from .._input.arrays import Floats
 from .._input.features import Features
 from .._input.table import Numbers, Table
+from .._input.tree import Tree
 from .._options import Execution, member
 from .._stored import Stored
 from .saved_labels import from_saved, to_saved
@@ -49,7 +50,15 @@ class Placement(NamedTuple):
             "ranked": list(ranks),
             "times": list(scales.keys() - ranks.keys()),
             "column_epsilons": own.epsilons,
+            "pseudocount": own.pseudocount,
         }
+        if tree := own.tree:
+            fields |= {
+                "tree_parents": tree.parents.tolist(),
+                "tree_lengths": tree.lengths,
+                "tree_nodes": np.asarray(own.nodes).tolist(),
+                "tree_names.names": list(map(str.encode, tree.names)),
+            }
         return fields, own.gathered()
 
     @staticmethod
@@ -78,7 +87,13 @@ class Placement(NamedTuple):
             ranks | dict.fromkeys(saved["times"].tolist(), "time"),
             saved["column_epsilons"] if len(saved["column_epsilons"]) else None,
             saved["extremes"].reshape(2, -1, order="F") if len(saved["extremes"]) else None,
+            saved["pseudocount"],
         )
+        if len(saved["tree_parents"]):
+            tree = Tree(
+                saved["tree_parents"], saved["tree_lengths"], tuple(saved["tree_names.names"])
+            )
+            features = features._replace(tree=tree, nodes=saved["tree_nodes"])
         return Placement(features)
 
 

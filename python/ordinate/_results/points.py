@@ -17,13 +17,36 @@ T = TypeVar("T", bound=Displayed)
 def with_type(result: T, dtype: Any) -> T:
     """With its public arrays in this type, and those of the results within it."""
     changed: dict[str, Any] = {}
-    for field in fields(result):  # type: ignore[arg-type]
+    for field in fields(result):
         value = getattr(result, field.name)
         if isinstance(value, Displayed):
             changed[field.name] = with_type(value, dtype)
         elif isinstance(value, np.ndarray) and not field.name.startswith("_"):
             changed[field.name] = value.astype(dtype, copy=False)
-    return replace(result, **changed)  # type: ignore[type-var]
+    return replace(result, **changed)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Points(Displayed):
+    """Arrows or centroids of a model's terms."""
+
+    labels: Labels | None
+    coordinates: Floats
+
+    def _tables(self) -> dict[str, Labels | None]:
+        return {"coordinates": self.labels}
+
+    def _summary(self) -> Summary:
+        summary = Summary(f"{type(self).__name__}: {len(self.coordinates):,}", self._axis_names)
+        summary.add_axes("coordinates", self.labels, self.coordinates)
+        return summary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Species(Points):
+    """Each at the mean of the rows, weighted by its counts. One whose total is 0 has NaN."""
+
+    totals: Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +79,7 @@ class Variables(Displayed):
         return dict.fromkeys(("coordinates", "correlations", "cos2"), self.labels)
 
     def _summary(self) -> Summary:
-        summary = Summary(f"Variables: {len(self.coordinates):,}")
+        summary = Summary(f"Variables: {len(self.coordinates):,}", self._axis_names)
         summary.add_axes("correlations", self.labels, self.correlations)
         return summary
 
@@ -94,7 +117,7 @@ class Categories(Displayed):
         return dict.fromkeys(("coordinates", "cos2", "v_test"), self.labels) | tables
 
     def _summary(self) -> Summary:
-        summary = Summary(f"Categories: {len(self.labels):,}")
+        summary = Summary(f"Categories: {len(self.labels):,}", self._axis_names)
         summary.add_axes("coordinates", self.labels, self.coordinates)
         summary.add_axes("v-test", self.labels, self.v_test)
         summary.add_axes("eta2", self.variables, self.eta2)

@@ -1,29 +1,44 @@
-"""A command's data, with the metadata and colours that go with it."""
+"""A command's data, read and prepared, with what is known about its samples."""
 
+import re
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from ..io import Metadata, chosen, read_distances, read_table_file
+from .. import prepare
+from ..io import depths_of, read_distances, read_table_file, read_tree
+from ._about import About
 from ._flags import as_flag
+from ._options import Matrices, Reading, Tables
 
-_FOR_ANY = "header", "labels", "drop", "sheet"
-_FOR_TABLES = "transpose", "blank_is_zero", "drop_empty"
-_FOR_DISTANCES = "similarity", "symmetrize", "clip_negative"
+_STEPS = "min_total", "min_prevalence", "rarefy", "normalize"
+
+
+def number_or_name(text: str) -> int | float | str:
+    """A count, a share, or else the text."""
+    if re.fullmatch(r"-?\d+", text):
+        return int(text)
+    return float(text) if re.fullmatch(r"\d*\.\d+", text) else text
 
 
 class Input:
     def __init__(self, options: dict[str, Any]) -> None:
         """From the command's parameters, by name."""
         self.file: Path = options["file"]
-        self.files = [self.file, options["metadata"], options["labels"]]
+        self.files = [
+            options.get(name)
+            for name in ("file", "other", "metadata", "labels", "tree", "features")
+        ]
         self.size = 0
         self.description = ""
         self.lines: dict[object, int] = {}  # Of each row, by its label.
         self.color: Any = None
+        self.depths: Any = None  # If it is a table of counts, those of its rows as they were read.
         self._options = options
-        self._labels: Any = None
-        self._columns: list[Any] = []
-        self._left_out: dict[str, Any] = {}
+
+    @cached_property
+    def about(self) -> About:
+        return About(self._options)
 
     def _given(self, *names: str) -> dict[str, Any]:
         """`header` and `transpose` have three states, and the other flags two."""
@@ -31,63 +46,94 @@ class Input:
         return {
             name: value
             for name, value in values.items()
-            if value or (value is False and name in ("header", "transpose"))
+            if value is not None and (value is not False or name in ("header", "transpose"))
         }
 
-    def distances_or_table(self) -> Any:
-        if self._options["metric"]:
-            for name in self._given(*_FOR_DISTANCES):
+    def distances_or_table(self) -> tuple[Any, dict[str, Any]]:
+        """With the options that measure it."""
+        options = self._options
+        measure = {"metric": options["metric"], "tree": options.get("tree")}
+        if options.get("normalize") != "clr":
+            measure["pseudocount"] = options.get("pseudocount", 1)
+        if options["metric"]:
+            for name in self._given(*Matrices._fields):
                 raise ValueError(
                     f"{as_flag(name)} is for a square matrix, and --metric for a table"
                 )
-            return self.table()
-        for name in self._given(*_FOR_TABLES, "categorical"):
+            if measure["tree"]:
+                measure["tree"] = read_tree(measure["tree"], features=options["features"])
+            return self.table(), measure
+        for name in self._given(*Tables._fields, *_STEPS, "tree", "features"):
             raise ValueError(f"{as_flag(name)} is for a table, which needs --metric")
-        data = read_distances(self.file, **self._given(*_FOR_ANY, *_FOR_DISTANCES))
+        data = read_distances(self.file, **self._given(*Reading._fields, *Matrices._fields))
         self.size, self.description = data.size, data.description
         self.lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
-        self._labels, self._metadata = data.labels, Metadata(self._options["metadata"])
+        self.about.labels = data.labels
+        if options.get("categorical") and not self.about.for_tests():
+            raise ValueError("--categorical is for a table, which needs --metric")
         self._find_color(None)
-        return data
+        return data, measure
 
     def table(self) -> Any:
-        found = read_table_file(self.file, **self._given(*_FOR_ANY, *_FOR_TABLES))
-        self.description, self._left_out = found.frame.attrs["description"], found.left_out
-        self._metadata = Metadata(self._options["metadata"])
-        frame = self._metadata.labelled(found.frame)
+        found = read_table_file(self.file, **self._given(*Reading._fields, *Tables._fields))
+        about, self.description = self.about, found.frame.attrs["description"]
+        frame = about.metadata.labelled(found.frame)
         if frame is not found.frame:
             self.description += f'; labels from "{frame.index.name}", as in the metadata'
         self.lines = dict(zip(frame.index, found.lines, strict=False))
-        self._labels = None if hasattr(frame.index, "step") else frame.index.tolist()
-        self.size, self._columns = len(frame), found.names
-        if categorical := self._options.get("categorical"):
-            frame, names = self.with_columns(frame, categorical)
-            frame = frame.astype(dict.fromkeys(names, "category"))
-        return self._find_color(frame)
+        about.in_table, about.aside = found.names, dict(found.left_out)
+        has_labels = not hasattr(frame.index, "step")
+
+        tested = about.for_tests()
+        frame = self._set_aside(frame, tested, "is not among the variables")
+        color = self._options.get("color")
+        if color in frame and frame[color].dtype.kind not in "fiu":
+            is_shown = color in about.names(self._options.get("supplementary"))
+            frame = self._set_aside(frame, [color], "" if is_shown else "only colours the map")
+        frame = self._prepared(frame)
+        self.size, about.labels = len(frame), frame.index.tolist() if has_labels else None
+        categorical = [n for n in about.names(self._options.get("categorical")) if n not in tested]
+        if categorical:
+            frame = self._with(frame, categorical).astype(dict.fromkeys(categorical, "category"))
+        self._find_color(frame)
+        return frame
 
     def with_columns(self, frame: Any, specs: list[str]) -> tuple[Any, list[Any]]:
         """The table with those of the columns that it lacks, and their labels in it."""
-        about = [] if self._metadata.frame is None else list(self._metadata.frame)
-        known = [*self._columns, *about]
-        names = list(dict.fromkeys(known[j] for j in chosen(specs, known)))
-        for name in [name for name in names if name not in frame]:
-            is_color = name == self._options["color"] and self.color is not None
-            frame = frame.assign(**{name: self.color if is_color else self._column(name)})
-        return frame, names
+        names = self.about.names(specs)
+        return self._with(frame, names), names
 
-    def _column(self, name: str) -> Any:
-        if name in self._left_out:
-            return self._left_out[name]()
-        return self._metadata.column(name, self._labels, self._columns)
+    def _with(self, frame: Any, names: list[Any]) -> Any:
+        lacking = {name: self.about.column(name) for name in names if name not in frame}
+        return frame.assign(**lacking) if lacking else frame
 
-    def _find_color(self, frame: Any) -> Any:
-        """Returns the table, without a column of text that is there only to colour the map."""
-        name = self._options["color"]
+    def _set_aside(self, frame: Any, names: list[Any], remark: str) -> Any:
+        names = [name for name in names if name in frame]
+        for name in names:
+            self.about.aside[name] = partial(frame.__getitem__, name)
+            self.description += f'; "{name}" {remark}' * bool(remark)
+        return frame.drop(columns=names) if names else frame
+
+    def _prepared(self, frame: Any) -> Any:
+        options, steps = self._options, self._given(*_STEPS)
+        if not steps:
+            self.depths = depths_of(frame, options.get("metric"))
+            return frame
+        frame = self._set_aside(frame, self.about.names(options.get("supplementary")), "")
+        self.depths = depths_of(frame, "braycurtis")
+        if "min_prevalence" in steps:
+            steps["min_prevalence"] = number_or_name(steps["min_prevalence"])
+        seeded = self._given("pseudocount", "seed")
+        frame = prepare(frame, **steps, **seeded, n_threads=options["threads"])
+        done = ", ".join(
+            as_flag(f"{name}={value}").removesuffix(".0") for name, value in steps.items()
+        )
+        self.description += "\nPrepared {:,} samples × {:,} columns: ".format(*frame.shape) + done
+        return frame
+
+    def _find_color(self, frame: Any) -> None:
+        name = self._options.get("color") or self._options.get("test")
         if frame is not None and name in frame:
             self.color = frame[name]
-            if self.color.dtype.kind not in "fiu":
-                self.description += f'; "{name}" only colours the map'
-                return frame.drop(columns=name)
         elif name is not None:
-            self.color = name if name == "cos2" else self._column(name)
-        return frame
+            self.color = name if name == "cos2" else self.about.column(name)

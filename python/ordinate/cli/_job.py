@@ -1,21 +1,33 @@
-"""One run of a command: its fit, and its messages."""
+"""One run of a command: its calls, and its messages."""
 
-import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 import numpy as np
 from typer import Exit
 
-from .. import ConvergenceError, EmptyAxesWarning, FileError, OrdinateWarning, Ordination
+from .. import (
+    CellError,
+    ConvergenceError,
+    EmptyAxesWarning,
+    FileError,
+    OrdinateWarning,
+    Ordination,
+    PermutationTest,
+)
+from ..display import Note
+from ._depths import axes_that_follow, depth_note
 from ._flags import worded
-from ._input import Input
+from ._input import Input, number_or_name
 from ._outputs import Outputs
 
+T = TypeVar("T")
+
 _DEFAULT_AXES = 10
+_MOST_COLOURS = 28
 _EXPECTED = ValueError, TypeError, OSError, MemoryError, ConvergenceError
 
 
@@ -23,68 +35,94 @@ def _say(kind: str, message: object) -> None:
     print(f"ordinate: {kind}: {worded(message)}", file=sys.stderr)
 
 
-def _n_components(k: str) -> int | float | str:
-    """A count, a share or a rule's name."""
-    if re.fullmatch(r"-?\d+", k):
-        return int(k)
-    return float(k) if re.fullmatch(r"\d*\.\d+", k) else k
+class Job:
+    def __init__(self, options: dict[str, Any], suffixes: tuple[str, ...]) -> None:
+        """From the command's parameters by name, and the kinds of file that it writes."""
+        self.options = options
+        self.input = Input(options)
+        self.notes: list[Note] = []
+        files, plot = options["output"] or [], options.get("plot")
+        self._outputs = Outputs(files, suffixes, plot, options.get("json", False))
 
-
-class Job(NamedTuple):
-    input: Input
-    outputs: Outputs
-    threads: int | None
-
-    @staticmethod
-    def of(options: dict[str, Any]) -> "Job":
-        """From the command's parameters, by name."""
-        outputs = Outputs(options["output"] or [], options["plot"], options["json"])
-        return Job(Input(dict(options)), outputs, options["threads"])
+    @property
+    def by(self) -> Any:
+        return None if self.options["by"] == "model" else self.options["by"]
 
     @contextmanager
-    def running(self) -> Iterator[Input]:
+    def running(self) -> Iterator[None]:
         """Turns bad input into a message and exit status 2."""
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
-            self.outputs.check(self.input.files)
-            yield self.input
+            self._outputs.check(self.input.files)
+            yield
         except BrokenPipeError:
             raise
         except _EXPECTED as error:
-            names_file = isinstance(error, OSError) and error.filename
-            _say("error", f"{error.filename}: {error.strerror}" if names_file else error)  # type: ignore[union-attr]
+            if isinstance(error, OSError) and error.filename:
+                _say("error", f"{error.filename}: {error.strerror}")
+            else:
+                _say("error", self._located(error) if hasattr(error, "rows") else error)
             raise Exit(2) from None
 
-    def finish(
+    def _located(self, error: Exception) -> FileError:
+        if isinstance(error, CellError) and error.kind == "mend_design":
+            is_apart = error.column not in self.input.about.aside
+            error.kind = "drop_gaps"
+            if is_apart:
+                return FileError(worded(error), None, str(self.options["metadata"]))
+        line = self.input.lines.get(getattr(error, "row", None))
+        name = "standard input" if str(self.input.file) == "-" else str(self.input.file)
+        return FileError(worded(error), line, name)
+
+    def call(self, method: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
+        running = {"n_threads": self.options["threads"], "progress": sys.stderr.isatty()}
+        try:
+            return method(*arguments, **options, **running)
+        except _EXPECTED as error:
+            raise self._located(error) from None
+
+    def test(self, method: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
+        strata = self.options["strata"] and self.input.about.column(self.options["strata"])
+        shuffling = {name: self.options[name] for name in ("permutations", "seed")}
+        return self.call(method, *arguments, strata=strata, **shuffling, **options)
+
+    def fit(
         self,
         method: Callable[..., Ordination],
         data: Any,
         k: str | None,
         most: int,
         options: dict[str, Any],
-    ) -> None:
-        """Fits, with at most `most` axes if `k` is not given, and delivers the result."""
-
-        def fit(axes: object) -> Ordination:
-            return method(
-                data, axes, n_threads=self.threads, progress=sys.stderr.isatty(), **options
-            )
-
-        try:
-            result = self._on_real_axes(fit, most) if k is None else fit(_n_components(k))
-        except _EXPECTED as error:
-            line = self.input.lines.get(getattr(error, "row", None))
-            name = "standard input" if str(self.input.file) == "-" else str(self.input.file)
-            raise FileError(worded(error), line, name) from None
-        self.outputs.deliver(result, self.input.color, self.input.description)
-
-    def _on_real_axes(self, fit: Callable[[int], Ordination], most: int) -> Ordination:
+    ) -> Ordination:
+        """Unless `k` is given, on the axes that have any variance, and at most `most`."""
+        if k is not None:
+            return self.call(method, data, number_or_name(k), **options)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", EmptyAxesWarning)
-            result = fit(max(1, min(_DEFAULT_AXES, most)))
+            result = self.call(method, data, max(1, min(_DEFAULT_AXES, most)), **options)
             real = int(np.count_nonzero(result.coordinates.any(axis=0)))
-            real = max(real, 2 if self.outputs.plot else 1)
+            real = max(real, 2 if self._outputs.plot else 1)
             if real >= result.coordinates.shape[1]:
                 return result
             warnings.simplefilter("ignore", OrdinateWarning)
-            return fit(real)
+            return self.call(method, data, real, **options)
+
+    def deliver(
+        self, result: Ordination | PermutationTest, tests: Sequence[PermutationTest] = ()
+    ) -> None:
+        depths, color = self.input.depths, self.input.color
+        if isinstance(result, Ordination) and depths is not None and not self.options["rarefy"]:
+            rows = list(result.labels or depths.index)
+            self.notes += axes_that_follow(depths.loc[rows], result)
+        if color is not None and not self.options["color"] and color.dtype.kind not in "fiu":
+            color = color if color.nunique() <= _MOST_COLOURS else None
+        self._outputs.save(result, color, tests)
+        self._outputs.show(result, self.input.description, self._all_notes(), tests)
+
+    def report(self, title: str) -> None:
+        """For a command that has no result to show."""
+        self._outputs.show(title, self.input.description, self._all_notes(), ())
+
+    def _all_notes(self) -> list[Note]:
+        depths = self.input.depths
+        return self.notes if depths is None else [depth_note(depths), *self.notes]

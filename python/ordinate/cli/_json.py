@@ -1,6 +1,7 @@
 """A result as one JSON object, with its own field names."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -16,11 +17,13 @@ _PROPERTIES = (
     "contributions",
     "cos2",
     "variables",
+    "loadings",
+    "object_stress",
 )
 
 
-def to_json(result: object, description: str) -> str:
-    content = _plain(result) | {"read": description}
+def to_json(result: object, description: str, notes: list[str], tests: Sequence[object]) -> str:
+    content = _plain(result) | {"read": description, "notes": notes, "tests": _plain(tuple(tests))}
     if isinstance(result, PCoAResult):
         shares = result.shares()
         content["proportion"] = shares and {
@@ -31,8 +34,8 @@ def to_json(result: object, description: str) -> str:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return np.where(np.isnan(value), None, value).tolist()  # type: ignore[call-overload]
+    if isinstance(value, np.ndarray | float):
+        return np.where(~np.isfinite(value), None, value).tolist()  # type: ignore[call-overload]
     if isinstance(value, tuple | range):
         return [_plain(item) for item in value]
     if not is_dataclass(value):

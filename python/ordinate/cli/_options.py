@@ -1,15 +1,18 @@
-"""The options that several commands have."""
+"""The options that several commands have, in groups."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
 
 from typer import Argument, Option
 
-from .. import Metric, Share, Similarity
+from .. import Metric, Normalization, Share, Similarity
+
+Many: TypeAlias = list[str] | None
 
 MatrixFile = Annotated[
     Path, Argument(metavar="FILE", help="Distances, or with --metric a table. - is standard input.")
 ]
+TableFile = Annotated[Path, Argument(metavar="FILE", help="A table with a row for each sample.")]
 Axes = Annotated[
     str | None,
     Option(
@@ -18,59 +21,166 @@ Axes = Annotated[
         help="A number of axes, a share like 0.8 or a rule like kaiser. [default: up to 10]",
     ),
 ]
-SimilarityOption = Annotated[
-    Literal[Similarity, "none"] | None, Option(help="FILE holds similarities: convert them so.")
-]
-MetricOption = Annotated[Metric | None, Option(help="FILE is a table: measure its rows so.")]
-Categorical = Annotated[
-    list[str] | None,
-    Option(metavar="COLUMNS", help="For gower: these columns hold categories."),
-]
-Header = Annotated[
-    bool | None, Option(help="Whether the first row holds names.", show_default="as FILE suggests")
-]
-Transpose = Annotated[
-    bool | None,
-    Option(help="Whether the samples are the columns.", show_default="as FILE suggests"),
-]
-LabelsOption = Annotated[
-    str | None,
-    Option(
-        metavar="COLUMN|FILE", help="A column's name, its number from 1, a file, or 0 for none."
-    ),
-]
-Drop = Annotated[
-    list[str] | None,
-    Option(metavar="COLUMNS", help="Leave out these columns or samples: a,b or Jan:Dec."),
-]
-Sheet = Annotated[str | None, Option(metavar="NAME|N", help="[default: the largest visible one]")]
-BlankIsZero = Annotated[bool, Option("--blank-is-zero", help="Read an empty cell of a table as 0.")]
-DropEmpty = Annotated[bool, Option("--drop-empty", help="Leave out samples that are all zeros.")]
-Symmetrize = Annotated[bool, Option("--symmetrize", help="Take the mean of both directions.")]
-ClipNegative = Annotated[bool, Option("--clip-negative", help="Set negative distances to 0.")]
-Metadata = Annotated[
-    Path | None, Option(metavar="FILE", help="A table about the samples, matched by label.")
-]
-Color = Annotated[
-    str | None,
-    Option(
-        metavar="COLUMN", help="Colour the map by this column of the metadata or table, or by cos2."
-    ),
-]
-Threads = Annotated[int | None, Option(metavar="N", help="[default: all that are available]")]
-Output = Annotated[
-    list[Path] | None,
-    Option(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="Write coordinates (.tsv, .csv), a report (.html), or the format of scikit-bio "
-        "and QIIME 2 (.txt). May be repeated.",
-    ),
-]
-Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw the map, as .png, .pdf or .svg.")]
-Json = Annotated[bool, Option("--json", help="Print the result as JSON, not a summary.")]
 Proportion = Annotated[
     Share | None,
     Option(help="The share that is shown and written. [default: positive, with every eigenvalue]"),
 ]
+Formula = Annotated[
+    str, Option(metavar="TERMS", help="Columns of the metadata or table: 'soil + ph + soil:ph'.")
+]
+Groups = Annotated[str, Option(metavar="COLUMN", help="The column that has each sample's group.")]
+By = Annotated[
+    Literal["terms", "margin", "model"],
+    Option(help="Test each term after those before it, each after all others, or all together."),
+]
+Categorical = Annotated[
+    Many, Option(metavar="COLUMNS", help="For gower and for tests: these columns hold categories.")
+]
+
+
+def files(help: str) -> object:
+    return Option("-o", "--output", metavar="FILE", help=f"{help} May be repeated.")
+
+
+class Reading(NamedTuple):
+    header: Annotated[
+        bool | None,
+        Option(help="Whether the first row holds names.", show_default="as FILE suggests"),
+    ] = None
+    labels: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN|FILE", help="A column's name, its number from 1, a file, or 0 for none."
+        ),
+    ] = None
+    drop: Annotated[
+        Many, Option(metavar="COLUMNS", help="Leave out these columns or samples: a,b or Jan:Dec.")
+    ] = None
+    sheet: Annotated[
+        str | None, Option(metavar="NAME|N", help="[default: the largest visible one]")
+    ] = None
+
+
+class Tables(NamedTuple):
+    transpose: Annotated[
+        bool | None,
+        Option(help="Whether the samples are the columns.", show_default="as FILE suggests"),
+    ] = None
+    blank_is_zero: Annotated[
+        bool, Option("--blank-is-zero", help="Read an empty cell of a table as 0.")
+    ] = False
+    drop_empty: Annotated[
+        bool, Option("--drop-empty", help="Leave out samples that are all zeros.")
+    ] = False
+
+
+class Matrices(NamedTuple):
+    similarity: Annotated[
+        Literal[Similarity, "none"] | None, Option(help="FILE holds similarities: convert them so.")
+    ] = None
+    symmetrize: Annotated[
+        bool, Option("--symmetrize", help="Take the mean of both directions.")
+    ] = False
+    clip_negative: Annotated[
+        bool, Option("--clip-negative", help="Set negative distances to 0.")
+    ] = False
+
+
+class Metrics(NamedTuple):
+    metric: Annotated[
+        Metric | None,
+        Option(
+            metavar="NAME",
+            help=f"FILE is a table: measure its rows by {', '.join(get_args(Metric))}.",
+        ),
+    ] = None
+    tree: Annotated[
+        Path | None, Option(metavar="FILE", help="For UniFrac: the phylogeny, as Newick or .qza.")
+    ] = None
+    features: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="For UniFrac: the columns' names, if the table has none."),
+    ] = None
+    categorical: Categorical = None
+
+
+class Preparing(NamedTuple):
+    min_total: Annotated[
+        float | None, Option(metavar="N", help="Leave out samples with fewer counts.")
+    ] = None
+    min_prevalence: Annotated[
+        str | None,
+        Option(metavar="N|SHARE", help="Leave out features that are in fewer samples: 5, or 0.1."),
+    ] = None
+    rarefy: Annotated[
+        int | None,
+        Option(metavar="N", help="Draw N counts from each sample, and leave out those with fewer."),
+    ] = None
+    normalize: Annotated[Normalization | None, Option(help="The last step of preparing.")] = None
+    pseudocount: Annotated[
+        float, Option(metavar="X", help="What clr and aitchison add to each count.")
+    ] = 1
+    seed: Annotated[int, Option(metavar="N", help="For every random choice.")] = 0
+
+
+class About(NamedTuple):
+    metadata: Annotated[
+        Path | None, Option(metavar="FILE", help="A table about the samples, matched by label.")
+    ] = None
+
+
+class MapTests(NamedTuple):
+    test: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Test this column by PERMANOVA, and its groups' dispersion."),
+    ] = None
+    envfit: Annotated[
+        Many, Option(metavar="COLUMNS", help="Fit these columns to the first plane, and test them.")
+    ] = None
+
+
+class Permuting(NamedTuple):
+    permutations: Annotated[int, Option(metavar="N", help="How many a test makes.")] = 999
+    strata: Annotated[
+        str | None, Option(metavar="COLUMN", help="Permute samples only within these groups.")
+    ] = None
+
+
+class MapOutputs(NamedTuple):
+    color: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN",
+            help="Colour the map by this column of the metadata or table, or by cos2.",
+        ),
+    ] = None
+    output: Annotated[
+        list[Path] | None,
+        files(
+            "Write coordinates (.tsv, .csv), a report (.html), or the format of scikit-bio (.txt) "
+            "or QIIME 2 (.qza)."
+        ),
+    ] = None
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the map, as .png, .pdf or .svg.")
+    ] = None
+
+
+class TestOutputs(NamedTuple):
+    output: Annotated[list[Path] | None, files("Write the table, as .tsv or .csv.")] = None
+
+
+class Printing(NamedTuple):
+    json: Annotated[bool, Option("--json", help="Print the result as JSON, not a summary.")] = False
+
+
+class Running(NamedTuple):
+    threads: Annotated[
+        int | None, Option(metavar="N", help="[default: all that are available]")
+    ] = None
+
+
+TABLE = Reading, Tables, Preparing
+DISTANCES = Metrics, Matrices, *TABLE
+MAP = About, MapOutputs, Printing, Running
+TEST = About, Permuting, TestOutputs, Printing, Running

@@ -1,11 +1,12 @@
 """What a command writes, draws and prints."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .. import Ordination
-from ..display import SHARES_LEFT_OUT
+from .. import ConstrainedResult, EnvfitResult, Ordination, PCAResult, PermutationTest
+from ..display import SHARES_LEFT_OUT, Note
 from ..io import check_output, replacing
 from ._flags import as_flag
 from ._json import to_json
@@ -15,47 +16,54 @@ _PICTURES = (".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg", ".tif", ".tiff")
 
 class Outputs(NamedTuple):
     files: list[Path]
+    suffixes: tuple[str, ...]
     plot: Path | None
     json: bool
 
     def check(self, inputs: list[Path | None]) -> None:
         """Before any work is done."""
         for path in self.files:
-            check_output(path, inputs)
+            check_output(path, inputs, self.suffixes)
         if self.plot:
             check_output(self.plot, inputs, _PICTURES)
 
-    def deliver(self, result: Ordination, color: object, description: str) -> None:
+    def save(self, result: Any, color: object, tests: Sequence[PermutationTest]) -> None:
         if self.plot:
-            _draw(result, color, self.plot)
+            _draw(result, color, tests, self.plot)
+        options = {"color": color, "tests": tests} if isinstance(result, Ordination) else {}
         for path in self.files:
-            result.write(path, color=color)
+            result.write(path, **options)
+
+    def show(
+        self, result: Any, description: str, notes: list[Note], tests: Sequence[PermutationTest]
+    ) -> None:
+        """`result` may be just a title."""
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        lines = [note.worded(as_flag) for note in notes]
         if self.json:
-            print(to_json(result, description))
-        else:
-            print(
-                result.summary()
-                .text(as_flag)
-                .replace("\n", f"\nRead {description}\n\n", 1)
-                .replace("\n\n\n", "\n\n")
-            )
+            print(to_json(result, description, lines, tests))
+            return
+        text = result if isinstance(result, str) else result.summary().text(as_flag)
+        title, _, body = text.partition("\n")
+        heading = "\n".join([title, f"Read {description}", *lines])
+        parts = heading, body.strip("\n"), *(test.summary().text(as_flag) for test in tests)
+        print("\n\n".join(filter(None, parts)))
 
 
-def _draw(result: Ordination, color: object, path: Path) -> None:
+def _draw(result: Ordination, color: object, tests: Sequence[PermutationTest], path: Path) -> None:
     from matplotlib.figure import Figure
 
     from .. import plot
 
     figure = Figure((7, 5.4), dpi=200, layout="constrained")
-    draw = plot.biplot if hasattr(result, "variables") else plot.individuals
-    ax = draw(result, color=color, ax=figure.subplots())
+    options: dict[str, Any] = {"color": color, "tests": tests, "ax": figure.subplots()}
+    fitted = next((test for test in tests if isinstance(test, EnvfitResult)), None)
+    if fitted or isinstance(result, PCAResult | ConstrainedResult):
+        ax = plot.biplot(result, variables=fitted, **options)
+    else:
+        ax = plot.individuals(result, **options)
     if ax.get_title("left"):
-        ax.set_title(
-            SHARES_LEFT_OUT.worded(as_flag).replace(". ", ".\n"),
-            loc="left",
-            fontsize=8,
-            color="0.4",
-        )
+        note = SHARES_LEFT_OUT.worded(as_flag).replace(". ", ".\n")
+        ax.set_title(note, loc="left", fontsize=8, color="0.4")
     with replacing(path) as draft:
         figure.savefig(draft, format=path.suffix[1:].lower())

@@ -1,15 +1,21 @@
 """Reading files, and writing them safely. The readers' libraries load on first use."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from .._errors import OrdinateWarning, some_of
-from .._export.files import File, check_output, replacing
+from .._export.distances import DISTANCE_SUFFIXES
+from .._export.files import RESULT_SUFFIXES, TABLE_SUFFIXES, File, check_output, replacing
 from .._input.distances import LabelledDistances
-from .._input.labels import Labels, near_match, positions_or_gaps
+from .._input.formulas import terms_of
+from .._input.labels import Labels, near_match, positions_or_gaps, to_labels
+from .._input.tree import Tree
 from .._options import Similarity, check_choice
 from ..extras import needs_extra
+from ._counts import depths_of, write_table
 from ._names import chosen
 
 if TYPE_CHECKING:
@@ -18,13 +24,20 @@ if TYPE_CHECKING:
     from ._table_files import TableFile
 
 __all__ = [
+    "DISTANCE_SUFFIXES",
+    "RESULT_SUFFIXES",
+    "TABLE_SUFFIXES",
     "Metadata",
     "check_output",
     "chosen",
+    "depths_of",
     "read_distances",
     "read_table",
     "read_table_file",
+    "read_tree",
     "replacing",
+    "terms_of",
+    "write_table",
 ]
 
 
@@ -103,6 +116,29 @@ def read_table_file(path: File, drop: Any = (), **options: Any) -> "TableFile":
         from ._table_files import read_table_file
 
         return read_table_file(path, Options(drop=_listed(drop), **options))
+
+
+def read_tree(tree: object, *, features: File | Iterable[Hashable] | None = None) -> Tree:
+    """Reads a phylogeny once, for any number of calls that take `tree=`.
+
+    It is a Newick file, gzipped or not, a .qza, or scikit-bio's `TreeNode`. Its tips are matched
+    to a table's columns by name. For a table without names, such as a sparse matrix, `features`
+    has them in order, or is a file with one on each line.
+    """
+    with needs_extra("community"):
+        if isinstance(tree, str | PathLike):
+            from ._tree_files import read_tree_file
+
+            tree = read_tree_file(tree)
+        if isinstance(features, str | PathLike):
+            from ._label_files import labels_in
+
+            features = labels_in(features)
+    if hasattr(tree, "children"):
+        tree = Tree._from_node(tree)
+    if not isinstance(tree, Tree):
+        raise TypeError(f"tree must be a file or a TreeNode, got {type(tree).__name__}")
+    return tree if features is None else replace(tree, features=to_labels(features))
 
 
 def _listed(given: Any) -> list[object]:

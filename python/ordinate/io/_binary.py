@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from .._errors import FileError, all_such
+from .._export.containers import sparse_frame
 from .._input.arrays import Array
+from .._input.distances import count_objects
 from ._matrix import LabelledDistances
 from ._source import BEST_COMPRESSION, Source, decoding
 
@@ -17,6 +19,22 @@ def mapped_array(source: Source) -> Array:
     # The size in a damaged header may overflow.
     with decoding("a NumPy array", source.most_bytes), np.errstate(over="raise"):
         return _checked(np.load(source.path, "r") if source.path else np.load(source.file))
+
+
+def npy_distances(source: Source) -> LabelledDistances:
+    """`write_distances` puts the labels in a second array."""
+    values = mapped_array(source)
+    if isinstance(values, np.memmap):
+        source.file.seek(values.offset + values.nbytes)
+    rest = source.file.read(6)
+    if rest != b"\x93NUMPY":
+        return LabelledDistances(values, None)
+    with decoding("an array of labels", source.most_bytes):
+        source.file.seek(-len(rest), io.SEEK_CUR)
+        labels = np.load(source.file)
+    if labels.dtype.kind != "U" or labels.shape != (count_objects(values.shape),):
+        return LabelledDistances(values, None)
+    return LabelledDistances(values, tuple(labels.tolist()))
 
 
 def _checked(array: Array) -> Array:
@@ -96,8 +114,6 @@ def _from_hdf5(source: Source) -> Any:
 def _sparse_frame(
     matrix: Any, source: Source, rows: list[str] | None = None, columns: list[str] | None = None
 ) -> Any:
-    import pandas as pd
-
     # Each column is an object of its own, however empty.
     if max(matrix.shape) > 50_000 + 30 * source.size:
         raise FileError(f"it claims the shape {matrix.shape}, more than a file of its size holds")
@@ -108,13 +124,4 @@ def _sparse_frame(
     for labels in rows, columns:
         if repeated := [name for name, copies in Counter(labels).items() if copies > 1]:
             raise FileError(f"duplicate label {repeated[0]!r}{all_such('labels', repeated)}")
-    frame: Any = pd.DataFrame.sparse.from_spmatrix(matrix, rows, columns)  # type: ignore[attr-defined]
-    if frame.empty or frame.dtypes.iloc[0].fill_value == 0:
-        return frame
-    # pandas 3.0 takes the cells that are not stored for missing ones.
-    arrays: list[Any] = [series.array for _, series in frame.items()]
-    zeros = {
-        j: pd.arrays.SparseArray(array.sp_values, sparse_index=array.sp_index, fill_value=0)
-        for j, array in enumerate(arrays)
-    }
-    return pd.DataFrame(zeros, frame.index, copy=False).set_axis(frame.columns, axis=1)
+    return sparse_frame(matrix, rows, columns)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from .._errors import FileError
-from .._input.distance_array import among
-from ._binary import hdf5_distances, mapped_array
+from .._export.tables import unguarded
+from .._input.distance_array import part_of
+from ._binary import hdf5_distances, npy_distances
 from ._cells import Grid, Row, split
 from ._delimited import read_matrix
 from ._label_files import labels_in
@@ -36,6 +37,7 @@ def read_distance_file(path: Any, options: Options) -> LabelledDistances:
         )
         size = len(labels_in(file)) if file else None
         found = _read(source, options._replace(labels=None) if given else options, size, said)
+        found = replace(found, labels=found.labels and tuple(map(unguarded, found.labels)))
         try:
             if given or (file and found.labels is None):
                 found = replace(found, labels=labels_in(file, found.size))
@@ -52,8 +54,10 @@ def read_distance_file(path: Any, options: Options) -> LabelledDistances:
 def _read(source: Source, options: Options, size: int | None, said: list[str]) -> LabelledDistances:
     if source.kind == "xlsx":
         return _from_grid(read_sheet(source, options.sheet, said), options, size, said)
+    if source.holds == "a tree":
+        raise FileError("this QIIME 2 artifact holds a tree, not distances")
     if source.kind == "npy":
-        return LabelledDistances(mapped_array(source), None)
+        return npy_distances(source)
     if source.kind == "hdf5":
         return hdf5_distances(source)
     if source.kind != "text":
@@ -124,7 +128,7 @@ def _mended(found: LabelledDistances, options: Options, said: list[str]) -> Labe
         kept = np.delete(np.arange(found.size), dropped)
         names = found.labels or range(1, found.size + 1)
         said.append(f"left out {quoted(names[i] for i in dropped)}")
-        values = values[np.ix_(kept, kept)] if values.ndim == 2 else among(values, kept)
+        values = part_of(values, kept)
         labels, lines = (own and tuple(own[i] for i in kept) for own in (found.labels, found.lines))
         found = replace(found, labels=labels, lines=lines)  # type: ignore[arg-type]
     if options.symmetrize and values.ndim == 2:

@@ -22,7 +22,11 @@ _SIGNATURES: dict[bytes, Kind] = {
     b"{": "json",
     b"\xd0\xcf\x11\xe0": "xlsx",  # The older .xls, which the same library reads.
 }
-_QIIME_PAYLOADS = ("distance-matrix.tsv", "feature-table.biom")
+_QIIME_PAYLOADS = {
+    "distance-matrix.tsv": "distances",
+    "feature-table.biom": "a table",
+    "tree.nwk": "a tree",
+}
 BEST_COMPRESSION = 1032  # Of deflate.
 _DAMAGE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
@@ -49,7 +53,7 @@ class Source(NamedTuple):
     name: str | None  # In full, unless it is a stream.
     size: int
     is_packed: bool
-    holds_distances: bool = False  # By the type that it states.
+    holds: str | None = None  # By the type that it states.
 
     @property
     def path(self) -> str | None:
@@ -112,9 +116,9 @@ def _unpacked(source: Source, stack: ExitStack) -> Source:
             return source._replace(kind="xlsx", file=file)
         payloads = [n for n in names if n.partition("/data/")[2] in _QIIME_PAYLOADS]
         if not payloads:
-            raise FileError("this QIIME 2 artifact holds no distance matrix or feature table")
+            raise FileError("this QIIME 2 artifact holds no distance matrix, feature table or tree")
         file = stack.enter_context(archive.open(payloads[0]))
-        source = source._replace(holds_distances=payloads[0].endswith(".tsv"))
+        source = source._replace(holds=_QIIME_PAYLOADS[payloads[0].partition("/data/")[2]])
     start = _start(file)
     kinds = [kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)]
     return source._replace(

@@ -52,8 +52,9 @@ class _Frame:
 def read_table_file(path: Any, options: Options) -> TableFile:
     said: list[str] = []
     with opened(path) as source:
-        if source.holds_distances:
-            raise FileError("this QIIME 2 artifact holds distances, not a table", kind="no_metric")
+        if source.holds not in (None, "a table"):
+            kind = "no_metric" if source.holds == "distances" else ""
+            raise FileError(f"this QIIME 2 artifact holds {source.holds}, not a table", kind=kind)
         found = _read(source, options, said)
     frame = found.frame
     size = "{:,} samples × {:,} columns".format(*frame.shape)

@@ -1,6 +1,5 @@
 """A table in text or a spreadsheet, as a frame."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._errors import FileError
+from .._export.tables import unguarded
 from ._cells import Grid
 from ._columns import columns_of
 from ._matrix import unique
@@ -30,7 +30,7 @@ class TextTable:
         if not self._header:
             said.append("no header")
         self.names: list[Any] = [
-            (name or (j and f"column {j + 1}") or "") if self._header else j
+            (unguarded(name) or (j and f"column {j + 1}") or "") if self._header else j
             for j, name in enumerate(names)
         ]
         self._is_qiime = directives is not None
@@ -59,7 +59,7 @@ class TextTable:
         """Without the apostrophe that guards one from being run as a formula."""
         cells = self.cells(column)
         if pc.any(pc.starts_with(self._columns[column], "'")).as_py():
-            cells = [re.sub(r"^'(?='*\s*[=+\-@])", "", cell) for cell in cells]
+            cells = list(map(unguarded, cells))
         return unique(cells, self.lines, "labels")
 
     def frame(self, kept: list[int], codes: Sequence[int] = (), all_numbers: bool = False) -> Any:

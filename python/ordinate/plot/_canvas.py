@@ -1,6 +1,6 @@
 """What all figures share: their frame, and labels that keep clear of each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,7 +8,7 @@ import textalloc
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from .. import EigenOrdination, Ordination, Share
+from .. import EigenOrdination, Ordination, PermutationTest, Share
 from ..display import SHARES_LEFT_OUT, short_label
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -53,6 +53,14 @@ def plane(result: Ordination, chosen: list[int], proportion: Share | None, ax: A
     for line in ax.axhline, ax.axvline:
         line(0, color="0.85", linewidth=0.8, zorder=0)
     return ax
+
+
+def note_tests(tests: Iterable[PermutationTest], ax: Axes) -> None:
+    """Above the frame, where they cover no point."""
+    lines = [line.replace("$", r"\$") for test in tests for line in test.captions()]
+    if lines:
+        below = "\n" * 2 * bool(ax.get_title("left"))
+        ax.set_title("\n".join(lines) + below, loc="right", fontsize=9)
 
 
 def plain(label: object) -> str:

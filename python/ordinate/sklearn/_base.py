@@ -85,6 +85,8 @@ class Ordination(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         is_named = reset or hasattr(self, "feature_names_in_")
         if not (is_pandas or (is_named and nw.dependencies.is_into_dataframe(X))):
             return False
+        if getattr(self, "tree", None) is not None:  # Its tips are matched to the names.
+            return True
         types = {
             str(t).lower()
             for t in set(X.dtypes if is_pandas else nw.from_native(X).schema.dtypes())

@@ -29,6 +29,8 @@ class PCoA(_OfDistances):
         n_components: Any = 2,
         *,
         metric: str = "euclidean",
+        tree: Any = None,
+        pseudocount: float = 1,
         correction: Any = None,
         similarity: Any = None,
         solver: Any = "auto",
@@ -36,6 +38,8 @@ class PCoA(_OfDistances):
     ) -> None:
         self.n_components = n_components
         self.metric = metric
+        self.tree = tree
+        self.pseudocount = pseudocount
         self.correction = correction
         self.similarity = similarity
         self.solver = solver

@@ -14,12 +14,15 @@ from ordinate import pairwise_distances
 from support import assert_close, community, from_r, quiet_pcoa, shared_file
 
 METRICS = ["euclidean", "cityblock", "cosine", "braycurtis", "jaccard", "hellinger"]
+MORE_METRICS = ["aitchison", "correlation", "hamming", "canberra", "dice"]
 FORMS = [np.asarray, np.asfortranarray, scipy.sparse.csr_array, scipy.sparse.csc_array]
 R = from_r("distances")
 
 
 def by_scipy(a, b, metric):
-    if metric == "jaccard":
+    if metric == "aitchison":
+        return cdist(*(np.log1p(x) - np.log1p(x).mean(axis=1, keepdims=True) for x in (a, b)))
+    if metric in ("jaccard", "dice"):
         return cdist(a > 0, b > 0, metric)
     if metric == "hellinger":
         return cdist(*(np.sqrt(x / x.sum(axis=1, keepdims=True)) for x in (a, b)))
@@ -38,12 +41,12 @@ def test_vegan(metric):
     assert_allclose(pairwise_distances(R["counts"], metric), R["vegan"][metric], rtol=1e-12)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", METRICS + MORE_METRICS)
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("density", [0.03, 0.7])
 def test_scipy(metric, form, density):
     a, b = counts(131, 203, density), counts(53, 203, density, seed=1)
-    if metric in ("euclidean", "cityblock", "cosine"):
+    if metric in ("euclidean", "cityblock", "cosine", "correlation", "hamming", "canberra"):
         a, b = a * np.resize([1, -0.5, 2], a.shape), -b
     a[7] = a[3]
     found = pairwise_distances(form(a), metric)
@@ -52,7 +55,41 @@ def test_scipy(metric, form, density):
     assert_allclose(
         pairwise_distances(form(a), metric, other=b), by_scipy(a, b, metric), rtol=1e-12
     )
+    assert_allclose(
+        pairwise_distances(form(a), metric, other=b[:1]), by_scipy(a, b[:1], metric), rtol=1e-12
+    )
     assert np.array_equal(pairwise_distances(form(a), metric, dtype="f4"), found.astype("f4"))
+
+
+@pytest.mark.parametrize("metric", MORE_METRICS)
+def test_a_wide_table_is_taken_in_runs(metric):
+    table = counts(40, 40_003, 0.6)
+    expected = squareform(by_scipy(table, table, metric), checks=False)
+    assert_allclose(pairwise_distances(table, metric), expected, rtol=1e-11)
+
+
+def test_manhattan_is_cityblock():
+    assert_allclose(pairwise_distances(R["counts"], "manhattan"), R["vegan"]["cityblock"])
+
+
+def test_aitchison():
+    study = from_r("community")
+    table = pd.DataFrame(study["counts"])
+    assert_close(pairwise_distances(table, "aitchison", pseudocount=0.5), study["aitchison"], 1e-13)
+    assert_close(
+        pairwise_distances(table + 0.5, "aitchison", pseudocount=0), study["aitchison"], 1e-13
+    )
+    with pytest.raises(ordinate.CellError, match="pseudocount"):
+        pairwise_distances(table, "aitchison", pseudocount=0)
+    with pytest.raises(ValueError, match="pseudocount is only for Aitchison's"):
+        pairwise_distances(table, "euclidean", pseudocount=2)
+    fit = ordinate.pcoa(table, 3, metric="aitchison")
+    assert_close(fit.transform(table.assign(unseen=5).iloc[:, ::-1]), fit.coordinates)
+
+
+def test_a_constant_row_has_no_correlation():
+    with pytest.raises(ordinate.CellError, match=r"row 1 .*constant"):
+        pairwise_distances([[1, 2, 3], [0.1, 0.1, 0.1], [3, 1, 2]], "correlation")
 
 
 def test_every_small_size():
@@ -74,7 +111,7 @@ def test_cosine_of_a_tiny_angle():
     assert_allclose(pairwise_distances([[1, 0], [1, 1e-9]], "cosine"), 5e-19, rtol=1e-12)
 
 
-@pytest.mark.parametrize("metric", [*METRICS, "gower"])
+@pytest.mark.parametrize("metric", [*METRICS, *MORE_METRICS[1:], "gower"])
 @pytest.mark.parametrize("unit", [1e-250, 1e250])
 def test_units(metric, unit):
     table = counts(20, 30, 0.5)

@@ -14,12 +14,12 @@ from numpy.testing import assert_array_equal
 from scipy.sparse import csr_array
 
 import ordinate
-from stored.cases import COUNTS, FRAME, MIXED, MODEL_CASES, NAMES
+from stored.cases import COUNTS, FORMAT_2_MODELS, FRAME, MIXED, MODEL_CASES, NAMES
 from support import ROOT, assert_close, community
 
 pytestmark = pytest.mark.filterwarnings("ignore::ordinate.OrdinateWarning")
 
-STORED = ROOT / "tests" / "python" / "stored" / "models_1"
+STORED = ROOT / "tests" / "python" / "stored"
 
 
 @pytest.fixture
@@ -30,6 +30,10 @@ def path(tmp_path):
 def reloaded(fit, path):
     fit.save_model(path)
     return ordinate.load_model(path)
+
+
+def stored_file(name):
+    return STORED / f"models_{2 if name in FORMAT_2_MODELS else 1}" / f"{name}.model"
 
 
 def with_checksum(body):
@@ -52,8 +56,8 @@ def test_a_loaded_model_gives_the_same_bits(name, path):
 
 
 @pytest.mark.parametrize("name", MODEL_CASES)
-def test_files_of_format_1(name):
-    model = ordinate.load_model(STORED / f"{name}.model")
+def test_files_of_each_format(name):
+    model = ordinate.load_model(stored_file(name))
     fit = MODEL_CASES[name].make()
     assert_close(model.transform(MODEL_CASES[name].fitted), fit.coordinates, 1e-6)
 
@@ -129,7 +133,7 @@ def test_the_documented_format(path):
     fit.save_model(path)
     data = path.read_bytes()
     assert data == with_checksum(data[:-4])
-    assert data.startswith(b"\x89ORD\r\n\x1a\n" + struct.pack("<qq6sq", 1, 6, b"method", 0))
+    assert data.startswith(b"\x89ORD\r\n\x1a\n" + struct.pack("<qq6sq", 2, 6, b"method", 0))
     assert struct.pack("<q8sq", 8, b"loadings", 10) + fit.loadings.tobytes("F") in data
 
 
@@ -142,7 +146,7 @@ def test_the_documented_format(path):
         (lambda data: data[:-9], "damaged: it ends too soon"),
         (lambda data: data + b"\n", "damaged"),
         (lambda data: data.replace(NAMES[7].encode() + b"\x0b", b"i\x0b"), "checksum"),
-        (lambda data: with_checksum(data[:8] + b"\2" + data[9:-4]), "format 2.*install a newer"),
+        (lambda data: with_checksum(data[:8] + b"\3" + data[9:-4]), "format 3.*install a newer"),
         (lambda data: with_checksum(data[:-4].replace(b"h\x0b", b"\xff\x0b")), "not UTF-8"),
     ],
 )
@@ -157,8 +161,14 @@ def test_a_damaged_or_newer_file_is_named(change, message, path):
 @pytest.mark.best_build_only
 def test_changed_files_with_a_right_checksum_load_or_are_refused(path):
     random, outcomes = np.random.default_rng(0), set()
-    for name in "pcoa_mixed", "pcoa_braycurtis_sparse", "pca_weights", "pcoa_hellinger":
-        body = np.frombuffer((STORED / f"{name}.model").read_bytes()[:-4], np.uint8)
+    for name in (
+        "pcoa_mixed",
+        "pcoa_braycurtis_sparse",
+        "pca_weights",
+        "pcoa_hellinger",
+        "pcoa_unifrac",
+    ):
+        body = np.frombuffer(stored_file(name).read_bytes()[:-4], np.uint8)
         for at in random.integers(len(body), size=300):
             changed = body.copy()
             changed[at] = random.choice([0, 1, 2, 255, changed[at] ^ 1])

@@ -86,3 +86,29 @@ def test_shepard(kind, ax):
 def test_bad_axes(ax):
     with pytest.raises(ValueError, match="1 to 10, got"):
         plot.individuals(FIT, (0, 1), ax=ax)
+
+
+def test_a_biplot_of_fitted_variables_and_species(ax):
+    fit = ordinate.pcoa(TABLE.iloc[:, :10], 3, metric="euclidean", scale=True)
+    fitted = ordinate.envfit(fit, TABLE[["Rank", "Points", "Competition"]])
+    test = ordinate.permanova(fit.coordinates, TABLE["Competition"], metric="euclidean")
+    plot.biplot(fit, (2, 1), variables=fitted, tests=[test], ax=ax)
+    tips = np.array([patch._posA_posB[1] for patch in ax.patches])
+    expected = (fitted.arrows * np.sqrt(fitted.r2)[:, None])[[1, 0], ::-1]
+    assert_close(tips / tips[0, 0], expected / expected[0, 0])
+    assert_close(ax.collections[0].get_offsets(), fitted.centroids.coordinates[:, [1, 0]])
+    assert ax.get_title("right").endswith(f"R² = {test.r2[0]:.3g}, p = {test.p_value[0]}")
+    with pytest.raises(ValueError, match=r"fitted to axes \(1, 2\)"):
+        plot.biplot(fit, (1, 3), variables=fitted, ax=ax)
+    ax.clear()
+    plot.biplot(fit, variables=fit.species_scores(TABLE[["Javeline"]]), ax=ax)
+    expected = np.average(fit.coordinates[:, :2], 0, TABLE["Javeline"])
+    assert_close(ax.collections[0].get_offsets(), [expected])
+
+
+def test_one_constrained_axis_is_drawn_against_the_residuals(ax):
+    fit = ordinate.rda(TABLE.iloc[:, :10], TABLE["Competition"], scale=True)
+    plot.biplot(fit, ax=ax)
+    assert (ax.get_xlabel()[:4], ax.get_ylabel()[:3]) == ("RDA1", "PC1")
+    assert len(ax.patches) == 10
+    assert len(plot.scree(fit, ax=Figure().subplots()).patches) == 1

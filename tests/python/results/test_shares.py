@@ -11,7 +11,7 @@ from skbio import OrdinationResults
 from typer.testing import CliRunner
 
 import ordinate
-from ordinate.cli import _commands
+from ordinate.cli import _commands, _maps
 from support import ROOT, assert_close, bray_curtis, community, descending, gower, shared_file
 
 pytestmark = pytest.mark.best_build_only
@@ -138,5 +138,5 @@ def test_the_commands_spectrum(tmp_path, monkeypatch):
     assert found() == ["spectrum", "min_eigenvalue"]
     assert found("--spectrum", "ends") == ["min_eigenvalue"]
     assert found("--spectrum", "top") == []
-    monkeypatch.setattr(_commands, "_MOST_FOR_WHOLE_SPECTRUM", 599)
+    monkeypatch.setattr(_maps, "_MOST_FOR_EVERY_AXIS", 599)
     assert found() == []

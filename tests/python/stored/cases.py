@@ -141,6 +141,23 @@ MODEL_CASES = {
 }
 
 
+def _unifrac(metric):
+    from skbio import TreeNode
+
+    tree = TreeNode.read(["((v:1,w:2):0.5,(x:0.25,(y:1,unseen:3):1):2,z:4);"])
+    return pcoa(FRAME, 2, metric=metric, tree=tree)
+
+
+# Those that need format 2. Its folder holds only these.
+FORMAT_2_MODELS = {
+    "pcoa_weights": _fit(pcoa, DISTANCES, 2, weights=WEIGHTS),
+    "pcoa_scaled": _fit(pcoa, FRAME, 2, metric="euclidean", scale=True, weights=WEIGHTS),
+    "pcoa_aitchison": _fit(pcoa, FRAME, 2, metric="aitchison", pseudocount=0.5),
+    "pcoa_unifrac": Case(lambda: _unifrac("weighted_unifrac"), FRAME),
+}
+MODEL_CASES |= FORMAT_2_MODELS
+
+
 def public_fields(value):
     """What a user can read of an object, as dictionaries, arrays and numbers."""
     if not type(value).__module__.startswith("ordinate"):

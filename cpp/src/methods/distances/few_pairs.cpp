@@ -8,13 +8,13 @@ void pairs_with_few(const TableReader& many, const TableReader& few, const Measu
   RowMajor others(few.rows(), length);
   double sizes[most_few_rows];
   few.for_each_row(context, false, [&](Index j, double* values) {
-    sizes[j] = measure.prepare(values, length);
+    sizes[j] = measure.prepare(values, few.cols());
     std::copy_n(values, length, &others(j, 0));
   });
   Stage stage(context, "distances");
   measure.with_term([&]<class Term>(Term /*term*/) {
     many.for_each_row(context, true, [&](Index row, double* values) {
-      const double size = measure.prepare(values, length);
+      const double size = measure.prepare(values, many.cols());
       double sums[most_few_rows];
       for (Index j = 0; j < others.rows(); ++j) {
         Packet sum{};

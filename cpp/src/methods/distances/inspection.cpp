@@ -67,20 +67,27 @@ void check_cells(const TableReader& table, const MetricFacts& metric, Index row,
   for (Index j = 0; j < table.cols(); ++j) {
     if (std::isinf(values(j))) throw CellError(number, j, "is infinite");
     if (std::isnan(values(j)) && !metric.takes_mixed) {
-      throw CellError(number, j, "is missing (NaN)", Remedy::fill_blanks);
+      throw CellError(number, j, "is missing (NaN)",
+                      metric.name != nullptr ? Remedy::fill_blanks : Remedy::none);
     }
     if (values(j) < 0 && metric.takes_counts) {
-      throw CellError(
-          number, j,
-          message("is ", values(j), ": this metric needs counts, which cannot be negative"));
+      throw CellError(number, j,
+                      message("is ", values(j), ": this needs counts, which cannot be negative"));
     }
   }
 }
 
-}  // namespace
+bool is_constant(const TableReader& table, Index row) {
+  const auto starts_constant = [&](Index count) {
+    RowMajor values(1, count);
+    table.read(values, row, 0);
+    return (values.array() == values(0)).all();
+  };
+  return starts_constant(std::min<Index>(8, table.cols())) && starts_constant(table.cols());
+}
 
-Inspection inspect(const TableReader& table, Metric chosen, Index first_row, Context& context) {
-  const MetricFacts& metric = facts_of(chosen);
+Inspection inspect(const TableReader& table, const MetricFacts& metric, Index first_row,
+                   Context& context) {
   if (table.cols() == 0) refuse("the table has no columns");
   const std::vector<RowFacts> facts = facts_of_rows(table, metric, context);
   Inspection result;
@@ -88,8 +95,14 @@ Inspection inspect(const TableReader& table, Metric chosen, Index first_row, Con
   for (Index i = 0; i < table.rows(); ++i) {
     if (!facts[i].is_valid && empty.empty()) check_cells(table, metric, i, first_row + i);
     if (facts[i].non_zeros == 0 && metric.needs_non_zero_rows) empty.push_back(first_row + i);
-    result.largest = std::max(result.largest, facts[i].largest);
-    result.non_zeros += facts[i].non_zeros;
+    if (metric.metric == Metric::correlation && empty.empty() &&
+        facts[i].non_zeros == static_cast<double>(table.cols()) && is_constant(table, i)) {
+      throw CellError(first_row + i, CellError::whole_row,
+                      "is constant, and so has no correlation with another");
+    }
+    result += {.largest = facts[i].largest,
+               .non_zeros = facts[i].non_zeros,
+               .fullest = facts[i].non_zeros};
   }
   if (!empty.empty()) {
     throw CellError(
@@ -97,6 +110,26 @@ Inspection inspect(const TableReader& table, Metric chosen, Index first_row, Con
         "is all zeros: this metric gives an empty sample no distances, so leave it out");
   }
   return result;
+}
+
+}  // namespace
+
+Inspection inspect(const TableReader& table, Metric chosen, Index first_row, Context& context) {
+  return inspect(table, facts_of(chosen), first_row, context);
+}
+
+Inspection inspect_counts(const TableReader& table, Context& context) {
+  return inspect(
+      table, {.metric = {}, .name = nullptr, .takes_counts = true, .needs_non_zero_rows = false}, 0,
+      context);
+}
+
+void refuse_first_zero(const TableReader& table, Index first_row, Context& context) {
+  table.for_each_row(context, false, [&](Index row, const double* values) {
+    const Index col = std::find(values, values + table.cols(), 0.0) - values;
+    if (col < table.cols()) throw CellError(first_row + row, col, zero_without_pseudocount);
+  });
+  refuse("a value ", zero_without_pseudocount);
 }
 
 }  // namespace ordinate::detail

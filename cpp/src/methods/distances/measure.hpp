@@ -10,8 +10,9 @@
 // row, sum a term over the features of a pair, and finish the sum.
 namespace ordinate::detail {
 
-// Both terms take differences first, so nearly identical rows lose nothing far from the origin.
+// Terms take differences first, so nearly identical rows lose nothing far from the origin.
 // `overlap` is term(a, 0) + term(0, b) - term(a, b), which is 0 unless both rows have the feature.
+// Its `a` is never 0.
 struct SquaredDifference {
   static auto term(auto a, auto b) { return (a - b) * (a - b); }
   static double overlap(double a, double b) { return 2 * a * b; }
@@ -23,15 +24,40 @@ struct AbsoluteDifference {
   static double overlap(double a, double b) { return std::abs(a) + std::abs(b) - term(a, b); }
 };
 
-/// For any metric but Gower's, which is AbsoluteDifference with gaps.
+struct Mismatch {
+  static double term(double a, double b) { return a != b ? 1 : 0; }
+  static Packet term(Packet a, Packet b) { return a != b ? broadcast(1) : Packet{}; }
+  static double overlap(double a, double b) { return term(a, 0) + term(0, b) - term(a, b); }
+};
+
+struct RelativeDifference {
+  static double term(double a, double b) {
+    return a != b ? std::abs(a - b) / (std::abs(a) + std::abs(b)) : 0;
+  }
+  static Packet term(Packet a, Packet b) {
+    return magnitude(a - b) / (a != b ? magnitude(a) + magnitude(b) : broadcast(1));
+  }
+  static double overlap(double a, double b) { return b != 0 ? 2 - term(a, b) : 0; }
+};
+
+/// For any metric but Gower's, which is AbsoluteDifference with gaps. UniFrac's rows are those of
+/// its branches.
 class Measure {
  public:
   /// `largest` bounds the magnitudes of the values.
-  Measure(Metric metric, double largest);
+  Measure(Metric metric, double largest, const RowSetting& setting = {});
+
+  /// Whether it centres each row. With `keeps_zeros` it centres their differences in `finish`,
+  /// which is accurate if neither row is nearly half full.
+  static bool centres(Metric metric);
 
   void with_term(const auto& use) const {
     if (sums_squares_) {
       use(SquaredDifference());
+    } else if (metric_ == Metric::hamming) {
+      use(Mismatch());
+    } else if (metric_ == Metric::canberra) {
+      use(RelativeDifference());
     } else {
       use(AbsoluteDifference());
     }
@@ -53,6 +79,8 @@ class Measure {
 
   /// The same for each row of a copy.
   Array prepare(SparseRows& rows, Context& context) const;
+  /// What `finish` needs of each of those rows, given what `prepare` returned.
+  [[nodiscard]] Array for_finish(const SparseRows& rows, const Array& sizes) const;
 
   /// Turns sums into distances, given what `prepare` returned for their two rows.
   void finish(double* sums, Index count, double own, const double* others) const;
@@ -61,6 +89,7 @@ class Measure {
   Metric metric_;
   bool sums_squares_;
   const RowTransform* transform_;
+  RowSetting setting_;
   double unit_;  // A power of two that the values are divided by if there is no transform.
 };
 

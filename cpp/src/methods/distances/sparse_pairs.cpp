@@ -48,10 +48,14 @@ struct SplitRows {
   SparseRows light;
   Array sizes;
   Array light_sizes;
+  Array for_finish;
   std::optional<Panels> heavy;
 
   SplitRows(const TableReader& table, const Measure& measure, Context& context)
-      : light(table, context), sizes(measure.prepare(light, context)), light_sizes(sizes) {}
+      : light(table, context),
+        sizes(measure.prepare(light, context)),
+        light_sizes(sizes),
+        for_finish(measure.for_finish(light, sizes)) {}
 
   // `places` numbers the heavy features, and is negative for the others.
   template <class Term>
@@ -144,7 +148,7 @@ void measure_all(SplitRows& a, SplitRows& b, const Measure& measure, DistanceSin
             sums[j] =
                 direct_sum<Term>(a.light, i, b.light, j) + (a.heavy ? of_heavy(i - top, j) : 0);
           }
-          measure.finish(&sums[first], length, a.sizes[i], &b.sizes[first]);
+          measure.finish(&sums[first], length, a.for_finish[i], &b.for_finish[first]);
           sink(i, first, &sums[first], length);
           stage.advance(static_cast<double>(length));
         }

@@ -1,5 +1,6 @@
 // Variables and categories that took no part in a fit, placed on its axes.
 
+#include "methods/distances/inspection.hpp"
 #include "system/message.hpp"
 #include "tables/column_statistics.hpp"
 #include "tables/standardised.hpp"
@@ -106,6 +107,27 @@ Variables project_variables(const MatrixView& coordinates, const TableView& view
     }
   });
   return result;
+}
+
+Matrix weighted_averages(const MatrixView& coordinates, const TableView& counts, Context& context) {
+  const Index n = coordinates.rows;
+  const Index k = coordinates.cols;
+  if (counts.rows() != n) refuse("the table must have the fit's ", n, " rows, got ", counts.rows());
+  const Axes axes(coordinates, {});
+  Standardised table(counts, Missing::error, context);
+  table.factor /= power_of_two_above(inspect_counts(table.reader, context).largest);
+  RowMajor with_ones = RowMajor::Ones(k + 1, n);
+  with_ones.topRows(k) = axes.values;
+  const auto axis_rows = [&](Index first, Index count, RowMajor& /*scratch*/) -> Input {
+    return with_ones.middleCols(first, count).transpose();
+  };
+  const RowMajor sums = table.products_with(k + 1, axis_rows, context);
+  Matrix averages(counts.cols(), k);
+  for (Index axis = 0; axis < k; ++axis) {
+    column(averages, axis) =
+        array(&sums(axis, 0), counts.cols()) / array(&sums(k, 0), counts.cols()) * axes.units[axis];
+  }
+  return averages;
 }
 
 Categories project_categories(const MatrixView& coordinates, Span<const Index> groups,

@@ -151,7 +151,8 @@ MdsResult mds(const DistanceView& view, const MdsOptions& options, Context& cont
           .stress = std::sqrt(best.value),
           .n_iter = best.iterations,
           .converged = best.converged,
-          .separate_groups = std::move(groups)};
+          .separate_groups = std::move(groups),
+          .object_stress = to_vector(stress.of_objects(best.map).sqrt())};
 }
 
 }  // namespace ordinate::detail

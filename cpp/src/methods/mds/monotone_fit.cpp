@@ -4,7 +4,7 @@
 #include <numeric>
 #include <span>
 
-#include "methods/mds/cell_sort.hpp"
+#include "pairs/cell_sort.hpp"
 #include "system/message.hpp"
 
 namespace ordinate::detail {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "methods/mds/pair_values.hpp"
 #include "ordinate/mds.hpp"
+#include "pairs/pair_values.hpp"
 
 namespace ordinate::detail {
 

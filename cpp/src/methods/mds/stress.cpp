@@ -105,6 +105,18 @@ double Stress::operator()(const Array& map, Array& gradient) {
   return metric_weight_ > 0 ? 1 - explained : totals(0, map.size() + stride_) / sums.squares;
 }
 
+Array Stress::of_objects(const Array& map) {
+  const Sums sums = measure(map);
+  const double slope = monotone_ ? 1 : sums.with_input / input_squares_;
+  if (monotone_) (*monotone_)(lengths_, targets_, context_);
+  const RowMajor errors = lengths_.sum_over_rows(stride_, context_, [&](double* own, Index i) {
+    const auto row = weights_.cells(i) * (slope * targets_.cells(i) - lengths_.cells(i)).square();
+    array(own + PairValues::first_col(i), lengths_.length(i)) += row;
+    own[i] += row.sum();
+  });
+  return array(errors.data(), lengths_.size()) / (2 * sums.squares);
+}
+
 void Stress::normalise(Array& map) {
   map /= power_of_two_above(map.abs().maxCoeff());
   for (Index axis = 0; axis < axes_; ++axis) {

@@ -16,6 +16,8 @@ class Stress {
   void set_metric_weight(double weight, PairValues distances);
 
   double operator()(const Array& map, Array& gradient);
+  /// Each object's part of the value, with no metric weight.
+  Array of_objects(const Array& map);
 
   /// Centres the map, and scales it to the weighted sum of squares of the input.
   void normalise(Array& map);

@@ -106,13 +106,20 @@ double cailliez_constant(PairSource& pairs, Context& context) {
          distances.in_input_units(1);
 }
 
+double find_lingoes(const DistanceMatrix& distances, Solver solver, Index& passes,
+                    Context& context) {
+  GowerOperator op(distances);
+  EigenRequest request = op.request(solver);
+  request.lowest = most_negative_eigenvalue(request.zero);
+  const EigenSolution solution = solve(op, request, context);
+  passes += solution.report.passes;
+  return solution.lowest < -request.zero ? -solution.lowest : 0;
+}
+
 double lingoes_constant(PairSource& pairs, Context& context) {
   const DistanceMatrix distances(pairs, Similarity::none, Correction::none, context);
-  GowerOperator op(distances);
-  EigenRequest request = op.request(Solver::automatic);
-  request.lowest = most_negative_eigenvalue(request.zero);
-  const double lowest = solve(op, request, context).lowest;
-  return lowest < -request.zero ? -lowest * distances.in_input_units(2) : 0;
+  Index passes = 0;
+  return find_lingoes(distances, Solver::automatic, passes, context) * distances.in_input_units(2);
 }
 
 double cailliez_constant(const DistanceView& view, Context& context) {

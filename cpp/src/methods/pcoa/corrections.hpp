@@ -11,6 +11,10 @@ LowestGoal most_negative_eigenvalue(double zero);
 /// Finds Cailliez's constant, in the matrix's own scale, and leaves the matrix corrected by it.
 double apply_cailliez(DistanceMatrix& distances, Solver solver, Index& passes, Context& context);
 
+/// Lingoes's constant, in the matrix's own scale.
+double find_lingoes(const DistanceMatrix& distances, Solver solver, Index& passes,
+                    Context& context);
+
 double lingoes_constant(PairSource& pairs, Context& context);
 double cailliez_constant(PairSource& pairs, Context& context);
 

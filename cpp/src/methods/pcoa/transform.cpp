@@ -4,6 +4,7 @@
 // c^2 / 2 (Cailliez). That adds s to each eigenvalue and turns no axis. So dividing by lambda_k - s
 // projects on the matrix without it, which is continuous at d = 0 and returns the fitted
 // coordinates. What is the same for all i drops out of the sum, since each axis is centred.
+// With weights each term has its w_i, and s is multiplied by their mean.
 
 #include <atomic>
 
@@ -11,6 +12,7 @@
 #include "kernels/few_rows.hpp"
 #include "pairs/validation.hpp"
 #include "system/message.hpp"
+#include "tables/weights.hpp"
 
 namespace ordinate::detail {
 namespace {
@@ -28,7 +30,9 @@ class Projection {
         tolerance_(conversion_.negative_tolerance(rows.type, model.largest_entry)) {
     if (const double c = model.correction_constant; c > 0) {
       shift_ = model.correction == Correction::lingoes ? c : c * c / 2;
-      unresolved_ = default_tol * shift_ + 64 * epsilon * array(model.squared_norms).sum();
+      shift_ *= mean_of(model.weights);
+      unresolved_ = default_tol * shift_ +
+                    64 * epsilon * mean_of(model.weights) * array(model.squared_norms).sum();
     }
     if (model.similarity != Similarity::kernel) return;
     // A new object's own similarity is not given. Unless a root is taken it cancels out.
@@ -94,6 +98,7 @@ class Projection {
     lowest = std::min(lowest, run.minCoeff());
     if (!own_cancels_) conversion_.to_squares(weights, count);
     run = (array(&model_.squared_norms[col], count) - run) * (1 / model_.eigenvalues[0]);
+    if (!model_.weights.empty()) run *= array(&model_.weights[col], count);
   }
 
   const PcoaModel& model_;
@@ -120,7 +125,8 @@ void transform(const PcoaModel& model, const MatrixView& objects, Span<double> o
   const Index axes = std::ssize(model.eigenvalues);
   const bool lacks_diagonal =
       model.similarity == Similarity::kernel && std::ssize(model.kernel_diagonal) != n;
-  if (n == 0 || axes == 0 || std::ssize(model.coordinates) != n * axes || lacks_diagonal) {
+  if (n == 0 || axes == 0 || std::ssize(model.coordinates) != n * axes || lacks_diagonal ||
+      (!model.weights.empty() && std::ssize(model.weights) != n)) {
     refuse("the model's arrays do not agree in size");
   }
   if (rows.cols != n) {

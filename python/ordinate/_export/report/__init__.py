@@ -31,8 +31,8 @@ def render(
             {
                 "title": table.title,
                 "labels": table.row_names(),
-                "columns": table.columns or axis_names(len(axes)),
-                "rows": _plain(table.values[:, : len(table.columns or axes)]),
+                "columns": (table.columns or axis_names(len(axes)))[:_MOST_AXES],
+                "rows": _plain(table.values[:, :_MOST_AXES]),
                 "mark": table.mark,
             }
             for table in tables

@@ -1,4 +1,4 @@
-#include "methods/mds/cell_sort.hpp"
+#include "pairs/cell_sort.hpp"
 
 #include <bit>
 

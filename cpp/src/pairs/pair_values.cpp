@@ -1,4 +1,4 @@
-#include "methods/mds/pair_values.hpp"
+#include "pairs/pair_values.hpp"
 
 #include "kernels/reduce.hpp"
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "methods/mds/pair_values.hpp"
+#include "pairs/pair_values.hpp"
 
 namespace ordinate::detail {
 

@@ -1,0 +1,86 @@
+"""QIIME 2's artifacts, in version 5 of its archive. Their provenance is that of imported data."""
+
+import hashlib
+import io
+import sys
+import sysconfig
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timezone
+from typing import TextIO
+from uuid import uuid4
+
+from .._backend import build_info
+
+_FRAMEWORK = "2018.11.0"  # The first to read this version.
+_TYPES = {
+    "DistanceMatrix": ("DistanceMatrixDirectoryFormat", "distance-matrix.tsv"),
+    "PCoAResults": ("OrdinationDirectoryFormat", "ordination.txt"),
+}
+_ACTION = """execution:
+    uuid: {run}
+    runtime:
+        start: {now}
+        end: {now}
+        duration: 0 microseconds
+
+action:
+    type: import
+    format: {layout}
+    manifest:
+    -   name: {name}
+        md5sum: {checksum}
+
+environment:
+    platform: {platform}
+    python: "{python}"
+    framework:
+        version: {framework}
+        website: https://qiime2.org
+    plugins: {{}}
+    python-packages:
+        ordinate: {version}
+"""
+
+
+@contextmanager
+def artifact(path: str, kind: str) -> Iterator[TextIO]:
+    """Yields the file of its data."""
+    layout, name = _TYPES[kind]
+    folder, payload = uuid4(), f"data/{name}"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        member = archive.open(f"{folder}/{payload}", "w", force_zip64=True)
+        with io.TextIOWrapper(member, "utf-8", newline="") as file:
+            yield file
+        sums = {payload: _checksum(archive, f"{folder}/{payload}")}
+        heading = {
+            "VERSION": f"QIIME 2\narchive: 5\nframework: {_FRAMEWORK}\n",
+            "metadata.yaml": f"uuid: {folder}\ntype: {kind}\nformat: {layout}\n",
+        }
+        texts = heading | {f"provenance/{entry}": text for entry, text in heading.items()}
+        texts["provenance/citations.bib"] = ""
+        texts["provenance/action/action.yaml"] = _ACTION.format(
+            run=uuid4(),
+            now=datetime.now(timezone.utc).isoformat(),
+            layout=layout,
+            name=name,
+            checksum=sums[payload],
+            platform=sysconfig.get_platform(),
+            python=sys.version.split()[0],
+            framework=_FRAMEWORK,
+            version=build_info()["version"],
+        )
+        for entry, text in texts.items():
+            archive.writestr(f"{folder}/{entry}", text)
+            sums[entry] = _checksum(archive, f"{folder}/{entry}")
+        lines = (f"{checksum}  {entry}\n" for entry, checksum in sums.items())
+        archive.writestr(f"{folder}/checksums.md5", "".join(lines))
+
+
+def _checksum(archive: zipfile.ZipFile, name: str) -> str:
+    digest = hashlib.md5(usedforsecurity=False)
+    with archive.open(name) as file:
+        while piece := file.read(1 << 20):
+            digest.update(piece)
+    return digest.hexdigest()

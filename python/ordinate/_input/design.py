@@ -1,0 +1,144 @@
+"""What is known of the objects, and how they may be permuted."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from .._backend import core
+from .._errors import CellError, InputError
+from .._options import integer, seed_of
+from .arrays import Array, matrix
+from .convert import is_frame, is_series, local_table
+from .formulas import terms_of
+from .labels import Labels, chosen_positions, matching
+from .table import Part, Table
+
+T = TypeVar("T")
+
+
+class Objects(NamedTuple):
+    """Those that a design is matched to."""
+
+    labels: Labels | None
+    size: int
+    is_carried: bool = False
+
+    def rows_of(self, data: object, what: str) -> Part:
+        table = local_table(data, vector_is_column=True)
+        rows = matching(self.labels, table.rows, f"index of the {what}", self.is_carried)
+        if rows is None and table.shape[0] != self.size:
+            raise ValueError(f"the {what} must have {self.size} rows, got {table.shape[0]}")
+        return Part(table, rows)
+
+    def permutations(self, permutations: Any, strata: Any, seed: int) -> core.Permutations:
+        is_count = np.ndim(permutations) == 0
+        return core.Permutations(
+            integer(permutations, "permutations") if is_count else 0,
+            None if is_count else matrix(permutations, "permutations"),
+            None if strata is None else Design.of_groups(self, strata, "strata").values[0],
+            seed_of(seed),
+        )
+
+
+class Design(NamedTuple):
+    """Predictors in the order of the objects, and the positions of those in each term."""
+
+    names: list[str]
+    values: list[Array]  # Quantities, or each object's place among the `groups`.
+    groups: list[list[Any] | None]
+    terms: list[list[int]]
+    conditions: list[int]
+
+    @staticmethod
+    def of_groups(objects: Objects, data: object, what: str = "groups") -> "Design":
+        if isinstance(data, str):
+            raise TypeError(f"{what} must have a value for each object, got the name {data!r}")
+        table, rows, _ = objects.rows_of(data, what)
+        if table.shape[1] != 1:
+            raise ValueError(f"{what} must be one column, got {table.shape[1]}")
+        groups, numbers = table.groups(0, rows)
+        name = table.name(0)
+        return Design(
+            [name if name and isinstance(name, str) else what], [numbers], [groups], [[0]], []
+        )
+
+    @staticmethod
+    def of_columns(part: Part) -> "Design":
+        """Each is a term."""
+        table, design = part.table, Design([], [], [], [], [])
+        for place, column in enumerate(table.all_or(part.columns)):
+            if table.is_quantity(column) and not table.is_categorical(column):
+                groups, values = None, np.array(table.dense(part.rows, [column])[:, 0], float)
+            else:
+                groups, values = table.groups(column, part.rows)
+            design.names.append(_name(table, column))
+            design.values.append(values)
+            design.groups.append(groups)
+            design.terms.append([place])
+        return design
+
+    @staticmethod
+    def of(
+        objects: Objects, data: Any, formula: str | None, condition: Any = None, strata: Any = None
+    ) -> "tuple[Design, Any]":
+        """With the strata. A column that they name is a term only if the formula says so."""
+        if is_series(data) or (not is_frame(data) and np.ndim(data) == 1):
+            if formula is not None or condition is not None:
+                raise InputError("a formula or a condition needs a frame, not one vector of groups")
+            return Design.of_groups(objects, data), strata
+        table, rows, _ = objects.rows_of(data, "design")
+        count = table.shape[1]
+        conditions = chosen_positions(condition, table.columns, count, "design's columns")
+        aside = conditions.copy()
+        if isinstance(strata, str):
+            aside += chosen_positions(strata, table.columns, count, "design's columns")
+            numbers = table.groups(aside[-1], rows)[1]
+            strata = np.where(numbers < 0, np.nan, numbers)
+        if formula is None:
+            terms = [[j] for j in range(count) if j not in aside]
+        else:
+            terms = terms_of(formula, [_name(table, j) for j in range(count)], aside)
+        terms = [term for term in terms if len(term) > 1 or term[0] not in conditions]
+        used = list(dict.fromkeys([*conditions, *(j for term in terms for j in term)]))
+        design = Design.of_columns(Part(table, rows, used))._replace(
+            terms=[list(map(used.index, term)) for term in terms],
+            conditions=list(range(len(conditions))),
+        )
+        return design, strata
+
+    def predictors(self) -> list[core.Predictor]:
+        return [
+            core.Predictor(name, *((values, None) if groups is None else (None, values)))
+            for name, values, groups in zip(self.names, self.values, self.groups, strict=True)
+        ]
+
+    def for_core(self) -> core.Design:
+        return core.Design(self.predictors(), self.terms, self.conditions)
+
+    def call(
+        self,
+        rows: Labels | None,
+        columns: Labels | None,
+        function: Callable[..., T],
+        *arguments: Any,
+    ) -> T:
+        """As `naming_cells`, where the cell may be the design's."""
+        try:
+            return function(*arguments)
+        except CellError as error:
+            raise error.named(
+                rows, self.names if error.kind == "mend_design" else columns
+            ) from None
+
+    def cell_name(self, term: int, member: int) -> Hashable:
+        """The term's name, with the groups of an object that is in the cell if it has any."""
+        name = ":".join(self.names[j] for j in self.terms[term])
+        own = [
+            groups[self.values[j][member]] for j in self.terms[term] if (groups := self.groups[j])
+        ]
+        return (name, own[0] if len(own) == 1 else ":".join(map(str, own))) if own else name
+
+
+def _name(table: Table, column: int) -> str:
+    return f"x{column}" if table.columns is None else str(table.columns[column])

@@ -1,0 +1,251 @@
+"""Permutation tests on distances, and of variables against a map."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from .._backend import core
+from .._errors import naming_cells
+from .._input.design import Design, Objects
+from .._input.distance_array import part_of
+from .._input.labels import matching
+from .._metric import Metric
+from .._options import Progress, Similarity, execution, integer, member
+from .._results.ordination import Ordination
+from .._results.permutation_tests import (
+    AnovaResult,
+    EnvfitResult,
+    MantelResult,
+    PairwiseResult,
+    PermdispResult,
+)
+from .._results.supplementary import place_categories
+from ..display import axis_names
+from .measuring import Measuring
+
+
+def permanova(
+    distances: object,
+    design: object,
+    formula: str | None = None,
+    *,
+    by: Literal["terms", "margin"] | None = "terms",
+    permutations: object = 999,
+    strata: object = None,
+    seed: int = 0,
+    metric: Metric | None = None,
+    tree: object = None,
+    pseudocount: float = 1,
+    similarity: Similarity | None = None,
+    labels: Iterable[Hashable] | None = None,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> AnovaResult:
+    """Tests how much of the distances each term of a design explains, as vegan's `adonis2`.
+
+    Parameters
+    ----------
+    distances, metric, tree, pseudocount, similarity, labels, n_threads, progress
+        As for `pcoa`. A memory map or a Dask array may be larger than memory.
+    design
+        A vector of groups, even if they are numbers. Or a frame, whose numeric columns are
+        quantities unless they are declared categorical. Rows are matched by label.
+    formula
+        Such as "soil + ph + soil:ph", with R's operators. By default, each column in turn.
+    by
+        "terms" tests each after those before it, "margin" each after all the others (unless an
+        interaction contains it), and None all of them together.
+    permutations
+        How many, or an array with a permutation of 0 to n - 1 in each row.
+    strata
+        A group for each object, or the name of the design's column that has them. Objects change
+        places only within these.
+    seed
+        With the same one, the result is the same on any number of threads.
+    """
+    running, tested = execution(n_threads, progress), member(core.By, "by", by)
+    measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels)
+    objects = measuring.objects()
+    model, strata = Design.of(objects, design, formula, strata=strata)
+    shuffles = objects.permutations(permutations, strata, seed)
+    options = core.TestOptions(shuffles, measuring.conversion, running)
+    arguments = measuring.values(running), model.for_core(), tested, options
+    fields = model.call(objects.labels, objects.labels, core.permanova, *arguments)
+    return AnovaResult._by("PERMANOVA", by, fields)
+
+
+def pairwise_permanova(
+    distances: object,
+    groups: object,
+    *,
+    permutations: object = 999,
+    strata: object = None,
+    seed: int = 0,
+    metric: Metric | None = None,
+    tree: object = None,
+    pseudocount: float = 1,
+    similarity: Similarity | None = None,
+    labels: Iterable[Hashable] | None = None,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> PairwiseResult:
+    """A `permanova` of each pair of groups alone, with Holm's adjustment. It has those options.
+
+    Permutations that are given are of all the objects: for a pair, each is followed past those
+    of other groups.
+    """
+    running = execution(n_threads, progress)
+    measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels, "this test")
+    shuffling = permutations, strata, seed
+    model, fields = _of_groups(core.pairwise_permanova, measuring, groups, shuffling, running)
+    names = model.groups[0] or []
+    pairs = zip(fields.pop("first"), fields.pop("second"), strict=True)
+    name = f"Pairwise PERMANOVA, {model.names[0]}"
+    return PairwiseResult(name, pairs=tuple((names[a], names[b]) for a, b in pairs), **fields)
+
+
+def permdisp(
+    distances: object,
+    groups: object,
+    *,
+    center: Literal["median", "centroid"] = "median",
+    permutations: object = 999,
+    strata: object = None,
+    seed: int = 0,
+    metric: Metric | None = None,
+    tree: object = None,
+    pseudocount: float = 1,
+    similarity: Similarity | None = None,
+    labels: Iterable[Hashable] | None = None,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> PermdispResult:
+    """Tests whether groups differ in their spread, as vegan's `betadisper` and `permutest`.
+
+    The spread is measured from each group's spatial median, which needs every axis of the PCoA, or
+    from its centroid, which needs none. The other options are as for `permanova`.
+    """
+    running, centre = execution(n_threads, progress), member(core.Center, "center", center)
+    measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels, "permdisp")
+    shuffling = permutations, strata, seed
+    model, fields = _of_groups(core.permdisp, measuring, groups, shuffling, running, centre)
+    name = f"Dispersion about each group's {center}"
+    anova = AnovaResult(name, **fields.pop("anova"))
+    return PermdispResult(
+        name,
+        anova.n_permutations,
+        f=float(anova.f[0]),
+        p_value=float(anova.p_value[0]),
+        labels=measuring.objects().labels,
+        groups=tuple(model.groups[0] or ()),
+        anova=anova,
+        _negative_squares=fields.pop("negative_squares"),
+        **fields,
+    )
+
+
+def _of_groups(
+    test: Any, measuring: Measuring, groups: object, shuffling: Any, running: Any, *more: Any
+) -> tuple[Design, dict[str, Any]]:
+    objects = measuring.objects()
+    model = Design.of_groups(objects, groups)
+    options = core.TestOptions(objects.permutations(*shuffling), measuring.conversion, running)
+    arguments = measuring.values(running), model.predictors()[0], *more, options
+    return model, model.call(objects.labels, objects.labels, test, *arguments)
+
+
+def mantel(
+    a: object,
+    b: object,
+    *,
+    method: Literal["pearson", "spearman"] = "pearson",
+    permutations: object = 999,
+    strata: object = None,
+    seed: int = 0,
+    metric: Metric | tuple[Metric | None, Metric | None] | None = None,
+    tree: object = None,
+    pseudocount: float = 1,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> MantelResult:
+    """Tests whether two sets of distances are correlated, by permuting the objects of `a`.
+
+    Those are found in `b` by label. `metric` is for two tables, or is a pair with None for a side
+    that is distances already. The other options are as for `permanova`.
+    """
+    running, correlation = (
+        execution(n_threads, progress),
+        member(core.Correlation, "method", method),
+    )
+    first, second = Measuring.of_pair((a, b), metric, tree, pseudocount)
+    own, others = first.objects(), second.objects()
+    order = matching(
+        own.labels, others.labels, "second matrix", own.is_carried or others.is_carried
+    )
+    shuffles = own.permutations(permutations, strata, seed)
+    values, names = second.values(running), others.labels or range(others.size)
+    if order is not None and others.size > own.size:
+        values, names, order = part_of(values, order), own.labels or (), None
+    both = (*(own.labels or range(own.size)), *names)
+    fields = naming_cells(
+        both,
+        both,
+        core.mantel,
+        first.values(running),
+        values,
+        correlation,
+        shuffles,
+        first.conversion,
+        second.conversion,
+        order and np.array(order, np.intp),
+        running,
+    )
+    return MantelResult(f"Mantel test of {own.size:,} objects", method=method, **fields)
+
+
+def envfit(
+    result: Ordination,
+    table: object,
+    *,
+    axes: Sequence[int] = (1, 2),
+    permutations: object = 999,
+    strata: object = None,
+    seed: int = 0,
+    labels: Iterable[Hashable] | None = None,
+    n_threads: int | None = None,
+    progress: Progress = None,
+) -> EnvfitResult:
+    """Tests each column of a table against some axes of a map, as vegan's `envfit`.
+
+    For a quantity, `r2` is the share of it that the axes explain. For categories, it is the share
+    of the axes that they explain. `plot.biplot(result, variables=...)` draws what this returns.
+
+    Rows are matched as in `project_variables`. The other options are as for `permanova`.
+    """
+    if not isinstance(result, Ordination):
+        raise TypeError(f"result must be a map, got {type(result).__name__}")
+    axes = tuple(integer(axis, "an axis") for axis in axes)
+    result = result.with_axes(max(axes, default=0))
+    n, count = result.coordinates.shape
+    if not axes or len(set(axes)) < len(axes) or not all(1 <= axis <= count for axis in axes):
+        raise ValueError(f"axes must be some of the result's 1 to {count}, got {axes}")
+    chosen, part = np.subtract(axes, 1), result._own_rows(table, labels)
+    model, on = Design.of_columns(part), result._axes()
+    shuffles = Objects(result.labels, n).permutations(permutations, strata, seed)
+    arguments = model.for_core(), shuffles, on.weights, execution(n_threads, progress)
+    fields = model.call(result.labels, None, core.envfit, result.coordinates[:, chosen], *arguments)
+    centroids = None
+    if columns := [j for j, groups in enumerate(model.groups) if groups]:
+        fields["arrows"][columns] = np.nan
+        found = place_categories(on, part._replace(columns=columns), "envfit does not find it")
+        centroids = result._on_these_axes(found)
+    names = result._axis_names or axis_names(count)
+    return EnvfitResult(
+        "Variables fitted to the map",
+        variables=tuple(part.table.columns or model.names),
+        axes=axes,
+        centroids=centroids,
+        _axis_names=[names[k] for k in chosen],
+        **fields,
+    )

@@ -1,0 +1,177 @@
+"""The result of a redundancy analysis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, NoReturn
+
+from .._backend import core
+from .._errors import InputError, warn_of_empty_axes
+from .._export.tables import LabelledTable
+from .._input.arrays import Floats
+from .._input.design import Design, Objects
+from .._input.labels import Labels
+from .._options import Execution, Progress, Share, Similarity, execution, member
+from ..display import Note, Summary
+from .eigen_ordination import EigenOrdination, SolverReport
+from .permutation_tests import AnovaResult
+from .points import Points
+
+
+class Response(NamedTuple):
+    """What is explained: distances, or a table if `scale` is not None."""
+
+    values: Any
+    objects: Objects
+    columns: Labels | None
+    source: str | None
+    similarity: Similarity | None = None
+    scale: bool | None = None
+
+    def call(self, design: Design, function: Callable[..., Any], *arguments: Any) -> Any:
+        return design.call(self.objects.labels, self.columns, function, self.values, *arguments)
+
+    def fit(self, design: Design, count: int | None, running: Execution) -> "ConstrainedResult":
+        if self.scale is None:
+            conversion = member(core.Similarity, "similarity", self.similarity)
+            fields = self.call(design, core.dbrda, design.for_core(), count, conversion, running)
+        else:
+            fields = self.call(design, core.rda, design.for_core(), count, self.scale, running)
+        k, own = len(fields["eigenvalues"]), fields["constrained_axes"]
+        warn_of_empty_axes(fields.pop("real_axes"), k, depth=2)
+        first, rest = ("dbRDA", "MDS") if self.scale is None else ("RDA", "PC")
+        names = [f"{first}{i + 1}" if i < own else f"{rest}{i + 1 - own}" for i in range(k)]
+        for kind in "arrows", "centroids":
+            terms, members, coordinates = fields[kind]
+            labels = tuple(map(design.cell_name, terms, members))
+            fields[kind] = Points(labels, coordinates, _axis_names=names)
+        return ConstrainedResult(
+            labels=self.objects.labels,
+            solver=SolverReport._of(fields.pop("solver")),
+            _spectrum=None,
+            _response=self,
+            _design=design,
+            _source=self.source,
+            _axis_names=names,
+            **fields,
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConstrainedResult(EigenOrdination):
+    """From `dbrda` or `rda`. The first `constrained_axes` are the model's, and any others are
+    those of its residuals. Shares, `r2` among them, are of the total inertia.
+
+    `coordinates` are the objects projected on the axes, and `fitted` where the model puts them:
+    vegan's WA and LC scores. `arrows` has the correlations of the quantities with `fitted`, and
+    `centroids` its means in the groups.
+    """
+
+    fitted: Floats
+    constrained_axes: int
+    conditioned_inertia: float
+    constrained_inertia: float
+    residual_inertia: float
+    df: int
+    residual_df: int
+    r2: float
+    adjusted_r2: float
+    arrows: Points
+    centroids: Points
+    _loadings: Floats
+    _response: Response
+    _design: Design
+
+    @property
+    def loadings(self) -> Floats:
+        """Of an `rda`: a unit column for each axis, with a row for each variable of the table."""
+        if self._response.scale is None:
+            raise AttributeError("distances have no loadings: use species_scores")
+        return self._loadings
+
+    def anova(
+        self,
+        by: Literal["terms", "margin"] | None = None,
+        *,
+        permutations: object = 999,
+        strata: object = None,
+        seed: int = 0,
+        n_threads: int | None = None,
+        progress: Progress = None,
+    ) -> AnovaResult:
+        """Tests the model, or its terms, as `permanova` does. What conditions leave is permuted.
+
+        `strata` may be the name of one of the model's columns.
+        """
+        response, design = self._response, self._design
+        if isinstance(strata, str) and strata in design.names:
+            strata = design.values[design.names.index(strata)]
+        options = core.TestOptions(
+            response.objects.permutations(permutations, strata, seed),
+            member(core.Similarity, "similarity", response.similarity),
+            execution(n_threads, progress),
+        )
+        arguments = design.for_core(), member(core.By, "by", by), options
+        if response.scale is None:
+            fields = response.call(design, core.permanova, *arguments)
+        else:
+            fields = response.call(design, core.rda_anova, response.scale, *arguments)
+        return AnovaResult._by(f"{self._METHOD[0]} test", by, fields)
+
+    def with_axes(self, count: int) -> "ConstrainedResult":
+        if count <= len(self.eigenvalues):
+            return self
+        return self._response.fit(self._design, count, execution())
+
+    def notes(self, proportion: Share | None = None) -> list[Note]:
+        texts = [f"R² = {self.r2:.4f}, adjusted {self.adjusted_r2:.4f}, with {self.df:,} df"]
+        if self._design.conditions:
+            names = ", ".join(self._design.names[j] for j in self._design.conditions)
+            share = self.conditioned_inertia / self.total_inertia
+            texts.append(f"Partialled out: {names}, with {share:.2%} of the total")
+        return [Note(text) for text in texts]
+
+    @property
+    def _METHOD(self) -> tuple[str, str]:  # type: ignore[override]
+        if self._response.scale is None:
+            return "db-RDA", "Distance-based Redundancy Analysis"
+        return "RDA", "Redundancy Analysis"
+
+    def __getstate__(self) -> dict[str, Any]:
+        response = self._response._asdict() | {"objects": self._response.objects._asdict()}
+        return super().__getstate__() | {"_response": response, "_design": self._design._asdict()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        response = state["_response"] | {"objects": Objects(**state["_response"]["objects"])}
+        kept = {"_response": Response(**response), "_design": Design(**state["_design"])}
+        super().__setstate__(state | kept)
+
+    def _exact(self, name: str) -> Floats:
+        return self._scree() if name == "spectrum" else super()._exact(name)
+
+    def _scree(self) -> NoReturn:
+        raise InputError(
+            "a constrained ordination has two sets of eigenvalues, and no one spectrum"
+        )
+
+    def _tables(self) -> dict[str, Labels | None]:
+        loadings = {} if self._response.scale is None else {"loadings": self._response.columns}
+        return super()._tables() | {"fitted": self.labels} | loadings
+
+    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
+        names, arrows, centroids = self._axis_names, self.arrows, self.centroids
+        tables = [
+            *super()._report_tables(proportion),
+            LabelledTable("Fitted coordinates", self.labels, self.fitted, names),
+            LabelledTable("Arrows: correlations", arrows.labels, arrows.coordinates, names),
+            LabelledTable("Centroids", centroids.labels, centroids.coordinates, names, "square"),
+            LabelledTable("Loadings", self._response.columns, self._loadings, names),
+        ]
+        return [table for table in tables if table.values.size]
+
+    def _summary(self, proportion: Share | None = None) -> Summary:
+        subject = f"{self._METHOD[0]} of {len(self.coordinates):,} objects"
+        summary = self._summary_of(subject, proportion)
+        for name, points in ("arrows", self.arrows), ("centroids", self.centroids):
+            if points.labels:
+                summary.add_axes(name, points.labels, points.coordinates)
+        return summary

@@ -1,0 +1,52 @@
+"""The columns that describe the samples: those of the metadata, and any set aside from a table."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..io import Metadata, chosen, terms_of
+
+
+class About:
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.metadata = Metadata(options.get("metadata"))
+        self.labels: Any = None
+        self.in_table: list[Any] = []  # The names of all its columns.
+        self.aside: dict[str, Callable[[], Any]] = {}
+        self._options = options
+
+    def names(self, specs: list[str] | None) -> list[Any]:
+        known = [*self.in_table, *self._in_metadata()]
+        return list(dict.fromkeys(known[j] for j in chosen(specs or (), known)))
+
+    def for_tests(self) -> list[Any]:
+        """The names of those that the options test, or permute within."""
+        options = self._options
+        names = [options[key] for key in ("test", "groups", "strata") if options.get(key)]
+        names += self.names(options.get("envfit")) + self.names(options.get("condition"))
+        if formula := options.get("formula"):
+            own = self._in_metadata()
+            known = list(dict.fromkeys([*own, *self.in_table]))
+            terms = terms_of(formula, list(map(str, known)), range(len(own), len(known)))
+            names += [known[j] for term in terms for j in term]
+        return list(dict.fromkeys(names))
+
+    def column(self, name: str) -> Any:
+        if name in self.aside:
+            column = self.aside[name]()
+        else:
+            column = self.metadata.column(name, self.labels, self.in_table)
+        is_declared = name in self.names(self._options.get("categorical"))
+        is_declared |= name in column.attrs.get("categorical", ())
+        return column.astype("category") if is_declared else column
+
+    def frame(self, names: list[Any]) -> Any:
+        import pandas as pd
+
+        return pd.concat([self.column(name) for name in names], axis=1, join="inner")
+
+    def design(self) -> Any:
+        """Every column that the formula could mean."""
+        return self.frame(list(dict.fromkeys([*self._in_metadata(), *self.for_tests()])))
+
+    def _in_metadata(self) -> list[Any]:
+        return [] if self.metadata.frame is None else list(self.metadata.frame)
