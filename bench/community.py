@@ -53,7 +53,7 @@ def one_factor():
 
 
 def against_vegan(job, ours, expression, others=None, **arrays):
-    setup = "library(vegan); d <- as.dist(d); about <- data.frame(a = factor(a), b = factor(b), x = c(x))"
+    setup = "library(vegan); d <- as.dist(d); about <- data.frame(a = factor(a), b = factor(b), x)"
     times, results = race({"ours": ours} | (others or {}), 3)
     if has_r():
         times["vegan"], results["vegan"] = time_in_r(setup, expression, 1, **arrays)

@@ -5,47 +5,53 @@
 namespace ordinate::detail {
 namespace {
 
-// Each lane is one column of x, so a cell is read once for them all.
+// With groups, each sum needs a second register, for its row's label.
+template <Form Kind>
+constexpr Index height = (has_32_registers ? 8 : 4) / (Kind == Form::groups ? 2 : 1);
+
+// A few rows' sums over a tile's columns. Each lane is one column of x, so a cell is read once for
+// them all. Inlined, it would lose registers to its caller.
+template <class T, Form Kind, Index Packets>
+[[gnu::noinline]] void sum_rows(T* out, const T* cells, Index cols, const T* own, const T* others,
+                                Index stride) {
+  using Lanes = PacketOf<T>;
+  constexpr Index width = lanes_of<T>;
+  Lanes sums[height<Kind> * Packets] = {};
+  for (Index j = 0; j < cols; ++j, others += stride) {
+    ORDINATE_UNROLL
+    for (Index k = 0; k < height<Kind> * Packets; ++k) {
+      const auto cell = Eigen::internal::pset1<Lanes>(cells[k / Packets * Tile::stride + j]);
+      const Lanes other = load(others + k % Packets * width);
+      if constexpr (Kind == Form::products) {
+        sums[k] += cell * other;
+      } else {
+        const Lanes label = load(own + k / Packets * stride + k % Packets * width);
+        sums[k] = add_where_equal(sums[k], cell, label, other);
+      }
+    }
+  }
+  ORDINATE_UNROLL
+  for (Index k = 0; k < height<Kind> * Packets; ++k) store(out + k * width, sums[k]);
+}
+
 template <class T, Form Kind, Index Packets>
 void add_tile(double* sums, const T* cells, const Rectangle& tile, const T* x, Index stride) {
   using Lanes = PacketOf<T>;
   constexpr Index width = lanes_of<T>;
-  constexpr Index height = has_32_registers || Kind == Form::products ? 4 : 2;
   Lanes totals[Packets] = {};
-  for (Index top = 0; top < tile.rows; top += height) {
-    Lanes own[height][Packets];
-    Lanes rows[height][Packets] = {};
+  alignas(64) T rows[height<Kind> * Packets * width];
+  for (Index top = 0; top < tile.rows; top += height<Kind>) {
+    const T* own = x + (tile.row + top) * stride;
+    sum_rows<T, Kind, Packets>(rows, cells + top * Tile::stride, tile.cols, own,
+                               x + tile.col * stride, stride);
     ORDINATE_UNROLL
-    for (Index k = 0; k < height * Packets; ++k) {
-      own[k / Packets][k % Packets] =
-          load(x + (tile.row + top + k / Packets) * stride + k % Packets * width);
-    }
-    const T* others = x + tile.col * stride;
-    for (Index j = 0; j < tile.cols; ++j, others += stride) {
-      Lanes other[Packets];
-      ORDINATE_UNROLL
-      for (Index p = 0; p < Packets; ++p) other[p] = load(others + p * width);
-      ORDINATE_UNROLL
-      for (Index i = 0; i < height; ++i) {
-        const Lanes cell = Eigen::internal::pset1<Lanes>(cells[(top + i) * Tile::stride + j]);
-        ORDINATE_UNROLL
-        for (Index p = 0; p < Packets; ++p) {
-          if constexpr (Kind == Form::products) {
-            rows[i][p] += cell * other[p];
-          } else {
-            rows[i][p] = add_where_equal(rows[i][p], cell, own[i][p], other[p]);
-          }
-        }
-      }
-    }
-    ORDINATE_UNROLL
-    for (Index k = 0; k < height * Packets; ++k) {
-      const Lanes label = own[k / Packets][k % Packets];
-      const Lanes sum = rows[k / Packets][k % Packets];
+    for (Index k = 0; k < height<Kind> * Packets; ++k) {
+      const Lanes label = load(own + k / Packets * stride + k % Packets * width);
+      const Lanes sum = load(rows + k * width);
       if constexpr (Kind == Form::products) {
         totals[k % Packets] += sum * label;
       } else {
-        const Lanes one = Eigen::internal::pset1<Lanes>(1);
+        const auto one = Eigen::internal::pset1<Lanes>(1);
         totals[k % Packets] += sum / Eigen::internal::pfloor(Lanes(label > one ? label : one));
       }
     }
@@ -74,28 +80,39 @@ void add_tile(double* sums, const T* cells, const Rectangle& tile, const Strided
 }  // namespace
 
 template <class T>
-Array triangle_forms(const Triangle& triangle, CellReader<T> read, Form form, Strided<const T> x,
-                     Context& context) {
-  const Shares shares = triangle.shares(static_cast<double>(20 + x.cols), context);
+Array sum_over_tiles(const Triangle& triangle, const Shares& shares, CellReader<T> read,
+                     Index count, TileAdder<T> add, Context& context) {
   Stage stage(context, "permuting");
   const Array total = reduce({std::ssize(shares), shares.threads}, context, [&](Index part) {
-    Array sums = Array::Zero(padded_for<T>(x.cols));
+    Array sums = Array::Zero(padded_for<T>(count));
     alignas(64) T cells[Tile::max_rows * Tile::stride];
     triangle.for_each_tile(shares, part, stage, [&](Tile& tile, const Rectangle& next) {
       read(cells, tile);
       triangle.prefetch(next);
-      if (form == Form::products) {
-        add_tile<T, Form::products>(sums.data(), cells, tile, x);
-      } else {
-        add_tile<T, Form::groups>(sums.data(), cells, tile, x);
-      }
+      add(sums.data(), cells, tile);
     });
     return sums;
   });
   stage.finish();
-  return total.head(x.cols);
+  return total.head(count);
 }
 
+template <class T>
+Array triangle_forms(const Triangle& triangle, CellReader<T> read, Form form, Strided<const T> x,
+                     Context& context) {
+  const auto add = [&](double* sums, const T* cells, const Rectangle& tile) {
+    if (form == Form::products) {
+      add_tile<T, Form::products>(sums, cells, tile, x);
+    } else {
+      add_tile<T, Form::groups>(sums, cells, tile, x);
+    }
+  };
+  const Shares shares = triangle.shares(static_cast<double>(20 + x.cols), context);
+  return sum_over_tiles<T>(triangle, shares, read, x.cols, add, context);
+}
+
+template Array sum_over_tiles(const Triangle&, const Shares&, CellReader<float>, Index,
+                              TileAdder<float>, Context&);
 template Array triangle_forms(const Triangle&, CellReader<double>, Form, Input, Context&);
 template Array triangle_forms(const Triangle&, CellReader<float>, Form, FloatInput, Context&);
 

@@ -23,6 +23,14 @@ inline constexpr double rough_form_error = (Tile::stride + Tile::max_rows + 8) *
 template <class T>
 using CellReader = FunctionRef<void(T* to, Tile& tile)>;
 
+template <class T>
+using TileAdder = FunctionRef<void(double* sums, const T* cells, const Rectangle& tile)>;
+
+/// A pass in which each tile adds to `count` sums, and their padding.
+template <class T>
+Array sum_over_tiles(const Triangle& triangle, const Shares& shares, CellReader<T> read,
+                     Index count, TileAdder<T> add, Context& context);
+
 /// `x` has finite padding, to whole cache lines both ways.
 template <class T>
 Array triangle_forms(const Triangle& triangle, CellReader<T> read, Form form, Strided<const T> x,

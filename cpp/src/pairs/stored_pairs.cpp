@@ -133,6 +133,12 @@ Array StoredPairs::rough_forms(Form form, double offset, const Reading& reading,
   return triangle_forms<float>(triangle_, cells, form, x, context);
 }
 
+Array StoredPairs::rough_forms(const GroupSums& groups, double offset, const Reading& reading,
+                               Context& context) const {
+  const auto cells = [&](float* to, Tile& tile) { read_squares_less(to, tile, offset, reading); };
+  return groups.of(triangle_, cells, context);
+}
+
 FirstFault StoredPairs::find(Fault fault, double tolerance, const Reading& reading,
                              Context& context) {
   const Shares shares = triangle_.shares(100, context);

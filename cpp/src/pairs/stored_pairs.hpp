@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/group_sums.hpp"
 #include "kernels/triangle_product.hpp"
 #include "pairs/pair_source.hpp"
 #include "pairs/sampled_start.hpp"
@@ -31,6 +32,8 @@ class StoredPairs final : public PairSource {
   const RowMajor& multiply_roughly(double offset, const Reading& reading, const RowMajor& x,
                                    Context& context);
   Array rough_forms(Form form, double offset, const Reading& reading, FloatInput x,
+                    Context& context) const;
+  Array rough_forms(const GroupSums& groups, double offset, const Reading& reading,
                     Context& context) const;
   /// Has the survey also make a start for the Krylov solver, and its product with the squares.
   void ask_for_start(StartKind kind) { start_kind_ = kind; }

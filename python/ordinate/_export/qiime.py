@@ -74,6 +74,7 @@ def artifact(path: str, kind: str) -> Iterator[TextIO]:
         for entry, text in texts.items():
             archive.writestr(f"{folder}/{entry}", text)
             sums[entry] = _checksum(archive, f"{folder}/{entry}")
+        archive.writestr(f"{folder}/provenance/artifacts/", "")  # Replaying it lists this folder.
         lines = (f"{checksum}  {entry}\n" for entry, checksum in sums.items())
         archive.writestr(f"{folder}/checksums.md5", "".join(lines))
 

@@ -18,6 +18,14 @@ constexpr std::string_view spelling(Metric metric) {
     case Metric::jaccard: return "jaccard";
     case Metric::hellinger: return "hellinger";
     case Metric::gower: return "gower";
+    case Metric::aitchison: return "aitchison";
+    case Metric::unweighted_unifrac: return "unweighted_unifrac";
+    case Metric::weighted_unifrac: return "weighted_unifrac";
+    case Metric::weighted_normalized_unifrac: return "weighted_normalized_unifrac";
+    case Metric::correlation: return "correlation";
+    case Metric::hamming: return "hamming";
+    case Metric::canberra: return "canberra";
+    case Metric::dice: return "dice";
   }
   return "";
 }

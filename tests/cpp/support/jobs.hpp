@@ -78,6 +78,17 @@ struct Jobs {
       pairwise_distances(sparse, Metric::cityblock, std::span(scattered), {.execution = execution});
       return dense.back() + scattered.back();
     };
+    for (Eigen::Index i = 0; i < n; ++i) groups.push_back(i % 3);
+    all["permutation tests"] = [=, this](const Execution& execution) {
+      const Predictor factor{.groups = groups};
+      const Design design{.predictors = {factor, {.values = {table.data(), groups.size()}}}};
+      const Permutations few{.count = 20};
+      const TestOptions options{.permutations = few, .execution = execution};
+      return permanova(view, design, By::margin, options).f[0] +
+             permdisp(view, factor, Center::median, options).anova.f[0] +
+             mantel(view, view, {.permutations = few, .execution = execution}).statistic +
+             dbrda(view, design, {.n_components = 4, .execution = execution}).eigenvalues[3];
+    };
     all["centring"] = [=](const Execution& execution) {
       std::vector<double> centred(n * n);
       double_center(view, centred, execution);
@@ -93,5 +104,6 @@ struct Jobs {
   Eigen::MatrixXd table;
   Eigen::MatrixXd d;
   Eigen::SparseMatrix<double> sparse;
+  std::vector<ordinate::Index> groups;
   std::map<std::string, Job> all;
 };

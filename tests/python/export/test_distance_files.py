@@ -23,6 +23,7 @@ def payload(path, kind, name):
     with zipfile.ZipFile(path) as archive:
         (folder,) = {entry.split("/")[0] for entry in archive.namelist()}
         files = {entry.split("/", 1)[1]: archive.read(entry) for entry in archive.namelist()}
+    del files["provenance/artifacts/"]
     sums = dict(line.split()[::-1] for line in files.pop("checksums.md5").decode().splitlines())
     assert sums == {entry: hashlib.md5(data).hexdigest() for entry, data in files.items()}
     assert files["metadata.yaml"].decode().startswith(f"uuid: {folder}\ntype: {kind}\n")

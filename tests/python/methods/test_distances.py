@@ -68,6 +68,15 @@ def test_a_wide_table_is_taken_in_runs(metric):
     assert_allclose(pairwise_distances(table, metric), expected, rtol=1e-11)
 
 
+@pytest.mark.parametrize("metric", ["braycurtis", "euclidean", "cosine", "aitchison", "canberra"])
+def test_rare_common_and_heavy_features_together(metric):
+    table = counts(331, 1500, np.geomspace(0.002, 1, 1500) ** 1.5)
+    table[9] = table[200]
+    expected = by_scipy(table, table, metric)
+    assert_close(pairwise_distances(table, metric), squareform(expected, checks=False), 1e-13)
+    assert_close(pairwise_distances(table[:70], metric, other=table), expected[:70], 1e-13)
+
+
 def test_manhattan_is_cityblock():
     assert_allclose(pairwise_distances(R["counts"], "manhattan"), R["vegan"]["cityblock"])
 

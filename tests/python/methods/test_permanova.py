@@ -44,7 +44,7 @@ def by_hat_matrices(distances, columns, orders):
     return terms / np.diff(ends) / left
 
 
-@pytest.mark.parametrize(("n", "groups"), [(67, 2), (131, 3), (301, 23)])
+@pytest.mark.parametrize(("n", "groups"), [(67, 2), (131, 3), (301, 23), (211, 64), (211, 65)])
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 def test_close_calls_are_settled_exactly(n, groups, dtype):
     """Swapping two near twins moves F by less than floats can see."""
@@ -62,6 +62,18 @@ def test_close_calls_are_settled_exactly(n, groups, dtype):
     found = permanova(distances, design, permutations=orders[1:])
     assert_close(found.f, f[0])
     assert_close(found.p_value, (f >= f[0] - 2**-26).mean(axis=0), 1e-14)
+
+
+@pytest.mark.parametrize("n_threads", [1, 2, 5])
+def test_each_way_to_walk_a_matrix(n_threads, tmp_path):
+    distances, rng = bray_curtis(333), np.random.default_rng(0)
+    groups = rng.integers(19, size=333)
+    orders = rng.permuted(np.tile(np.arange(333), (100, 1)), axis=1)
+    f = by_hat_matrices(distances, [np.eye(19)[groups][:, 1:]], [np.arange(333), *orders])
+    np.save(tmp_path / "d.npy", distances)
+    for stored in distances, distances.T, squareform(distances), np.load(tmp_path / "d.npy", "r"):
+        found = permanova(stored, groups, permutations=orders, n_threads=n_threads)
+        assert_close(found.p_value, (f >= f[0]).mean(axis=0), 1e-14)
 
 
 def test_threads_and_layout_change_no_bit():

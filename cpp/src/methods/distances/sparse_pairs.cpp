@@ -1,9 +1,11 @@
 // A pair's sum is the two rows' sizes less their overlap, and an index by feature finds the
-// overlaps without visiting anything else. Heavy features are left to the dense loop.
+// overlaps without visiting anything else. Heavy features are left to the dense loop, and
+// common ones to one that is half dense.
 
 #include <algorithm>
 #include <optional>
 
+#include "methods/distances/common_features.hpp"
 #include "methods/distances/pairs.hpp"
 
 namespace ordinate::detail {
@@ -30,12 +32,12 @@ double direct_sum(const SparseRows& a, Index i, const SparseRows& b, Index j) {
 // Subtracts row i's overlaps with the rows from `first` on.
 template <class Term>
 void subtract_overlaps(double* __restrict sums, const SparseRows& a, Index i,
-                       const SparseRows& by_feature, Index first) {
+                       const SparseRows& by_feature, const CommonFeatures& common, Index first) {
   const std::int64_t* rows = by_feature.indices.data();
   const double* values = by_feature.values.data();
   for (Index k = a.starts[i]; k < a.starts[i + 1]; ++k) {
     const double value = a.values[k];
-    if (value == 0) continue;
+    if (value == 0 || common.has(a.indices[k])) continue;
     const Index end = by_feature.starts[a.indices[k] + 1];
     Index at = std::lower_bound(rows + by_feature.starts[a.indices[k]], rows + end, first) - rows;
 #pragma GCC unroll 4
@@ -77,13 +79,17 @@ struct SplitRows {
   }
 };
 
-// A feature is heavy if many rows have it, or if it is most of the size of more than a few, whose
-// pairs would then cancel. Returns each one's place among the heavy ones, and their number.
+enum class Kind : std::uint8_t { rare, common, heavy };
+
+// A feature is heavy if most rows have it, or if it is most of the size of more than a few, whose
+// pairs would then cancel.
 template <class Term>
-std::pair<std::vector<Index>, Index> heavy_features(const SparseRows& by_feature,
-                                                    const Array& sizes, Context& context) {
+std::vector<Kind> kinds_of(const SparseRows& by_feature, const Array& sizes, bool allows_common,
+                           Context& context) {
   const Index n = by_feature.cols;
-  std::vector<Index> places(by_feature.rows(), -1);
+  const Index most_rare = 8 + n / (allows_common ? 24 : 5);
+  const Index most_common = allows_common ? 8 + n / 2 : 0;
+  std::vector<Kind> kinds(by_feature.rows(), Kind::rare);
   const double cost = 10 + 10 * by_feature.entries_per_row();
   context.for_pieces(by_feature.rows(), 256, cost, [&](Index first, Index count) {
     for (Index j = first; j < first + count; ++j) {
@@ -93,11 +99,19 @@ std::pair<std::vector<Index>, Index> heavy_features(const SparseRows& by_feature
         dominated +=
             8 * Term::term(by_feature.values[k], 0.0) > sizes[by_feature.indices[k]] ? 1 : 0;
       }
-      if (present > 8 + n / 5 || dominated > 8 + n / 25) places[j] = 0;
+      if (present > most_rare) kinds[j] = present > most_common ? Kind::heavy : Kind::common;
+      if (dominated > 8 + n / 25) kinds[j] = Kind::heavy;
     }
   });
+  return kinds;
+}
+
+// Each feature's place among those of a kind, or -1, and their number.
+std::pair<std::vector<Index>, Index> places_of(Kind kind, const std::vector<Kind>& kinds) {
+  std::vector<Index> places;
+  places.reserve(kinds.size());
   Index count = 0;
-  for (Index& place : places) place = place < 0 ? place : count++;
+  for (const Kind own : kinds) places.push_back(own == kind ? count++ : -1);
   return {std::move(places), count};
 }
 
@@ -123,13 +137,24 @@ void measure_all(SplitRows& a, SplitRows& b, const Measure& measure, DistanceSin
   const bool is_triangle = &a == &b;
   const Index m = b.light.rows();
   const SparseRows by_feature = SparseRows::turned(SparseSlices(b.light.view(), context), context);
-  if (const auto [places, count] = heavy_features<Term>(by_feature, b.sizes, context); count > 0) {
+  constexpr bool of_squares = std::same_as<Term, SquaredDifference>;
+  const bool allows_common =
+      of_squares || (std::same_as<Term, AbsoluteDifference> && (a.light.values >= 0).all() &&
+                     (b.light.values >= 0).all());
+  const std::vector<Kind> kinds = kinds_of<Term>(by_feature, b.sizes, allows_common, context);
+  if (const auto [places, count] = places_of(Kind::heavy, kinds); count > 0) {
     a.split<Term>(places, count, context);
     if (!is_triangle) b.split<Term>(places, count, context);
   }
+  auto [places, n_common] = places_of(Kind::common, kinds);
+  const CommonFeatures common(b.light, std::move(places), n_common, context);
+  const bool has_common = n_common > 0;
+  const Index step = has_common || a.heavy ? CommonFeatures::height : pad_width;
   context.for_pieces(
-      a.light.rows(), pad_width, 100 * static_cast<double>(m), [&](Index top, Index count) {
+      a.light.rows(), step, 100 * static_cast<double>(m), [&](Index top, Index count) {
         Array sums(m);
+        RowMajor shared(count, has_common ? m : 0);
+        if (has_common) common.overlaps(shared, a.light, top, is_triangle ? top : 0, of_squares);
         RowMajor of_heavy(count, a.heavy ? m : 0);
         if (a.heavy && b.heavy)
           sum_heavy(of_heavy, *a.heavy, top, *b.heavy, is_triangle ? top : 0, measure);
@@ -139,7 +164,8 @@ void measure_all(SplitRows& a, SplitRows& b, const Measure& measure, DistanceSin
           if (length == 0) continue;
           // Overlaps are summed from 0, so rows with none in common are exactly their sizes apart.
           sums.tail(length) = 0;
-          subtract_overlaps<Term>(sums.data(), a.light, i, by_feature, first);
+          subtract_overlaps<Term>(sums.data(), a.light, i, by_feature, common, first);
+          if (has_common) sums.tail(length) -= shared.row(i - top).tail(length).array().transpose();
           const double own = a.light_sizes[i];
           sums.tail(length) += own + b.light_sizes.tail(length);
           if (a.heavy) sums.tail(length) += of_heavy.row(i - top).tail(length).array().transpose();

@@ -31,7 +31,8 @@ class Plan {
 
     Basis basis = conditions;
     for (const CodedTerm& term : design.terms) {
-      if (tests.empty() && inertia.takes_groups && can_start_with(term) && term.cells.count() > 2) {
+      const bool is_faster = term.cells.count() > 2 || GroupSums::suits(2);
+      if (tests.empty() && inertia.takes_groups && can_start_with(term) && is_faster) {
         basis = Basis(term.cells);
         tests.push_back({.name = term.name,
                          .df = term.cells.count() - 1,

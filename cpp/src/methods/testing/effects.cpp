@@ -34,6 +34,7 @@ Index Effects::add(const Grouping& groups) {
   Array values = Array::Zero(padded(inertia_.size()));
   for (Index i = 0; i < inertia_.size(); ++i) values[i] = labels[groups.of_objects[i]];
   const Index effect = std::ssize(rough_errors_);
+  groups_ = &groups;
   labels_.push_back({.values = values, .effect = effect, .df = groups.count() - 1});
   rough_errors_.push_back(std::sqrt(static_cast<double>(groups.count())) *
                           inertia_.rough_excess_error);
@@ -82,20 +83,47 @@ void Effects::add_sums(RowMajor& sums, Form form, const std::vector<Column>& col
   }
 }
 
-template <class T>
-RowMajor Effects::sums(std::span<const Index> permutations, Context& context) const {
-  RowMajor all = RowMajor::Zero(std::ssize(permutations), std::ssize(rough_errors_));
-  add_sums<T>(all, Form::products, vectors_, permutations, context);
-  add_sums<T>(all, Form::groups, labels_, permutations, context);
-  return all;
+void Effects::add_group_sums(RowMajor& sums, std::span<const Index> permutations,
+                             Context& context) const {
+  constexpr Index line = pad_width_of<float>;
+  const Index n = inertia_.size();
+  const Index width = round_up(8 * bytes_for_each(n) / (8 + groups_->count()), line);
+  for (Index done = 0; done < sums.rows(); done += width) {
+    const Index count = std::min(width, sums.rows() - done);
+    GroupSums groupings(n, groups_->sizes, count);
+    context.for_pieces(count, line, 40 * static_cast<double>(n), [&](Index first, Index length) {
+      Shuffles::Order order;
+      std::vector<std::uint8_t> permuted(n);
+      for (Index k = first; k < first + length; ++k) {
+        shuffles_.fill(permutations[done + k], order);
+        std::uint8_t* to = permuted.data();
+        const Index* group = groups_->of_objects.data();
+        for (const std::uint32_t object : order) to[object] = static_cast<std::uint8_t>(*group++);
+        groupings.set(k, permuted);
+      }
+    });
+    sums.col(labels_[0].effect).segment(done, count) =
+        inertia_.rough_excess(groupings, context) +
+        inertia_.level * static_cast<double>(labels_[0].df);
+  }
 }
 
 RowMajor Effects::exactly(std::span<const Index> permutations, Context& context) const {
-  return sums<double>(permutations, context);
+  RowMajor sums = RowMajor::Zero(std::ssize(permutations), std::ssize(rough_errors_));
+  add_sums<double>(sums, Form::products, vectors_, permutations, context);
+  add_sums<double>(sums, Form::groups, labels_, permutations, context);
+  return sums;
 }
 
 RowMajor Effects::roughly(std::span<const Index> permutations, Context& context) const {
-  return sums<float>(permutations, context);
+  RowMajor sums = RowMajor::Zero(std::ssize(permutations), std::ssize(rough_errors_));
+  add_sums<float>(sums, Form::products, vectors_, permutations, context);
+  if (groups_ != nullptr && GroupSums::suits(groups_->count())) {
+    add_group_sums(sums, permutations, context);
+  } else {
+    add_sums<float>(sums, Form::groups, labels_, permutations, context);
+  }
+  return sums;
 }
 
 }  // namespace ordinate::detail

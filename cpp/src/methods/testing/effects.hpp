@@ -15,6 +15,7 @@ class Effects {
 
   /// Each adds an effect, and returns its number. The columns are orthonormal, centred and padded.
   Index add(std::span<const Array> columns);
+  /// At most once. They must outlive it.
   Index add(const Grouping& groups);
 
   /// A row for each of these permutations, and a column for each effect.
@@ -34,12 +35,12 @@ class Effects {
   template <class T>
   void add_sums(RowMajor& sums, Form form, const std::vector<Column>& columns,
                 std::span<const Index> permutations, Context& context) const;
-  template <class T>
-  RowMajor sums(std::span<const Index> permutations, Context& context) const;
+  void add_group_sums(RowMajor& sums, std::span<const Index> permutations, Context& context) const;
 
   Inertia& inertia_;
   const Shuffles& shuffles_;
   const Basis* conditions_;
+  const Grouping* groups_ = nullptr;
   std::vector<Column> vectors_;
   std::vector<Column> labels_;
   std::vector<double> rough_errors_;

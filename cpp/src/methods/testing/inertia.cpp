@@ -39,6 +39,11 @@ Array InertiaOfDistances::rough_excess(Form form, FloatInput x, Context& context
                                                    context);
 }
 
+Array InertiaOfDistances::rough_excess(const GroupSums& groups, Context& context) {
+  return -distances_.pairs().stored()->rough_forms(groups, 2 * level, distances_.reading(),
+                                                   context);
+}
+
 InertiaOfTable::InertiaOfTable(const TableView& view, bool scale, Context& context)
     : table_(view, Missing::error, context) {
   if (view.cols() == 0) refuse("the table has no columns");

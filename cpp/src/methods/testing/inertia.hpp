@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/group_sums.hpp"
 #include "pairs/distance_matrix.hpp"
 #include "solver/problem.hpp"
 #include "tables/standardised.hpp"
@@ -14,6 +15,7 @@ class Inertia : public SymmetricOperator {
   /// orthonormal basis of their means.
   virtual Array excess(Form form, Input x, Context& context) = 0;
   virtual Array rough_excess(Form /*form*/, FloatInput /*x*/, Context& /*context*/) { return {}; }
+  virtual Array rough_excess(const GroupSums& /*groups*/, Context& /*context*/) { return {}; }
   /// The diagonal of G.
   virtual Array squared_norms(Context& context) = 0;
 
@@ -36,6 +38,7 @@ class InertiaOfDistances final : public Inertia {
   [[nodiscard]] double pass_overhead() const override { return distances_.pairs().pass_overhead(); }
   Array excess(Form form, Input x, Context& context) override;
   Array rough_excess(Form form, FloatInput x, Context& context) override;
+  Array rough_excess(const GroupSums& groups, Context& context) override;
   Array squared_norms(Context& /*context*/) override { return distances_.squared_norms(); }
 
  private:
