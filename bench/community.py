@@ -23,7 +23,7 @@ ENGINES = {"scikit-bio": {}} | (
 )
 
 
-def by_scikit_bio(test, *arguments, **options):
+def by_scikit_bio(test, /, *arguments, **options):
     """The statistic, on each engine."""
 
     def run(engine):
@@ -119,18 +119,14 @@ def counts():
     table, folder = inputs.hmp_counts(), inputs.HMP_COUNTS.parent
     names = (folder / "hmp_features.txt").read_text().split()
     node = skbio.TreeNode.read(folder / "hmp_tree.nwk", convert_underscores=False)
-    some = table[::10]
+    some, (peer, engine) = table[::4], list(ENGINES.items())[-1]
+    dense, options = some.toarray(), {"taxa": names, "tree": node, "validate": False} | engine
+    tree = partial(ordinate.read_tree, node, features=names)
     for metric in "unweighted_unifrac", "weighted_unifrac":
         compare(
-            f"`pairwise_distances`, {metric}, {some.shape[0]} samples of HMP",
-            lambda metric=metric: ordinate.pairwise_distances(
-                some, metric, tree=ordinate.read_tree(node, features=names)
-            ),
-            {
-                "scikit-bio": lambda metric=metric: beta_diversity(
-                    metric, some.toarray(), taxa=names, tree=node, validate=False
-                ).condensed_form()
-            },
+            f"`pairwise_distances`, {metric}, {len(dense):,} samples of HMP",
+            lambda m=metric: ordinate.pairwise_distances(some, m, tree=tree()),
+            {peer: lambda m=metric: beta_diversity(m, dense, **options).condensed_form()},
         )
     deep = table[np.ravel(table.sum(axis=1)) >= 1000].astype(int)
     compare(

@@ -36,9 +36,9 @@ def names_in(stub: str) -> list[str]:
 def metric_names(names: list[str]) -> str:
     return f'''"""{NOTICE}"""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
-Metric: TypeAlias = Literal{names}
+Metric = Literal{names}
 '''
 
 

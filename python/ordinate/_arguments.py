@@ -69,7 +69,7 @@ def features_from(fields: dict[str, Any]) -> Features:
     return (dask.DaskFeatures if dask else Features)(**fields)
 
 
-def as_weights(given: Any, name: str, labels: Labels | None, count: int) -> "Floats | None":
+def as_weights(given: Any, name: str, labels: Labels | None, count: int) -> Floats | None:
     """A vector of weights. A Series is matched to the labels."""
     if given is None:
         return None
@@ -92,7 +92,7 @@ class Fit(Protocol):
         """Whether it measures new rows against a table that lies on the workers."""
 
 
-def place_rows(fit: Fit, data: Any, dtype: Any, out: "Array | None", running: Execution) -> Array:
+def place_rows(fit: Fit, data: Any, dtype: Any, out: Array | None, running: Execution) -> Array:
     """The rows of a Dask collection are placed where they lie. A vector gives a vector."""
     if dask := _dask_for(data):
         if data.ndim > 1 and not fit._is_remote:

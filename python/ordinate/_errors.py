@@ -2,11 +2,10 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 # Gets "name", "name=" for any value of the option, or "name=value".
-Spelling: TypeAlias = Callable[[str], str]
+type Spelling = Callable[[str], str]
 
 _OR_DROP = ". When a file is read, {drop=} leaves a column out, and {labels=} takes it for labels"
 _ADVICE = {
@@ -114,7 +113,7 @@ class CellError(InputError):
         place = f"row {self.row!r}" if self.column is None else f"cell {self.row, self.column}"
         return f"{place} {super().worded(spell)}{all_such('rows', self.rows)}"
 
-    def named(self, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> "CellError":
+    def named(self, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> CellError:
         """With labels for its positions, where there are any."""
         column = columns[self.column] if columns and self.column is not None else self.column
         return CellError(
@@ -191,7 +190,7 @@ def named_groups(numbers: Sequence[int], labels: Sequence[Hashable] | None) -> l
     return [f"[{some_of(group)}]" for group in sorted(groups.values(), key=len)]
 
 
-def naming_cells(
+def naming_cells[T](
     rows: Sequence[Hashable] | None,
     columns: Sequence[Hashable] | None,
     function: Callable[..., T],
@@ -208,7 +207,7 @@ def naming_cells(
         raise InputError(f"{problem}: {some_of(groups)}") from None
 
 
-def computed(value: T | None, field: str, kind: str) -> T:
+def computed[T](value: T | None, field: str, kind: str) -> T:
     if value is None:
         raise InputError(f"{field} was not computed", kind)
     return value

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from operator import index
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
@@ -13,19 +13,16 @@ from ._errors import OptionError
 if TYPE_CHECKING:
     from . import _core
 
-T = TypeVar("T")
-Execution: TypeAlias = "_core.Execution"
+type Execution = _core.Execution
 
-Correction: TypeAlias = Literal["sqrt", "lingoes", "cailliez"]
-Normalization: TypeAlias = Literal["proportions", "log1p", "clr"]
-Progress: TypeAlias = bool | Callable[[str, float], object] | None
-Rule: TypeAlias = Literal[
-    "variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn", "mle"
-]
-Share: TypeAlias = Literal["trace", "cailliez-pages", "positive", "absolute"]
-Similarity: TypeAlias = Literal["one-minus", "sqrt-one-minus", "kernel", "percent"]
-Solver: TypeAlias = Literal["auto", "dense", "krylov"]
-Spectrum: TypeAlias = Literal["auto", "top", "ends", "all"]
+Correction = Literal["sqrt", "lingoes", "cailliez"]
+Normalization = Literal["proportions", "log1p", "clr"]
+type Progress = bool | Callable[[str, float], object] | None
+Rule = Literal["variance", "kaiser", "jolliffe", "cattell", "broken-stick", "horn", "mle"]
+Share = Literal["trace", "cailliez-pages", "positive", "absolute"]
+Similarity = Literal["one-minus", "sqrt-one-minus", "kernel", "percent"]
+Solver = Literal["auto", "dense", "krylov"]
+Spectrum = Literal["auto", "top", "ends", "all"]
 
 _SHARES = get_args(Share)
 DEFAULT_TOL = 1e-8
@@ -53,17 +50,17 @@ def _unknown(option: str, value: object, allowed: Any) -> Exception:
     return kind(f"{option} must be one of {', '.join(map(repr, allowed))}, got {value!r}")
 
 
-def member(enum: type[T], option: str, value: Any) -> T:
+def member[T](enum: type[T], option: str, value: Any) -> T:
     """The member of one of the core's enums that the value names."""
     members = _members(enum)  # type: ignore[arg-type]
     try:
         return members[value]  # type: ignore[no-any-return]
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise _unknown(option, value, members) from None
 
 
 @cache
-def facts_of(metric: str) -> "_core.MetricFacts":
+def facts_of(metric: str) -> _core.MetricFacts:
     return _backend.core.facts_of(member(_backend.core.Metric, "metric", metric))
 
 
@@ -110,18 +107,18 @@ def scaling(scale: Any, ddof: Any) -> tuple[bool, int]:
     return flag(scale, "scale"), int(ddof)
 
 
-def solving(spectrum: str, solver: str, tol: float) -> "tuple[_core.Spectrum, _core.Solver, float]":
+def solving(spectrum: str, solver: str, tol: float) -> tuple[_core.Spectrum, _core.Solver, float]:
     core = _backend.core
     methods = member(core.Spectrum, "spectrum", spectrum), member(core.Solver, "solver", solver)
     return *methods, real_number(tol, "tol")
 
 
-def axis_rule(name: str, threshold: float) -> "_core.AxisRule":
+def axis_rule(name: str, threshold: float) -> _core.AxisRule:
     core = _backend.core
     return core.AxisRule(member(core.Rule, "the rule", name), real_number(threshold, "threshold"))
 
 
-def count_or_rule(n_components: Any) -> "tuple[int | None, _core.AxisRule | None]":
+def count_or_rule(n_components: Any) -> tuple[int | None, _core.AxisRule | None]:
     """Splits `n_components` into a count and a rule; at most one is set."""
     if isinstance(n_components, str):
         return None, axis_rule(n_components, DEFAULT_THRESHOLD)

@@ -1,10 +1,9 @@
 """How results are pickled."""
 
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any, Self
 
 FORMAT = 2
-T = TypeVar("T")
 
 
 def check_format(state: dict[str, Any]) -> None:
@@ -19,7 +18,7 @@ class Stored:
     """A dataclass whose pickle holds its fields, the format's number, and no private class."""
 
     @classmethod
-    def _of(cls: type[T], every_field: dict[str, Any]) -> T:
+    def _of(cls, every_field: dict[str, Any]) -> Self:
         """A frozen dataclass's constructor would take a fifth of a small call."""
         new = object.__new__(cls)
         new.__dict__.update(every_field)

@@ -124,7 +124,8 @@ class Summary:
                 lines.append("")
             first, *widths = (max(map(len, column)) for column in zip(*part.rows, strict=True))
             for label, *cells in part.rows:
-                lines.append("  ".join([label.ljust(first), *map(str.rjust, cells, widths)]))
+                padded = map(str.rjust, cells, widths, strict=True)
+                lines.append("  ".join([label.ljust(first), *padded]))
             if part.left_out:
                 lines.append(f"... and {part.left_out:,} more")
         return "\n".join(lines)

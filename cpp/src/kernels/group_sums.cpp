@@ -96,7 +96,13 @@ void GroupSums::add_tile(double* sums, const float* cells, const Rectangle& tile
       }
     }
     Lanes total{};
+    const Index next = packet + 1 < groups_.rows() ? 1 : 0;
     for (Index i = 0; i < tile.rows; ++i) {
+      // The next packet's are fetched, a little with each row.
+      __builtin_prefetch(groups + next * groups_.cols() + i * width);
+      for (Index at = i * pad_width; at < width * n_groups_; at += Tile::max_rows * pad_width) {
+        __builtin_prefetch(members + next * width * n_groups_ + at);
+      }
       const Bits low = halves<0>(fellows[i], std::make_index_sequence<width>());
       const Bits high = halves<1>(fellows[i], std::make_index_sequence<width>());
       Lanes parts[2] = {};

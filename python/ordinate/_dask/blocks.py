@@ -15,13 +15,13 @@ from distributed.system import MEMORY_LIMIT
 class Blocks(NamedTuple):
     graph: Mapping[Any, Any]
     keys: dict[tuple[int, ...], Any]  # By each block's position, in order.
-    dtype: "np.dtype[Any]"
+    dtype: np.dtype[Any]
     size: int
     heights: tuple[int, ...] = ()  # Of the rows of blocks, for a table.
     array: Any = None  # It keeps alive the futures that the graph only names.
 
     @staticmethod
-    def of(array: Any) -> "Blocks":
+    def of(array: Any) -> Blocks:
         keys = list(flatten(array.__dask_keys__()))
         graph = array.__dask_optimize__(array.__dask_graph__(), keys)
         by_position = {key[1:]: key for key in keys}

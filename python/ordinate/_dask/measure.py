@@ -24,7 +24,7 @@ class DaskFeatures(Features):
     """Its `numbers` are a Dask array."""
 
     @staticmethod
-    def of(table: Any, metric: Metric) -> "DaskFeatures":
+    def of(table: Any, metric: Metric) -> DaskFeatures:
         numbers, columns = (
             table.lazy(),
             range(table.shape[1] if facts_of(metric).takes_mixed else 0),
@@ -48,7 +48,7 @@ class DaskFeatures(Features):
     def gathered(self) -> Any:
         return local_table(self.numbers.compute()).numbers()
 
-    def kept(self) -> "DaskFeatures":
+    def kept(self) -> DaskFeatures:
         return self
 
     def all_distances(self, options: Any, running: Execution) -> Remote:
@@ -79,7 +79,7 @@ class DaskFeatures(Features):
         widened.distances(new, running)  # It checks the new rows.
         return by_blocks(partial(_between, heading, new), self.numbers)
 
-    def _extremes(self, table: Any) -> "Array | None":
+    def _extremes(self, table: Any) -> Array | None:
         """Rows that give any block Gower's ranges of the whole table."""
         return (
             _extremes_of(by_blocks(_extremes_of, table))

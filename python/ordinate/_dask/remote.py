@@ -88,7 +88,7 @@ def _off_the_workers_threads() -> Iterator[None]:
 
 def _answer(
     version: str, pieces: list[Piece], n_threads: int | None, request: Floats, *blocks: Any
-) -> "Floats | CellError":
+) -> Floats | CellError:
     """The task. Any blocks beyond one for each piece are their mirror images."""
     if version != _VERSION:
         raise RuntimeError(f"a worker has ordinate {_VERSION}, but the client has {version}")

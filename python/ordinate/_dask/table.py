@@ -72,7 +72,7 @@ class DaskTable(Table):
             array = frame.astype(dtype).to_dask_array(self._lengths)
         return readable(array if rows is None else taken(array, rows, None), "the table")
 
-    def types(self) -> "list[np.dtype[Any]] | None":
+    def types(self) -> list[np.dtype[Any]] | None:
         if self.columns is None:
             return [self._data.dtype] * self.shape[1]
         return list(map(numpy_type, self._data.dtypes))
@@ -129,6 +129,6 @@ def by_blocks(function: Callable[[Any], Floats], data: Any) -> Floats:
     # Sent once, not with each task.
     shared = dask.delayed([function], traverse=False, pure=False)[0]
     task = dask.delayed(_on_block, pure=False)
-    results = dask.compute(*map(partial(task, shared), firsts, blocks))
+    results = dask.compute(*map(partial(task, shared), firsts, blocks, strict=False))
     raise_first([result for result in results if isinstance(result, CellError)])
     return np.concatenate(results)

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TextIO, TypeAlias
+from typing import TextIO
 
 from .._backend import core
 from .tables import LabelledTable, delimiter_for, write_delimited
 
-File: TypeAlias = str | os.PathLike[str]
+type File = str | os.PathLike[str]
 
 TABLE_SUFFIXES = (".tsv", ".csv")
 RESULT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".qza", ".html")

@@ -7,7 +7,7 @@ import sysconfig
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from typing import TextIO
 from uuid import uuid4
 
@@ -62,7 +62,7 @@ def artifact(path: str, kind: str) -> Iterator[TextIO]:
         texts["provenance/citations.bib"] = ""
         texts["provenance/action/action.yaml"] = _ACTION.format(
             run=uuid4(),
-            now=datetime.now(timezone.utc).isoformat(),
+            now=datetime.now(UTC).isoformat(),
             layout=layout,
             name=name,
             checksum=sums[payload],

@@ -33,7 +33,7 @@ class ArrayTable(Table):
         values = self._values[:, column]
         return none_for_nan(list(values) if values.dtype.kind in "Mm" else values.tolist())
 
-    def types(self) -> "list[np.dtype[Any]] | None":
+    def types(self) -> list[np.dtype[Any]] | None:
         return [self._values.dtype] * self.shape[1] if self._values.dtype.char in "eUST" else None
 
     def is_quantity(self, column: int) -> bool:
@@ -57,7 +57,7 @@ class ColumnsTable(ArrayTable):
         self.columns = tuple(columns)
         self._own_types = [getattr(values, "dtype", None) for values in columns.values()]
 
-    def types(self) -> "list[np.dtype[Any]]":
+    def types(self) -> list[np.dtype[Any]]:
         return [
             t if isinstance(t, np.dtype) and t.kind in "fiu" else np.dtype(object)
             for t in self._own_types

@@ -1,14 +1,14 @@
 """Turns arguments into arrays that the core reads in place."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from .. import _backend
 
-Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
-Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
+type Array = np.ndarray[Any, np.dtype[Any]]
+type Floats = np.ndarray[Any, np.dtype[np.float64]]
 
 _READ_IN_PLACE = frozenset("dfbhilqBHILQ?")
 _FLOAT_TYPES = {np.dtype(np.float64), np.dtype(np.float32)}
@@ -38,7 +38,7 @@ def numeric_array(data: object, name: str) -> Array:
     raise TypeError(f"{name} must be an array of real numbers, got {found}")
 
 
-def _converted(array: Array, dtype: "np.dtype[Any]", name: str) -> Array:
+def _converted(array: Array, dtype: np.dtype[Any], name: str) -> Array:
     remedy = f"store it as contiguous {dtype.name} in this machine's byte order"
     _backend.core.require_memory(array.size * dtype.itemsize, f"a copy of {name}", remedy)
     return array.astype(dtype)
@@ -64,7 +64,7 @@ def vector(data: object, name: str, length: int) -> Floats:
     return np.require(array, np.float64, ["C", "A"])
 
 
-def float_type(dtype: Any, out: Any = None) -> "np.dtype[Any]":
+def float_type(dtype: Any, out: Any = None) -> np.dtype[Any]:
     """That of `out` if it is given, else `dtype`: float64 or float32."""
     if out is not None and not isinstance(out, np.ndarray):
         raise TypeError(f"out must be an array, got {type(out).__name__}")

@@ -1,7 +1,7 @@
 """What is known of the objects, and how they may be permuted."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from .convert import is_frame, is_series, local_table
 from .formulas import terms_of
 from .labels import Labels, chosen_positions, matching
 from .table import Part, Table
-
-T = TypeVar("T")
 
 
 class Objects(NamedTuple):
@@ -51,7 +49,7 @@ class Design(NamedTuple):
     conditions: list[int]
 
     @staticmethod
-    def of_groups(objects: Objects, data: object, what: str = "groups") -> "Design":
+    def of_groups(objects: Objects, data: object, what: str = "groups") -> Design:
         if isinstance(data, str):
             raise TypeError(f"{what} must have a value for each object, got the name {data!r}")
         table, rows, _ = objects.rows_of(data, what)
@@ -64,7 +62,7 @@ class Design(NamedTuple):
         )
 
     @staticmethod
-    def of_columns(part: Part) -> "Design":
+    def of_columns(part: Part) -> Design:
         """Each is a term."""
         table, design = part.table, Design([], [], [], [], [])
         for place, column in enumerate(table.all_or(part.columns)):
@@ -81,7 +79,7 @@ class Design(NamedTuple):
     @staticmethod
     def of(
         objects: Objects, data: Any, formula: str | None, condition: Any = None, strata: Any = None
-    ) -> "tuple[Design, Any]":
+    ) -> tuple[Design, Any]:
         """With the strata. A column that they name is a term only if the formula says so."""
         if is_series(data) or (not is_frame(data) and np.ndim(data) == 1):
             if formula is not None or condition is not None:
@@ -116,7 +114,7 @@ class Design(NamedTuple):
     def for_core(self) -> core.Design:
         return core.Design(self.predictors(), self.terms, self.conditions)
 
-    def call(
+    def call[T](
         self,
         rows: Labels | None,
         columns: Labels | None,

@@ -30,7 +30,7 @@ class DistanceArray(np.ndarray[Any, np.dtype[Any]]):
         labels: Labels | None,
         other_labels: Labels | None = None,
         path: str | None = None,
-    ) -> "DistanceArray":
+    ) -> DistanceArray:
         array = np.asarray(values).view(cls)
         array.labels, array.other_labels, array.path = labels, other_labels, path
         return array
@@ -38,7 +38,7 @@ class DistanceArray(np.ndarray[Any, np.dtype[Any]]):
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         return DistanceArray, (np.asarray(self), self.labels, self.other_labels, self.path)
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+    def __array_ufunc__(self, ufunc: np.ufunc, method: Any, /, *inputs: Any, **options: Any) -> Any:
         is_element_wise = method == "__call__" and ufunc.signature is None
         return _call(getattr(ufunc, method), inputs, options, is_element_wise)
 
@@ -90,7 +90,7 @@ class DistanceArray(np.ndarray[Any, np.dtype[Any]]):
             return result
         return DistanceArray(result, self.labels, self.other_labels, self.path)
 
-    def _in_order_of(self, lead: "DistanceArray") -> Array:
+    def _in_order_of(self, lead: DistanceArray) -> Array:
         values = np.asarray(self)
         rows = matching(lead.labels, self.labels, "other distances", is_carried=True)
         if values.ndim == 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from .convert import is_frame, is_sparse, local_table
 from .distance_array import DistanceArray, among
 from .labels import Labels, checked_labels, matching
 from .table import Table
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +48,11 @@ class Distances(NamedTuple):
     def size(self) -> int:
         return count_objects(self.values.shape)
 
-    def apply(self, function: Callable[..., T], *arguments: Any) -> T:
+    def apply[T](self, function: Callable[..., T], *arguments: Any) -> T:
         """Calls a function of the core on the values."""
         return naming_cells(self.labels, self.labels, function, self.values, *arguments)
 
-    def like(self, labels: Labels | None, what: str, chosen: "Array | None" = None) -> Any:
+    def like(self, labels: Labels | None, what: str, chosen: Array | None = None) -> Any:
         """In the order of these labels; condensed if `chosen` picks some of them by position."""
         order = matching(labels, self.labels, what, self.is_carried)
         if chosen is None:

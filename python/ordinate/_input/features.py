@@ -29,14 +29,14 @@ class Features(NamedTuple):
     codes: Codes
     label_column: Hashable = None
     scales: Scales | None = None
-    epsilons: "Floats | None" = None
-    ranges_of: "Array | None" = None  # Rows that set Gower's ranges in place of these.
+    epsilons: Floats | None = None
+    ranges_of: Array | None = None  # Rows that set Gower's ranges in place of these.
     pseudocount: float = 1.0
     tree: Tree | None = None
-    nodes: "Array | None" = None  # Of the columns, in the tree.
+    nodes: Array | None = None  # Of the columns, in the tree.
 
     @staticmethod
-    def of(table: Table, metric: Metric) -> "Features":
+    def of(table: Table, metric: Metric) -> Features:
         codes: Codes = {}
         scales = epsilons = None
         if facts_of(metric).takes_mixed:
@@ -48,7 +48,7 @@ class Features(NamedTuple):
             metric, numbers, table.shape, *labels, codes, table.label_column, scales, epsilons
         )
 
-    def with_tree(self, tree: Tree | None) -> "Features":
+    def with_tree(self, tree: Tree | None) -> Features:
         if tree is None:
             return self
         return self._replace(tree=tree, nodes=tree._nodes_of(self.columns, self.shape[1]))
@@ -71,16 +71,16 @@ class Features(NamedTuple):
     def checked_rows(self) -> Labels | None:
         return None if self.rows is None else checked_labels(self.rows, self.shape[0], "rows")
 
-    def without_rows(self) -> "Features":
+    def without_rows(self) -> Features:
         shape = 0, self.shape[1]
         return Features(*self._replace(numbers=np.empty(shape), shape=shape, rows=None))
 
-    def kept(self) -> "Features":
+    def kept(self) -> Features:
         """A copy that later changes to the caller's table do not reach."""
         own = self.numbers
         return self._replace(numbers=np.array(own) if isinstance(own, np.ndarray) else own.copy())
 
-    def beside(self, table: Table) -> tuple["Features", "Features"]:
+    def beside(self, table: Table) -> tuple[Features, Features]:
         """These features and those of another table, with the same columns in the same order."""
         if self.label_column is not None and self.label_column in (table.columns or ()):
             table.label_by(self.label_column)
@@ -118,7 +118,7 @@ class Features(NamedTuple):
         return own.distances(other, running)
 
     def distances(
-        self, other: "Features | None", running: Execution, dtype: Any = float, out: Any = None
+        self, other: Features | None, running: Execution, dtype: Any = float, out: Any = None
     ) -> Array:
         """Condensed, or with a column for each row of `other`."""
         core, n = _backend.core, self.shape[0]
@@ -149,7 +149,7 @@ class Features(NamedTuple):
             raise error.named((*(self.rows or range(n)), *others), self.columns) from None
         return out  # type: ignore[no-any-return]
 
-    def widened(self, columns: Labels) -> "Features":
+    def widened(self, columns: Labels) -> Features:
         """With zeros for those of these columns that it lacks."""
         places = matching(self.columns, columns, "columns")
         if places is None:

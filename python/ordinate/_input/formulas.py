@@ -47,7 +47,7 @@ def terms_of(formula: str, names: Sequence[str], aside: Sequence[int] = ()) -> l
     plain = re.sub(words, stand_in, right)
     try:
         terms = [[str(factor) for factor in term.factors] for term in Formula(plain)]
-    except (FormulaicError, AttributeError, TypeError):
+    except FormulaicError, AttributeError, TypeError:
         terms = [[""]]
     terms = [term for term in terms if term != ["1"]]
     if not terms or not all(re.fullmatch(r"v\d+", factor) for term in terms for factor in term):

@@ -21,7 +21,7 @@ def _axis_labels(index: Any) -> Labels:
     return to_labels(index)
 
 
-def numpy_type(own: Any) -> "np.dtype[Any]":
+def numpy_type(own: Any) -> np.dtype[Any]:
     """For a numeric or boolean type of pandas or narwhals, and object for any other."""
     if isinstance(own, nw.dtypes.DType):
         is_number = (own.is_float() or own.is_integer()) and not str(own).endswith("128")
@@ -86,11 +86,11 @@ class FrameTable(Table):
         return frame.to_native().dtypes.tolist() if self._is_pandas else frame.schema.dtypes()  # type: ignore[no-any-return]
 
     @cached_property
-    def _numpy_types(self) -> "list[np.dtype[Any]]":
+    def _numpy_types(self) -> list[np.dtype[Any]]:
         known = {id(own): numpy_type(own) for own in _distinct(self._own_types)}
         return [known[id(own)] for own in self._own_types]
 
-    def types(self) -> "list[np.dtype[Any]]":
+    def types(self) -> list[np.dtype[Any]]:
         return self._numpy_types
 
     def numbers(self, rows: Selection = None, columns: Selection = None) -> Numbers:

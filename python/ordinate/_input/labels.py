@@ -4,12 +4,12 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from .._errors import OrdinateWarning, all_such, some_of
 
 # A tuple, or a range where the labels are just the positions.
-Labels: TypeAlias = Sequence[Hashable]
+type Labels = Sequence[Hashable]
 
 
 def to_labels(labels: Iterable[Hashable]) -> Labels:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Hashable
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import compress
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from .labels import near_match
 from .table import Numbers, Table, reads_as_number
 
 # For each column of categories, the number that stands for each.
-Codes: TypeAlias = dict[int, dict[Hashable, int]]
+type Codes = dict[int, dict[Hashable, int]]
 # For each column that is made a quantity, the ranks of its categories, or that it holds times.
-Scales: TypeAlias = dict[int, dict[Hashable, int] | Literal["time"]]
+type Scales = dict[int, dict[Hashable, int] | Literal["time"]]
 
 _TRUTH: dict[Hashable, int] = {False: 0, True: 1}
 _EPOCH = datetime(1970, 1, 1)
@@ -90,7 +90,8 @@ def _converted(table: Table, column: int, codes: Any, scale: Any) -> Array:
         stray = numbers.index(None)
         hint = "" if scale == "time" else near_match([names[stray]], list(scale or codes))
         raise table.cell_error(int(np.argmax(groups == stray)), column, kind, "", hint)
-    return np.array([*numbers, np.nan])[groups]
+    of_groups: Array = np.array([*numbers, np.nan])
+    return of_groups[groups]
 
 
 def _holds_times(table: Table, column: int) -> bool:
@@ -123,9 +124,9 @@ def _holds_times(table: Table, column: int) -> bool:
 def _microseconds(cell: Any) -> float | None:
     """Of a duration, or since 1970 or midnight. None if the cell is no time."""
     if isinstance(cell, str):
-        try:  # Python 3.10 does not know the Z of ISO 8601.
+        try:
             is_iso = re.match(r"\d{4}-\d\d-\d\d", cell)
-            cell = datetime.fromisoformat(cell.replace("Z", "+00:00")) if is_iso else None
+            cell = datetime.fromisoformat(cell) if is_iso else None
         except ValueError:
             return None
     cell = getattr(cell, "start_time", cell)  # A period of pandas.
@@ -136,7 +137,7 @@ def _microseconds(cell: Any) -> float | None:
     if isinstance(cell, time):
         cell = datetime.combine(_EPOCH, cell)
     if isinstance(cell, datetime):
-        cell = cell - _EPOCH.replace(tzinfo=cell.tzinfo and timezone.utc)
+        cell = cell - _EPOCH.replace(tzinfo=cell.tzinfo and UTC)
     elif isinstance(cell, date):
         cell = cell - _EPOCH.date()
     return cell / timedelta(microseconds=1) if isinstance(cell, timedelta) else None

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Number
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,8 @@ from .._errors import TextColumnError, all_such
 from .arrays import Array, Floats
 from .labels import Labels, checked_labels, matching, select
 
-Numbers: TypeAlias = Any  # What the core reads: an array, or a CSR or CSC matrix of SciPy.
-Selection: TypeAlias = Sequence[int] | None
-T = TypeVar("T")
+type Numbers = Any  # What the core reads: an array, or a CSR or CSC matrix of SciPy.
+type Selection = Sequence[int] | None
 
 
 class Table(ABC):
@@ -41,7 +40,7 @@ class Table(ABC):
         """Whether the column's type is that of truth values."""
         return False
 
-    def types(self) -> "list[np.dtype[Any]] | None":
+    def types(self) -> list[np.dtype[Any]] | None:
         """NumPy's nearest type to each column's own, unless `numbers` keeps the type of all."""
         return None
 
@@ -53,7 +52,7 @@ class Table(ABC):
         """The categories of an ordered column, from the lowest."""
         return None
 
-    def epsilons(self, columns: Selection = None) -> "Floats | None":
+    def epsilons(self, columns: Selection = None) -> Floats | None:
         """How finely each column was stored, where `numbers` does not show it."""
         types = self.types()
         if types is None:
@@ -63,7 +62,7 @@ class Table(ABC):
         }
         return np.array([known[types[j]] for j in self.all_or(columns)], float)
 
-    def with_labels(self, rows: Labels | None, columns: Labels | None) -> "Table":
+    def with_labels(self, rows: Labels | None, columns: Labels | None) -> Table:
         self.rows, self.columns = rows, columns
         return self
 
@@ -81,7 +80,7 @@ class Table(ABC):
         values = self.numbers(rows, columns)
         return values if isinstance(values, np.ndarray) else values.toarray()
 
-    def for_columns(self, read: Callable[[int], T], columns: Iterable[int]) -> list[T]:
+    def for_columns[T](self, read: Callable[[int], T], columns: Iterable[int]) -> list[T]:
         """If some of the columns hold text, the first error counts the others."""
         results, faults = [], {}
         for column in columns:
@@ -159,7 +158,7 @@ def _is_number_or_none(cell: object) -> bool:
 def reads_as_number(cell: Any) -> bool:
     try:
         return bool(np.isfinite(float(cell.replace(",", ".") if isinstance(cell, str) else cell)))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
 
 

@@ -29,7 +29,7 @@ class Tree(Stored):
         return f"<Tree of {sum(map(bool, self.names)):,} tips>"
 
     @staticmethod
-    def _from_node(root: Any) -> "Tree":
+    def _from_node(root: Any) -> Tree:
         """From scikit-bio's TreeNode."""
         nodes, parents = [root], [-1]
         for number, node in enumerate(nodes):  # The list grows: there is no recursion.

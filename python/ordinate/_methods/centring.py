@@ -12,7 +12,7 @@ from .._options import Progress, execution
 def double_center(
     distances: object,
     *,
-    out: "Floats | None" = None,
+    out: Floats | None = None,
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> Floats:

@@ -29,7 +29,7 @@ def pairwise_distances(
     pseudocount: float = 1,
     labels: Iterable[Hashable] | None = None,
     dtype: Any = np.float64,
-    out: "Array | None" = None,
+    out: Array | None = None,
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> Array:

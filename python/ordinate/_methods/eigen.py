@@ -26,7 +26,7 @@ class EigenResult(Stored):
     eigenvalues: Floats
     eigenvectors: Floats = field(repr=False)
     solver: SolverReport
-    _spectrum: "Floats | None" = field(repr=False)
+    _spectrum: Floats | None = field(repr=False)
     _min_eigenvalue: float | None = field(repr=False)
 
     @property

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from .. import _backend
 from .._arguments import as_distances, as_table
@@ -24,7 +24,7 @@ from .._results.ordination import Ordination
 from ..display import Note, Summary
 from .measuring import Measuring
 
-Kind: TypeAlias = Literal["metric", "ordinal"]
+Kind = Literal["metric", "ordinal"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +38,7 @@ class MDSResult(Ordination):
     n_iter: int
     converged: bool
     _separate_groups: Sequence[int] = ()
-    _object_stress: "Floats | None" = None
+    _object_stress: Floats | None = None
 
     @property
     def object_stress(self) -> Floats:
@@ -104,7 +104,7 @@ def mds(
     """
     core, running = _backend.core, execution(n_threads, progress)
     measuring = Measuring(data, metric, tree, pseudocount, similarity, labels, "mds")
-    names = measuring.objects().labels
+    names = measuring.names()
     options = core.MdsOptions(
         n_components=integer(n_components, "n_components"),
         kind=member(core.Scaling, "kind", kind),

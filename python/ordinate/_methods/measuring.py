@@ -9,6 +9,7 @@ from .._errors import InputError, OptionError
 from .._input.design import Objects
 from .._input.distances import Distances, similarity_of
 from .._input.features import Features
+from .._input.labels import Labels
 from .._metric import Metric
 from .._options import Execution, facts_of, member, real_number
 from ..io import read_tree
@@ -39,7 +40,7 @@ class Measuring:
             raise OptionError("is only for Aitchison's distance", "pseudocount")
 
     @staticmethod
-    def of_pair(sides: tuple[Any, Any], metric: Any, tree: Any, added: float) -> "list[Measuring]":
+    def of_pair(sides: tuple[Any, Any], metric: Any, tree: Any, added: float) -> list[Measuring]:
         """With one metric or two. An option goes to the sides that take it, or else is refused."""
         metrics = metric if isinstance(metric, tuple | list) else (metric, metric)
         if len(metrics) != 2:
@@ -75,10 +76,13 @@ class Measuring:
             return features._replace(pseudocount=real_number(self.pseudocount, "pseudocount"))
         return features if self.tree is None else features.with_tree(read_tree(self.tree))
 
+    def names(self) -> Labels | None:
+        return found.checked_rows() if isinstance(found := self.read(), Features) else found.labels
+
     def objects(self) -> Objects:
         """Known before any distance is measured, so that a fault in the other arguments is too."""
         if isinstance(found := self.read(), Features):
-            return Objects(found.checked_rows(), found.shape[0])
+            return Objects(self.names(), found.shape[0])
         return Objects(found.labels, found.size, found.is_carried)
 
     def values(self, running: Execution, options: Any = None) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -37,7 +37,7 @@ from .._results.points import Rows
 from .._results.supplementary import Cos2, place_categories, place_variables
 from .row_summary import RowSummary
 
-Count: TypeAlias = int | float | Rule | Literal["all"] | None
+type Count = int | float | Rule | Literal["all"] | None
 
 _NO_COS2 = "it needs the table in one place"
 

@@ -108,8 +108,9 @@ def pcoa(
         spectrum = _spectrum_for(proportion, spectrum)
     if scale and (metric != "euclidean" or correction):
         raise OptionError("is for the Euclidean distances of a table, with no correction", "scale")
-    names, n, _ = measuring.objects()
-    masses = None if weights is None else np.array(as_weights(weights, "weights", names, n))
+    names, masses = measuring.names(), None
+    if weights is not None:
+        masses = np.array(as_weights(weights, "weights", names, measuring.objects().size))
     count, rule = count_or_rule(n_components)
     options = core.PcoaOptions(
         count,

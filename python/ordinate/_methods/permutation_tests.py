@@ -137,7 +137,7 @@ def permdisp(
         anova.n_permutations,
         f=float(anova.f[0]),
         p_value=float(anova.p_value[0]),
-        labels=measuring.objects().labels,
+        labels=measuring.names(),
         groups=tuple(model.groups[0] or ()),
         anova=anova,
         _negative_squares=fields.pop("negative_squares"),

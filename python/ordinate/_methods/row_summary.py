@@ -49,7 +49,7 @@ class RowSummary:
         return self._core.rows, self._width
 
     @classmethod
-    def of_model(cls, model: PCAModel, rows: int, ddof: int = 0) -> "RowSummary":
+    def of_model(cls, model: PCAModel, rows: int, ddof: int = 0) -> RowSummary:
         """Of the rows that gave this model, which has all its axes, a centre and no weights."""
         p = len(model.mean)
         has_weights = model.column_weights is not None and len(model.column_weights) > 0

@@ -30,7 +30,7 @@ class Response(NamedTuple):
     def call(self, design: Design, function: Callable[..., Any], *arguments: Any) -> Any:
         return design.call(self.objects.labels, self.columns, function, self.values, *arguments)
 
-    def fit(self, design: Design, count: int | None, running: Execution) -> "ConstrainedResult":
+    def fit(self, design: Design, count: int | None, running: Execution) -> ConstrainedResult:
         if self.scale is None:
             conversion = member(core.Similarity, "similarity", self.similarity)
             fields = self.call(design, core.dbrda, design.for_core(), count, conversion, running)
@@ -42,7 +42,7 @@ class Response(NamedTuple):
         names = [f"{first}{i + 1}" if i < own else f"{rest}{i + 1 - own}" for i in range(k)]
         for kind in "arrows", "centroids":
             terms, members, coordinates = fields[kind]
-            labels = tuple(map(design.cell_name, terms, members))
+            labels = tuple(map(design.cell_name, terms, members, strict=True))
             fields[kind] = Points(labels, coordinates, _axis_names=names)
         return ConstrainedResult(
             labels=self.objects.labels,
@@ -117,7 +117,7 @@ class ConstrainedResult(EigenOrdination):
             fields = response.call(design, core.rda_anova, response.scale, *arguments)
         return AnovaResult._by(f"{self._METHOD[0]} test", by, fields)
 
-    def with_axes(self, count: int) -> "ConstrainedResult":
+    def with_axes(self, count: int) -> ConstrainedResult:
         if count <= len(self.eigenvalues):
             return self
         return self._response.fit(self._design, count, execution())

@@ -47,7 +47,7 @@ class EigenOrdination(Ordination):
     cumulative_proportion: Floats
     squared_norms: Floats
     solver: SolverReport
-    _spectrum: "Floats | None"
+    _spectrum: Floats | None
 
     @property
     def spectrum(self) -> Floats:
@@ -115,14 +115,14 @@ class EigenOrdination(Ordination):
             LabelledTable("cos²", self.labels, self.cos2, self._axis_names),
         ]
 
-    def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
+    def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
         if shares := self.shares(proportion):
             return self.eigenvalues, shares.values
         warnings.warn(OrdinateWarning(*SHARES_LEFT_OUT), stacklevel=3)
         return self.eigenvalues, None
 
     @abstractmethod
-    def _scree(self) -> "Scree": ...
+    def _scree(self) -> Scree: ...
 
     def _share_fields(self) -> dict[str, Floats]:
         return {

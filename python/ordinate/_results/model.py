@@ -22,7 +22,7 @@ class Placing(ABC):
         new: object,
         *,
         dtype: Any = None,
-        out: "Array | None" = None,
+        out: Array | None = None,
         n_threads: int | None = None,
         progress: Progress = None,
     ) -> Floats:
@@ -60,7 +60,7 @@ class Placing(ABC):
 
     @property
     @abstractmethod
-    def _model(self) -> "Model": ...
+    def _model(self) -> Model: ...
 
 
 class Model(Placing, Stored):
@@ -68,7 +68,7 @@ class Model(Placing, Stored):
     dtype: Any
 
     @property
-    def _model(self) -> "Model":
+    def _model(self) -> Model:
         return self
 
     @property
@@ -80,7 +80,7 @@ class Model(Placing, Stored):
     def _place(self, table: Table, out: Array, running: Execution) -> None: ...
 
     @abstractmethod
-    def _saved(self) -> "tuple[dict[str, Any], Numbers | None]":
+    def _saved(self) -> tuple[dict[str, Any], Numbers | None]:
         """The fields of the core's Model, and its table."""
 
     @property

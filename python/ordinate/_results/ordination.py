@@ -21,7 +21,7 @@ from .._options import Progress, Share, check_share, execution
 from ..display import Colouring, Note, Summary, axis_names
 from .displayed import Displayed
 from .permutation_tests import PermutationTest
-from .points import Categories, Species, T, Variables, with_type
+from .points import Categories, Species, Variables, with_type
 from .supplementary import Axes, Cos2, place_categories, place_variables
 
 
@@ -80,7 +80,7 @@ class Ordination(Displayed):
         totals = np.asarray(numbers.sum(axis=0, dtype=float)).ravel()
         return self._on_these_axes(Species(names, scores, totals))
 
-    def aligned_to(self, reference: "Ordination", *, n_threads: int | None = None) -> Floats:
+    def aligned_to(self, reference: Ordination, *, n_threads: int | None = None) -> Floats:
         """The coordinates, turned or reflected and shifted to fit another result's.
 
         The fit is by least squares on the objects that both have. Distances do not change.
@@ -150,7 +150,7 @@ class Ordination(Displayed):
             proportion_explained=None if shares is None else pd.Series(shares, names, copy=True),
         )
 
-    def with_axes(self, count: int) -> "Ordination":
+    def with_axes(self, count: int) -> Ordination:
         """With at least this many axes, if the result can find more. Plots call it."""
         return self
 
@@ -199,7 +199,7 @@ class Ordination(Displayed):
     @abstractmethod
     def _summary(self, proportion: Share | None = None) -> Summary: ...
 
-    def _on_these_axes(self, points: T) -> T:
+    def _on_these_axes[T: Displayed](self, points: T) -> T:
         return replace(with_type(points, self.coordinates.dtype), _axis_names=self._axis_names)
 
     def _like_coordinates(self, values: Floats) -> Floats:
@@ -222,7 +222,7 @@ class Ordination(Displayed):
         notes = self.notes(proportion) + [Note(line) for test in tests for line in test.captions()]
         return render(title, notes, titles, tables, colours)
 
-    def _variances(self, proportion: Share | None) -> tuple[Floats, "Floats | None"]:
+    def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
         """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""
         squares = (self.coordinates**2).sum(axis=0)
         return squares, squares / squares.sum()

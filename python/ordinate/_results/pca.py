@@ -36,7 +36,7 @@ class PCAResult(EigenOrdination, Placing):
     _variable_labels: Labels | None
     _column_inertias: Floats
     _column_weights: Floats
-    _weights: "Floats | None"
+    _weights: Floats | None
     _is_scaled: bool
     _ddof: int
     _missing: Missing
@@ -71,7 +71,7 @@ class PCAResult(EigenOrdination, Placing):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state | {"_variable_labels": column_names(state["_variable_labels"])})
 
-    def _rounded(self) -> "PCAResult":
+    def _rounded(self) -> PCAResult:
         names = "eigenvalues", "loadings", "mean", "scale", "cumulative_proportion"
         rounded = with_type(self, np.dtype(np.float32))
         return replace(rounded, _unrounded={name: getattr(self, name) for name in names})
@@ -114,7 +114,7 @@ class PCAResult(EigenOrdination, Placing):
         norms = self._model._core.squared_norms(table, groups, self._weights, execution())
         return _backend.core.cos2(centroids, norms, self._exact("eigenvalues"), execution())
 
-    def _scree(self) -> "Scree":
+    def _scree(self) -> Scree:
         rows = len(self.coordinates) + (not self._is_centred)
         return _backend.core.Scree(self._exact("spectrum"), self._column_inertias, rows, 0)
 

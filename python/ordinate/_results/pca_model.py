@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from ..display import axis_names
 from .model import Model
 from .saved_labels import from_saved, to_saved
 
-Missing: TypeAlias = Literal["error", "mean"]
+Missing = Literal["error", "mean"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,12 +33,12 @@ class PCAModel(Model):
     eigenvalues: Floats
     total_inertia: float
     _: KW_ONLY
-    scale: "Floats | None" = None
-    column_weights: "Floats | None" = None
+    scale: Floats | None = None
+    column_weights: Floats | None = None
     missing: Missing = "error"
     columns: Labels | None = None
     dtype: Any = np.float64
-    spectrum: "Floats | None" = None
+    spectrum: Floats | None = None
     _source: str | None = None
 
     def inverse_transform(
@@ -112,7 +112,7 @@ class PCAModel(Model):
         return self._arrays | fields | to_saved("columns", self.columns), None
 
     @staticmethod
-    def _loaded(saved: dict[str, Any]) -> "PCAModel":
+    def _loaded(saved: dict[str, Any]) -> PCAModel:
         return PCAModel(
             saved["loadings"].reshape(len(saved["mean"]), -1, order="F"),
             saved["mean"],

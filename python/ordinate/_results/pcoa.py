@@ -32,14 +32,14 @@ class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
     metric: Metric | None
     _placement: Placement | None
     _min_eigenvalue: float | None
-    _representativeness: "Floats | None"
-    _proportion_positive: "Floats | None"
-    _proportion_absolute: "Floats | None"
+    _representativeness: Floats | None
+    _proportion_positive: Floats | None
+    _proportion_absolute: Floats | None
     _kernel_diagonal: Floats
     _largest_entry: float
     _added_inertia: float = 0.0
     _proportion: Share | None = None
-    _weights: "Floats | None" = None
+    _weights: Floats | None = None
 
     @property
     def min_eigenvalue(self) -> float:
@@ -114,7 +114,7 @@ class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
     def _axes(self) -> Axes:
         return Axes(self.coordinates, self._weights)
 
-    def _scree(self) -> "Scree":
+    def _scree(self) -> Scree:
         return _backend.core.Scree(self.spectrum, None, len(self.coordinates), self._added_inertia)
 
     def _share_columns(self, proportion: Share | None) -> list[tuple[str, Floats]]:

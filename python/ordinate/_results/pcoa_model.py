@@ -34,7 +34,7 @@ class PCoAModel(StoredWithPlacement, Model):
     _kernel_diagonal: Floats
     _largest_entry: float
     _placement: Placement | None
-    _weights: "Floats | None" = None
+    _weights: Floats | None = None
 
     dtype = np.float64
 
@@ -99,13 +99,13 @@ class PCoAModel(StoredWithPlacement, Model):
     def _is_remote(self) -> bool:
         return bool(self._placement and self._placement.features.is_remote)
 
-    def _saved(self) -> "tuple[dict[str, Any], Numbers | None]":
+    def _saved(self) -> tuple[dict[str, Any], Numbers | None]:
         fields, table = self._placement.saved() if self._placement else ({}, None)
         fields |= {"method": core.Method.pcoa, "total_inertia": self.total_inertia}
         return fields | self._arrays | to_saved("objects", self.labels), table
 
     @staticmethod
-    def _loaded(saved: dict[str, Any]) -> "PCoAModel":
+    def _loaded(saved: dict[str, Any]) -> PCoAModel:
         return PCoAModel(
             saved["eigenvalues"],
             saved["total_inertia"],

@@ -104,7 +104,7 @@ class AnovaResult(PermutationTest):
     total_sum_of_squares: float
 
     @staticmethod
-    def _by(method: str, by: str | None, fields: dict[str, Any]) -> "AnovaResult":
+    def _by(method: str, by: str | None, fields: dict[str, Any]) -> AnovaResult:
         order = " of each term after all the others" if by == "margin" else " of each term in turn"
         is_plain = len(fields["terms"]) == 1 and by != "margin"
         return AnovaResult._of(fields | {"name": method + order * (not is_plain)})

@@ -34,7 +34,7 @@ class Placement(NamedTuple):
             new.rows, new.columns, core.linear_transform, new.numbers, *model, running
         )
 
-    def saved(self) -> "tuple[dict[str, Any], Numbers | None]":
+    def saved(self) -> tuple[dict[str, Any], Numbers | None]:
         own = self.features
         named = None if own.label_column is None else [own.label_column]
         fields = to_saved("columns", own.columns) | to_saved("label_column", named)
@@ -62,7 +62,7 @@ class Placement(NamedTuple):
         return fields, own.gathered()
 
     @staticmethod
-    def loaded(saved: dict[str, Any]) -> "Placement":
+    def loaded(saved: dict[str, Any]) -> Placement:
         metric, columns = saved["metric"].name, from_saved("columns", saved)
         (label_column,) = from_saved("label_column", saved) or [None]
         if p := len(saved["mean"]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, fields, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +11,8 @@ from .._input.labels import Labels
 from ..display import Summary
 from .displayed import Displayed
 
-T = TypeVar("T", bound=Displayed)
 
-
-def with_type(result: T, dtype: Any) -> T:
+def with_type[T: Displayed](result: T, dtype: Any) -> T:
     """With its public arrays in this type, and those of the results within it."""
     changed: dict[str, Any] = {}
     for field in fields(result):
@@ -103,7 +101,7 @@ class Categories(Displayed):
     coordinates: Floats
     v_test: Floats
     eta2: Floats
-    _cos2: "Floats | str"  # Or the reason that there is none.
+    _cos2: Floats | str  # Or the reason that there is none.
 
     @property
     def cos2(self) -> Floats:

@@ -22,7 +22,7 @@ def from_saved(field: str, saved: dict[str, Any]) -> Labels | None:
     names, types = saved[f"{field}.names"], saved[f"{field}.types"]
     if not types:
         return tuple(names) or None
-    labels = tuple(map(_read, types, names))
+    labels = tuple(map(_read, types, names, strict=True))
     count = range(len(labels))
     return count if set(types) == {"int"} and labels == tuple(count) else labels
 

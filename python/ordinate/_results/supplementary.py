@@ -1,7 +1,7 @@
 """Places a table's columns on the axes of a fit."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,14 @@ from .._options import Execution
 from .points import Categories, Variables
 
 # Takes one variable's centroids and group numbers, or says why there is no cos2.
-Cos2: TypeAlias = Callable[[Floats, Array], Floats] | str
+type Cos2 = Callable[[Floats, Array], Floats] | str
 
 
 class Axes(NamedTuple):
     """The rows of a fit, with the options that say how to weigh and scale what is placed."""
 
     coordinates: Floats
-    weights: "Floats | None" = None
+    weights: Floats | None = None
     scale: bool = True
     ddof: int = 0
     center: bool = True

@@ -6,6 +6,12 @@ from typing import Any
 from ..io import Metadata, chosen, terms_of
 
 
+def as_categories(column: Any) -> Any:
+    """Codes are read as floats, and named as they were written."""
+    codes = column.astype("category").cat
+    return codes.rename_categories(lambda c: int(c) if isinstance(c, float) and c % 1 == 0 else c)
+
+
 class About:
     def __init__(self, options: dict[str, Any]) -> None:
         self.metadata = Metadata(options.get("metadata"))
@@ -37,7 +43,7 @@ class About:
             column = self.metadata.column(name, self.labels, self.in_table)
         is_declared = name in self.names(self._options.get("categorical"))
         is_declared |= name in column.attrs.get("categorical", ())
-        return column.astype("category") if is_declared else column
+        return as_categories(column) if is_declared else column
 
     def frame(self, names: list[Any]) -> Any:
         import pandas as pd

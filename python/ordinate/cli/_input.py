@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import prepare
 from ..io import depths_of, read_distances, read_table_file, read_tree
-from ._about import About
+from ._about import About, as_categories
 from ._flags import as_flag
 from ._options import Matrices, Reading, Tables
 
@@ -69,7 +69,7 @@ class Input:
         self.size, self.description = data.size, data.description
         self.lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
         self.about.labels = data.labels
-        if options.get("categorical") and not self.about.for_tests():
+        if options.get("categorical") and not (options.get("color") or self.about.for_tests()):
             raise ValueError("--categorical is for a table, which needs --metric")
         self._find_color(None)
         return data, measure
@@ -87,14 +87,16 @@ class Input:
         tested = about.for_tests()
         frame = self._set_aside(frame, tested, "is not among the variables")
         color = self._options.get("color")
-        if color in frame and frame[color].dtype.kind not in "fiu":
+        declared = about.names(self._options.get("categorical"))
+        if color in frame and (frame[color].dtype.kind not in "fiu" or color in declared):
             is_shown = color in about.names(self._options.get("supplementary"))
             frame = self._set_aside(frame, [color], "" if is_shown else "only colours the map")
         frame = self._prepared(frame)
         self.size, about.labels = len(frame), frame.index.tolist() if has_labels else None
-        categorical = [n for n in about.names(self._options.get("categorical")) if n not in tested]
-        if categorical:
-            frame = self._with(frame, categorical).astype(dict.fromkeys(categorical, "category"))
+        if categorical := [name for name in declared if name not in (*tested, color)]:
+            frame = self._with(frame, categorical).copy(deep=False)
+            for name in categorical:
+                frame[name] = as_categories(frame[name])
         self._find_color(frame)
         return frame
 

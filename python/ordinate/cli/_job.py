@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from typer import Exit
@@ -23,8 +23,6 @@ from ._depths import axes_that_follow, depth_note
 from ._flags import worded
 from ._input import Input, number_or_name
 from ._outputs import Outputs
-
-T = TypeVar("T")
 
 _DEFAULT_AXES = 10
 _MOST_COLOURS = 28
@@ -74,14 +72,14 @@ class Job:
         name = "standard input" if str(self.input.file) == "-" else str(self.input.file)
         return FileError(worded(error), line, name)
 
-    def call(self, method: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
+    def call[T](self, method: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
         running = {"n_threads": self.options["threads"], "progress": sys.stderr.isatty()}
         try:
             return method(*arguments, **options, **running)
         except _EXPECTED as error:
             raise self._located(error) from None
 
-    def test(self, method: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
+    def test[T](self, method: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
         strata = self.options["strata"] and self.input.about.column(self.options["strata"])
         shuffling = {name: self.options[name] for name in ("permutations", "seed")}
         return self.call(method, *arguments, strata=strata, **shuffling, **options)

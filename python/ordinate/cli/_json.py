@@ -44,6 +44,6 @@ def _plain(value: Any) -> Any:
     for name in [*(field.name for field in fields(value) if field.name[0] != "_"), *_PROPERTIES]:
         try:
             content[name] = _plain(getattr(value, name))
-        except (AttributeError, ValueError):
+        except AttributeError, ValueError:
             continue
     return content

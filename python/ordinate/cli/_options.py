@@ -1,13 +1,13 @@
 """The options that several commands have, in groups."""
 
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from typer import Argument, Option
 
 from .. import Metric, Normalization, Share, Similarity
 
-Many: TypeAlias = list[str] | None
+Many = list[str] | None
 
 MatrixFile = Annotated[
     Path, Argument(metavar="FILE", help="Distances, or with --metric a table. - is standard input.")
@@ -34,7 +34,8 @@ By = Annotated[
     Option(help="Test each term after those before it, each after all others, or all together."),
 ]
 Categorical = Annotated[
-    Many, Option(metavar="COLUMNS", help="For gower and for tests: these columns hold categories.")
+    Many,
+    Option(metavar="COLUMNS", help="For gower, tests and colours: these columns hold categories."),
 ]
 
 

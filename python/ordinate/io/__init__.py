@@ -109,7 +109,7 @@ def read_table(
     return found.frame
 
 
-def read_table_file(path: File, drop: Any = (), **options: Any) -> "TableFile":
+def read_table_file(path: File, drop: Any = (), **options: Any) -> TableFile:
     """As `read_table`, with each row's line in the file, and the columns that were left out."""
     with needs_extra("cli"):
         from ._source import Options

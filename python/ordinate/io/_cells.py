@@ -24,12 +24,12 @@ class Row:
     gaps: int  # How many there were.
 
     @staticmethod
-    def of_cells(number: int, cells: list[str]) -> "Row":
+    def of_cells(number: int, cells: list[str]) -> Row:
         text = UNIT_SEPARATOR.join(cells)
         kept = text.rstrip()
         return Row(number, kept, UNIT_SEPARATOR, text.count(UNIT_SEPARATOR, len(kept)))
 
-    def without_first(self, count: int) -> "Row":
+    def without_first(self, count: int) -> Row:
         return replace(self, text="".join(self.text.split(self.separator, count)[count:]))
 
     @property

@@ -9,6 +9,8 @@ from .._export.tables import LabelledTable
 from .._input.convert import local_table, source_of
 from .._options import facts_of
 
+_LARGEST_CODE = 9  # Presence, genotypes and classes of cover are no counts.
+
 
 def depths_of(frame: Any, metric: str | None) -> Any:
     """Each row's sum, if it holds counts: whole numbers, mostly zeros unless the metric says so."""
@@ -22,7 +24,9 @@ def depths_of(frame: Any, metric: str | None) -> Any:
         if not (np.isfinite(some) & (some >= 0) & (some == np.floor(some))).all():
             return None
     takes_counts = metric is not None and facts_of(metric).takes_counts
-    if cells.max(initial=0) <= 1 or not (takes_counts or 2 * np.count_nonzero(cells) < frame.size):
+    if cells.max(initial=0) <= _LARGEST_CODE or not (
+        takes_counts or 2 * np.count_nonzero(cells) < frame.size
+    ):
         return None
     return pd.Series(np.asarray(numbers.sum(axis=1, dtype=float)).ravel(), frame.index)
 

@@ -33,7 +33,7 @@ def unique(labels: list[str], lines: Sequence[int], kind: str = "") -> tuple[str
 
 
 def square(
-    rows: list[Floats], n: int, right_aligned: bool, room: "Floats | None" = None
+    rows: list[Floats], n: int, right_aligned: bool, room: Floats | None = None
 ) -> tuple[Floats, bool]:
     """Lays out rows, completes a lone triangle, and tells whether there was a diagonal.
 

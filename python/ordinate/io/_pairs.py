@@ -108,7 +108,7 @@ def read_pairs(grid: Grid, options: Options, said: list[str]) -> LabelledDistanc
     matrix[low[known], high[known]] = matrix[high[known], low[known]] = values[known]
     with np.errstate(all="ignore"):
         agrees = np.isclose(matrix[i, j], values, rtol=1e-7, atol=0)
-    for at in np.flatnonzero(~agrees & ~np.isnan(values))[:1]:
+    for at in np.flatnonzero(~agrees & ~np.isnan(values))[:1].tolist():
         both, earlier = (labels[i[at]], labels[j[at]]), matrix[i[at], j[at]]
         problem = f"the pair {both} is {values[at]:.12g} here, but was {earlier:.12g} before"
         raise FileError(problem, lines[at], kind="symmetrize")

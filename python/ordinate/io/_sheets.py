@@ -1,6 +1,5 @@
 """A spreadsheet as rows of cells."""
 
-import sys
 import warnings
 from typing import Any
 
@@ -12,8 +11,6 @@ from ._text import UNIT_SEPARATOR
 
 
 def read_sheet(source: Source, wanted: str | int | None, said: list[str]) -> Grid:
-    if sys.version_info < (3, 11):  # As the library that reads them does.
-        raise FileError("spreadsheets need Python 3.11 or later: save it as .csv")
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with decoding("a spreadsheet", source.most_bytes):

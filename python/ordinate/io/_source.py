@@ -91,7 +91,7 @@ def decoding(what: str, most_bytes: int) -> Iterator[None]:
     """For calls to another library's reader, which may raise anything on a damaged file."""
     try:
         yield
-    except (FileError, ImportError):
+    except FileError, ImportError:
         raise
     except BaseException as error:
         # A small file that exhausts memory has lied about its size. A Rust panic is no Exception.

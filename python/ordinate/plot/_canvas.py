@@ -1,7 +1,7 @@
 """What all figures share: their frame, and labels that keep clear of each other."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import textalloc
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import EigenOrdination, Ordination, PermutationTest, Share
 from ..display import SHARES_LEFT_OUT, short_label
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 LABEL_SIZE = 8
 MANY_POINTS = 5000

@@ -1,7 +1,7 @@
 """What the estimators share: scikit-learn's validation, without its passes over the data."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import narwhals as nw
 import numpy as np
@@ -11,8 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from .. import CellError, DistanceArray
 
-T = TypeVar("T")
-Floats: TypeAlias = NDArray[np.floating[Any]]
+type Floats = NDArray[np.floating[Any]]
 
 
 def check_choice(name: str, value: object, *allowed: object) -> None:
@@ -20,7 +19,7 @@ def check_choice(name: str, value: object, *allowed: object) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, got {value!r}")
 
 
-def without_advice(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
+def without_advice[T](function: Callable[..., T], *arguments: Any, **options: Any) -> T:
     """The options that a bad cell's error names are not an estimator's."""
     try:
         return function(*arguments, **options)

@@ -75,7 +75,7 @@ def variance_left(fit: Any, least_share: float) -> float | None:
     k = len(fit.eigenvalues)
     try:
         return float(fit.spectrum[k:].sum(dtype=float))
-    except (TypeError, ValueError):  # It was not computed.
+    except TypeError, ValueError:  # It was not computed.
         left = float(fit.total_inertia - fit.eigenvalues.sum(dtype=float))
     return 0.0 if k == len(fit.mean) else left if left > least_share * fit.total_inertia else None
 

@@ -45,7 +45,7 @@ class PCoA(_OfDistances):
         self.solver = solver
         self.n_threads = n_threads
 
-    def fit(self, X: Any, y: object = None) -> "PCoA":
+    def fit(self, X: Any, y: object = None) -> PCoA:
         options = self.get_params() | {"metric": None if self._takes_distances() else self.metric}
         fit = self.result_ = pcoa(self._checked(X, reset=True, least_rows=2), **options)
         self.embedding_ = fit.coordinates
@@ -108,7 +108,7 @@ class MDS(_OfDistances):
         self.n_starts = n_starts
         self.n_threads = n_threads
 
-    def fit(self, X: Any, y: object = None, init: Any = None) -> "MDS":
+    def fit(self, X: Any, y: object = None, init: Any = None) -> MDS:
         from joblib import effective_n_jobs
 
         check_choice("init", self.init, "classical_mds", "random", "warn")

@@ -39,6 +39,6 @@ class Gaussian(NamedTuple):
 
 def _matrix(axes: Floats, along: Floats, elsewhere: float, scale: Floats) -> Floats:
     scaled = axes * scale
-    matrix = (scaled.T * (along - elsewhere)) @ scaled
+    matrix: Floats = (scaled.T * (along - elsewhere)) @ scaled
     matrix[np.diag_indices_from(matrix)] += elsewhere * scale**2
     return matrix

@@ -56,7 +56,7 @@ class PCA(Ordination):
         self.keep_result = keep_result
         self.n_threads = n_threads
 
-    def fit(self, X: Any, y: object = None) -> "PCA":
+    def fit(self, X: Any, y: object = None) -> PCA:
         self._fit(X)
         return self
 
@@ -67,7 +67,7 @@ class PCA(Ordination):
         return self._whitened(self._scores(X, self.components_.dtype))
 
     @property
-    def partial_fit(self) -> Callable[..., "PCA"]:
+    def partial_fit(self) -> Callable[..., PCA]:
         """`partial_fit(X, y=None)` adds rows to those so far. The axes are those of one `fit` of
         them all, and are found when they are next used.
 
@@ -95,7 +95,7 @@ class PCA(Ordination):
         if X.shape[-1:] != (len(self.components_),):
             raise ValueError(f"X must have {len(self.components_)} columns, got shape {X.shape}")
         if len(self.components_) == 0:
-            return np.tile(self.mean_, (len(X), 1)).astype(dtype)
+            return np.full((len(X), len(self.mean_)), self.mean_, dtype)
         scores = X * self._units() if self.whiten else X
         return self._model(dtype).inverse_transform(scores, n_threads=self.n_threads)
 
@@ -138,7 +138,7 @@ class PCA(Ordination):
         self.__dict__.update(attributes_of(fit, self.__dict__, shape[0], left, options["dtype"]))
         return X
 
-    def _partial_fit(self, X: Any, y: object = None) -> "PCA":
+    def _partial_fit(self, X: Any, y: object = None) -> PCA:
         if self.keep_result:
             raise ValueError(
                 "partial_fit keeps no rows, so it has no result: leave out keep_result"
@@ -177,7 +177,7 @@ class PCA(Ordination):
             known.pop("_pending", None)
         return object.__getattribute__(self, name)
 
-    def __copy__(self) -> "PCA":
+    def __copy__(self) -> PCA:
         new = object.__new__(type(self))
         new.__dict__.update(self.__dict__)
         if "_summary" in self.__dict__:  # partial_fit changes it in place.
@@ -219,7 +219,8 @@ class PCA(Ordination):
         return scores if len(self.components_) else scores[:, :0]
 
     def _units(self) -> Floats:
-        return np.sqrt(np.where(self.explained_variance_ > 0, self.explained_variance_, 1))
+        variances: Floats = np.where(self.explained_variance_ > 0, self.explained_variance_, 1)
+        return np.sqrt(variances)
 
     def _whitened(self, scores: Floats) -> Floats:
         if self.whiten:

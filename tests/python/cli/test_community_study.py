@@ -81,6 +81,11 @@ def test_numbers_are_a_quantity_unless_declared():
     )
 
 
+def test_a_colour_can_be_declared_groups(folder):
+    run(f"pcoa {STUDY} --color code --categorical code -o a.html")
+    assert '"groups": ["0", "1", "2", "3"]' in (folder / "a.html").read_text("utf-8")
+
+
 def test_each_test(folder):
     formula = "soil + ph + soil:ph"
     for line in STUDY, "both.csv --metric braycurtis":

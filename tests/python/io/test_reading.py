@@ -133,7 +133,7 @@ def test_the_smallest_matrices(saved):
 
 
 def test_binary_distances(tmp_path):
-    DistanceMatrix = pytest.importorskip("skbio", "0.7.1").DistanceMatrix  # 0.7.0 cannot write it.
+    DistanceMatrix = pytest.importorskip("skbio").DistanceMatrix
     DistanceMatrix(D, ABCD).write(str(tmp_path / "d.h5"), "binary_dm")
     pd.DataFrame(D, ABCD, ABCD).to_excel(tmp_path / "d.xlsx", startrow=2, startcol=1)
     with zipfile.ZipFile(tmp_path / "d.qza", "w") as archive:

@@ -34,11 +34,12 @@ def table():
         {"quoting": csv.QUOTE_NONNUMERIC},
         {"sep": " ", "na_rep": "NA", "index_label": "id"},
         {"sep": " ", "na_rep": "NA", "index_label": False, "quoting": csv.QUOTE_NONNUMERIC},
-        {"lineterminator": ",\n"},
+        {"lineterminator": "$"},
     ],
 )
 def test_dialects(table, dialect, tmp_path):
-    table.to_csv(tmp_path / "t", **dialect)
+    text = table.to_csv(**dialect).replace("$", ",\n")  # The csv module refuses that ending.
+    (tmp_path / "t").write_text(text, dialect.get("encoding", "utf-8"), newline="")
     frame, lines, *_ = read_table_file(tmp_path / "t")
     pd.testing.assert_frame_equal(frame, table, check_exact=True, check_names=False)
     assert list(lines) == list(range(2, N + 2))

@@ -176,7 +176,7 @@ def test_changed_files_with_a_right_checksum_load_or_are_refused(path):
             try:
                 ordinate.load_model(path).transform(MODEL_CASES[name].fitted)
                 outcomes.add("placed")
-            except (ValueError, TypeError):
+            except ValueError, TypeError:
                 outcomes.add("refused")
     assert outcomes == {"placed", "refused"}
 

@@ -19,7 +19,6 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning"),
 ]
 
-pytest.importorskip("numpy._core", reason="NumPy 2 pickled the arrays")
 FORMAT_1 = ROOT / "tests" / "python" / "stored" / "format_1"
 OBJECTS = pickle.loads(gzip.decompress((FORMAT_1 / "objects.pickle.gz").read_bytes()))
 

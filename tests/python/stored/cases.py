@@ -168,7 +168,7 @@ def public_fields(value):
             continue
         try:
             field = getattr(value, name)
-        except (AttributeError, ValueError):  # It was not computed.
+        except AttributeError, ValueError:  # It was not computed.
             continue
         if not callable(field):
             fields[name] = public_fields(field)
