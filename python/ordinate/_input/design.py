@@ -11,7 +11,8 @@ from .._options import integer, seed_of
 from .arrays import Array, matrix
 from .convert import is_frame, is_series, local_table
 from .formulas import terms_of
-from .labels import Labels, chosen_positions, matching
+from .labels import Labels, chosen_positions, matching, warn_of_spellings
+from .mixed_columns import holds_times
 from .table import Part, Table
 
 
@@ -57,6 +58,7 @@ class Design(NamedTuple):
             raise ValueError(f"{what} must be one column, got {table.shape[1]}")
         groups, numbers = table.groups(0, rows)
         name = table.name(0)
+        warn_of_spellings(groups, name or what)
         return Design(
             [name if name and isinstance(name, str) else what], [numbers], [groups], [[0]], []
         )
@@ -69,7 +71,10 @@ class Design(NamedTuple):
             if table.is_quantity(column) and not table.is_categorical(column):
                 groups, values = None, np.array(table.dense(part.rows, [column])[:, 0], float)
             else:
+                if not table.is_categorical(column):
+                    holds_times(table, column)  # It refuses quantities with some stray text.
                 groups, values = table.groups(column, part.rows)
+                warn_of_spellings(groups, table.name(column))
             design.names.append(_name(table, column))
             design.values.append(values)
             design.groups.append(groups)

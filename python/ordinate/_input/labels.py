@@ -88,6 +88,18 @@ def near_match(missing: Labels, available: Labels) -> str:
     return ""
 
 
+def warn_of_spellings(groups: Labels, column: Hashable) -> None:
+    """Short codes, such as the genotypes Aa and aa, are meant to differ."""
+    seen: dict[str, str] = {}
+    for name in groups:
+        if not isinstance(name, str) or len(name) < 3:
+            continue
+        if (first := seen.setdefault(_plainly(name.rstrip(".")), name)) != name:
+            problem = f"{column!r} has both {first!a} and {name!a}, which count as two groups"
+            warnings.warn(problem, OrdinateWarning, stacklevel=5)
+            return
+
+
 def _plainly(label: Hashable) -> str:
     """Without case, accents, padding, a number's idle zeros or the choice of separator."""
     from unicodedata import combining, normalize

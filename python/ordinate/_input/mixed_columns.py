@@ -33,7 +33,7 @@ def classify(table: Table) -> tuple[Codes, Scales]:
             scales[column] = {level: rank for rank, level in enumerate(levels)}
         elif table.is_categorical(column):
             codes[column] = {}
-        elif _holds_times(table, column):
+        elif holds_times(table, column):
             scales[column] = "time"
         else:
             codes[column] = {}
@@ -94,7 +94,7 @@ def _converted(table: Table, column: int, codes: Any, scale: Any) -> Array:
     return of_groups[groups]
 
 
-def _holds_times(table: Table, column: int) -> bool:
+def holds_times(table: Table, column: int) -> bool:
     """Else it holds categories. A column of quantities with some stray text is an error."""
     names, groups = table.groups(column)
     if any(isinstance(name, bool | np.bool_) for name in names):

@@ -137,6 +137,17 @@ class TestInterface:
             found = permanova(BRAY, kind(values), permutations=FREE)
             assert_close(found.f, self.expected["f"][:1])
 
+    @pytest.mark.parametrize("typo", ["Clay", "clay.", "\uff43lay"])
+    def test_a_group_in_two_spellings_is_named(self, typo):
+        groups = [typo, *["clay", "sand"] * len(ABOUT)][: len(ABOUT)]
+        for design in groups, ABOUT[[]].assign(soil=groups):
+            with pytest.warns(ordinate.OrdinateWarning, match="count as two groups"):
+                permanova(BRAY, design)
+
+    def test_a_quantity_with_stray_text_is_not_taken_for_groups(self):
+        with pytest.raises(ValueError, match=r"'ph' is not numeric: row .* holds '7 or so'"):
+            permanova(BRAY, ABOUT[[]].assign(ph=["7 or so", *ABOUT.ph.round(0).astype(str)[1:]]))
+
     def test_a_vector_needs_only_numpy(self):
         done = run_python("""
             import sys, ordinate
