@@ -12,7 +12,11 @@ Fields place_variables(const TableView& table, const MatrixView& coordinates, Do
                                 .column_epsilons = epsilons,
                                 .execution = execution,
                                 .center = center};
-  return variable_fields(released([&] { return project_variables(coordinates, table, options); }));
+  Variables variables = released([&] { return project_variables(coordinates, table, options); });
+  const std::vector<double> counts = std::move(variables.counts);
+  Fields fields = variable_fields(std::move(variables));
+  fields["_counts"] = counts;
+  return fields;
 }
 
 Fields place_categories(const MatrixView& coordinates, Indices groups, Doubles weights) {

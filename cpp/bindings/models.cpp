@@ -46,7 +46,10 @@ Fields load(const std::filesystem::path& path) {
 }
 
 const Binder binder([](py::module_& module) {
-  py::enum_<Method>(module, "Method").value("pca", Method::pca).value("pcoa", Method::pcoa);
+  py::enum_<Method>(module, "Method")
+      .value("pca", Method::pca)
+      .value("pcoa", Method::pcoa)
+      .value("regression", Method::regression);
   using enum ElementType;
   py::enum_<ElementType>(module, "ElementType")
       .value("float64", float64)

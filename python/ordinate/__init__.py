@@ -21,10 +21,12 @@ from ._errors import (
 from ._input.distance_array import DistanceArray
 from ._input.distances import LabelledDistances
 from ._input.tree import Tree
+from ._methods.canonical import canonical_correlation
 from ._methods.centring import double_center
 from ._methods.constrained import dbrda, rda
 from ._methods.contributions import contributions
 from ._methods.corrections import cailliez_constant, lingoes_constant
+from ._methods.covariance import CovarianceResult, pca_from_covariance
 from ._methods.distances import pairwise_distances, subset_distances, write_distances
 from ._methods.eigen import EigenResult, symmetric_eigen
 from ._methods.load_model import load_model
@@ -33,11 +35,20 @@ from ._methods.pca import pca, pca_model
 from ._methods.pcoa import pcoa
 from ._methods.permutation_tests import envfit, mantel, pairwise_permanova, permanova, permdisp
 from ._methods.prepare import prepare
+from ._methods.regression import pcr, pls, reduced_rank_regression
 from ._methods.row_summary import RowSummary
-from ._methods.rules import ParallelAnalysis, choose_components, parallel_analysis
+from ._methods.rules import (
+    ParallelAnalysis,
+    RuleComparison,
+    choose_components,
+    compare_rules,
+    parallel_analysis,
+)
 from ._metric import Metric
 from ._options import Correction, Normalization, Rule, Share, Similarity, Solver, Spectrum
+from ._results.canonical import CanonicalResult, WilksTest
 from ._results.constrained import ConstrainedResult
+from ._results.description import AxisDescription
 from ._results.eigen_ordination import EigenOrdination, SolverReport
 from ._results.ordination import Ordination
 from ._results.pca import PCAResult
@@ -53,6 +64,9 @@ from ._results.permutation_tests import (
     PermutationTest,
 )
 from ._results.points import ActiveVariables, Categories, Points, Rows, Species, Variables
+from ._results.regression import CrossValidation, RegressionResult
+from ._results.regression_model import RegressionModel
+from ._results.tabulated import Tabulated
 from .io import read_distances, read_table, read_tree
 
 __version__ = build_info()["version"]
@@ -60,12 +74,16 @@ __version__ = build_info()["version"]
 __all__ = [
     "ActiveVariables",
     "AnovaResult",
+    "AxisDescription",
+    "CanonicalResult",
     "Categories",
     "CellError",
     "ConstrainedResult",
     "ConvergenceError",
     "ConvergenceWarning",
     "Correction",
+    "CovarianceResult",
+    "CrossValidation",
     "DistanceArray",
     "DroppedRowsWarning",
     "EigenOrdination",
@@ -91,9 +109,12 @@ __all__ = [
     "PermdispResult",
     "PermutationTest",
     "Points",
+    "RegressionModel",
+    "RegressionResult",
     "RowSummary",
     "Rows",
     "Rule",
+    "RuleComparison",
     "SeparateGroupsWarning",
     "Share",
     "Similarity",
@@ -101,11 +122,15 @@ __all__ = [
     "SolverReport",
     "Species",
     "Spectrum",
+    "Tabulated",
     "Tree",
     "Variables",
+    "WilksTest",
     "build_info",
     "cailliez_constant",
+    "canonical_correlation",
     "choose_components",
+    "compare_rules",
     "contributions",
     "dbrda",
     "double_center",
@@ -118,15 +143,19 @@ __all__ = [
     "pairwise_permanova",
     "parallel_analysis",
     "pca",
+    "pca_from_covariance",
     "pca_model",
     "pcoa",
+    "pcr",
     "permanova",
     "permdisp",
+    "pls",
     "prepare",
     "rda",
     "read_distances",
     "read_table",
     "read_tree",
+    "reduced_rank_regression",
     "subset_distances",
     "symmetric_eigen",
     "write_distances",

@@ -21,19 +21,22 @@ _ADVICE = {
     "drop_gaps": ": mend it, or leave out the sample with {drop=}",
     "feature_names": ": name the columns, or give their names with the tree, as {features=}",
     "fewer_axes": ": ask for a few axes with {n_components}, and not for the whole spectrum",
-    "fill_missing": ": {missing=mean} fills in its column's mean; when a file is read, "
-    "{blank_is_zero=True} takes an empty cell for 0",
-    "fill_blanks": ': only the "gower" metric accepts that'
+    "fill_missing": ": {missing=iterative} predicts it from the rest of its row, and "
+    "{missing=mean} fills in its column's mean; when a file is read, {blank_is_zero=True} takes "
+    "an empty cell for 0",
+    "fill_blanks": ': only the "gower" and "nan_euclidean" metrics accept that'
     "; when a file is read, {blank_is_zero=True} takes an empty cell for 0",
     "gower": "; only {metric=gower} accepts text" + _OR_DROP,
     "groups": "; {categorical=} makes them groups",
     "header": ": pass {header=True} or {header=False}",
     "labels": "; {labels=} picks another column for the labels, or with 0 none",
+    "imputed": ": pass {missing=iterative}",
     "label_column": "; if it holds the labels, pass its name as {labels=}, and if this is a table "
     "of observations, pass {metric=}",
     "lowest_eigenvalue": ": pass {spectrum=ends}",
     "max_iter": ": raise {max_iter}",
     "mend_design": ": mend it, or leave out the object",
+    "needs_mean": ": pass the covariances, and the columns' means as {mean=}",
     "needs_metric": "; a table of observations needs {metric=}",
     "needs_tree": ": pass {tree=}",
     "no_metric": ": give it to pcoa or mds as it is, without {metric=}",
@@ -163,7 +166,7 @@ class DroppedRowsWarning(OrdinateWarning):
 
 
 class ConvergenceWarning(OrdinateWarning):
-    """An MDS stopped before it had converged."""
+    """An MDS, or the filling of missing values, stopped before it had converged."""
 
 
 class SeparateGroupsWarning(OrdinateWarning):
@@ -213,11 +216,13 @@ def computed[T](value: T | None, field: str, kind: str) -> T:
     return value
 
 
-def warn_of_empty_axes(real: int, asked: int, depth: int = 1) -> None:
+def warn_of_empty_axes(
+    real: int, asked: int, depth: int = 1, what: str = "a positive eigenvalue"
+) -> None:
     if real < asked:
         warnings.warn(
             f"only {real} of the {asked} axes asked for {'has' if real == 1 else 'have'} "
-            "a positive eigenvalue; the others have coordinates of 0",
+            f"{what}; the others have coordinates of 0",
             EmptyAxesWarning,
             stacklevel=2 + depth,
         )

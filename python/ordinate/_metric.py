@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-Metric = Literal['euclidean', 'cityblock', 'cosine', 'braycurtis', 'jaccard', 'hellinger', 'gower', 'aitchison', 'unweighted_unifrac', 'weighted_unifrac', 'weighted_normalized_unifrac', 'correlation', 'hamming', 'canberra', 'dice', 'manhattan']
+Metric = Literal['euclidean', 'cityblock', 'cosine', 'braycurtis', 'jaccard', 'hellinger', 'gower', 'aitchison', 'unweighted_unifrac', 'weighted_unifrac', 'weighted_normalized_unifrac', 'correlation', 'hamming', 'canberra', 'dice', 'nan_euclidean', 'manhattan']

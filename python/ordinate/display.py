@@ -67,6 +67,10 @@ def axis_names(count: int) -> list[str]:
     return [f"PC{k + 1}" for k in range(count)]
 
 
+def count_axes(count: int) -> str:
+    return f"{count:,} {'axis' if count == 1 else 'axes'}"
+
+
 def number_text(value: float, digits: int) -> str:
     """To this many digits, or more where that avoids an exponent."""
     return (

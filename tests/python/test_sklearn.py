@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from scipy.stats import multivariate_normal, norm
-from sklearn import decomposition, manifold
+from sklearn import cross_decomposition, decomposition, manifold
 from sklearn.datasets import load_digits
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LinearRegression
@@ -15,7 +15,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from ordinate.sklearn import MDS, PCA, PCoA
+from ordinate.sklearn import MDS, PCA, PCoA, PLSRegression
 from support import assert_close, community, euclidean
 
 pytestmark = pytest.mark.best_build_only
@@ -24,7 +24,7 @@ TABLE = community(60)
 
 
 @pytest.mark.filterwarnings("ignore::ordinate.OrdinateWarning")
-@parametrize_with_checks([PCA(), PCoA(), PCoA(metric="cityblock"), MDS()])
+@parametrize_with_checks([PCA(), PCoA(), PCoA(metric="cityblock"), MDS(), PLSRegression()])
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -41,6 +41,22 @@ def test_pca_is_scikit_learns(n_components, whiten):
     scores = theirs.transform(TABLE)
     assert_close(ours.transform(TABLE), scores)
     assert_close(ours.inverse_transform(scores), theirs.inverse_transform(scores))
+
+
+@pytest.mark.parametrize("scale", [True, False])
+@pytest.mark.parametrize("targets", [0, slice(1), slice(5)])
+def test_pls_is_what_scikit_learns_converges_to(targets, scale):
+    x, y = TABLE[:, 5:], TABLE[:, targets]
+    ours = PLSRegression(3, scale=scale).fit(x, y)
+    theirs = cross_decomposition.PLSRegression(3, scale=scale, max_iter=99_999, tol=1e-28).fit(x, y)
+    for name in (name for name in vars(theirs) if name.endswith("_") and name != "n_iter_"):
+        assert_close(getattr(ours, name), getattr(theirs, name))
+    assert_close(ours.predict(x), theirs.predict(x))
+    scores = theirs.transform(x, y)
+    assert_close(ours.transform(x, y), scores)
+    rebuilt = ours.inverse_transform(*scores), theirs.inverse_transform(*scores)
+    assert_close(*map(np.hstack, rebuilt))
+    assert list(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
 
 
 def test_a_wide_table_has_as_many_components_as_scikit_learn_gives():

@@ -24,6 +24,8 @@ struct Variables {
   Matrix coordinates;
   Matrix correlations;  ///< NaN for a constant variable.
   Matrix cos2;
+  /// From `project_variables`: for each, the rows that have both a value and a weight.
+  std::vector<double> counts{};
 };
 
 /// These should be the options of the fit.
@@ -52,6 +54,7 @@ struct Categories {
   Matrix v_test;
   std::vector<double> eta2;     ///< Each axis's share of variance that lies between categories.
   std::vector<double> weights;  ///< Each category's share. One with none has no centroid, and is 0.
+  std::vector<double> deviations;  ///< Of each axis, in the rows that have a category. NaN for 0.
 };
 
 /// `groups` numbers each row's category from 0, or is negative to leave the row out.

@@ -22,6 +22,9 @@ enum class Metric : std::uint8_t {
   hamming,
   canberra,
   dice,  ///< On presence and absence.
+  /// Euclidean, on the variables that both rows have, and scaled up to all of them. Rows that share
+  /// none are NaN apart.
+  nan_euclidean,
 };
 
 /// What callers, in any language, need to know of a metric.
@@ -29,11 +32,12 @@ struct MetricFacts {
   Metric metric;
   const char* name;
   bool takes_counts = false;  ///< None is negative, and a feature that a table lacks counts as 0.
-  bool takes_mixed = false;   ///< Columns of any type, with gaps.
+  bool takes_mixed = false;   ///< Columns of any type.
   bool needs_non_zero_rows = takes_counts;
   bool is_linear = false;  ///< Its PCoA is a projection of the rows: see `linear_pcoa`.
   bool is_euclidean = is_linear;
   bool takes_tree = false;
+  bool takes_gaps = takes_mixed;
 };
 
 inline constexpr auto metrics = std::to_array<MetricFacts>({
@@ -65,6 +69,7 @@ inline constexpr auto metrics = std::to_array<MetricFacts>({
     {.metric = Metric::hamming, .name = "hamming"},
     {.metric = Metric::canberra, .name = "canberra"},
     {.metric = Metric::dice, .name = "dice", .takes_counts = true},
+    {.metric = Metric::nan_euclidean, .name = "nan_euclidean", .takes_gaps = true},
 });
 
 constexpr const MetricFacts& facts_of(Metric metric) {

@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "ordinate/distances.hpp"
+#include "ordinate/regression.hpp"
 
 // Model files: all that placing new rows needs, for any program on any platform.
 namespace ordinate {
 
-enum class Method : std::uint8_t { pca, pcoa };
+enum class Method : std::uint8_t { pca, pcoa, regression };
 
 struct Labels {
   std::vector<std::string> names{};  ///< In UTF-8. Empty if there are no labels.
@@ -44,7 +45,7 @@ struct Model {  // NOLINT(clang-analyzer-optin.performance.Padding): its order i
   Labels columns{};                ///< Of the table. New rows must have them in this order.
   Labels label_column{};           ///< The column of a frame that held the rows' labels.
 
-  // A PCA, or a `linear_pcoa`: see PcaModel.
+  // A PCA, a `linear_pcoa`, or the x of a regression: see PcaModel.
   std::vector<double> loadings{};
   std::vector<double> mean{};
   std::vector<double> scale{};
@@ -82,6 +83,16 @@ struct Model {  // NOLINT(clang-analyzer-optin.performance.Padding): its order i
   Labels
       tree_names{};  ///< Of each node, for new rows that have other features. Only tips have one.
 
+  std::vector<double> projection{};  ///< See PcaModel.
+  std::vector<double> imputation{};
+
+  // A regression: see RegressionModel.
+  Labels y_columns{};
+  std::vector<double> y_loadings{};
+  std::vector<double> y_mean{};
+  std::vector<double> y_scale{};
+  bool y_is_vector = false;  ///< Whether Python gives a number for each row, and not a row of one.
+
   /// Calls visit(name, field) on each field of a model, as its file names and orders them.
   static void for_each_field(auto& model, const auto& visit) {
 #define ORDINATE_FIELD(name) visit(#name, model.name)
@@ -103,13 +114,16 @@ struct Model {  // NOLINT(clang-analyzer-optin.performance.Padding): its order i
     ORDINATE_FIELD(levels.names), ORDINATE_FIELD(levels.types), ORDINATE_FIELD(level_columns);
     ORDINATE_FIELD(weights), ORDINATE_FIELD(pseudocount);
     ORDINATE_FIELD(tree_parents), ORDINATE_FIELD(tree_lengths), ORDINATE_FIELD(tree_nodes);
-    ORDINATE_FIELD(tree_names.names);
+    ORDINATE_FIELD(tree_names.names), ORDINATE_FIELD(projection), ORDINATE_FIELD(imputation);
+    ORDINATE_FIELD(y_columns.names), ORDINATE_FIELD(y_columns.types), ORDINATE_FIELD(y_loadings);
+    ORDINATE_FIELD(y_mean), ORDINATE_FIELD(y_scale), ORDINATE_FIELD(y_is_vector);
 #undef ORDINATE_FIELD
   }
 };
 
 ORDINATE_API Model model_of(const PcaResult& fit);
 ORDINATE_API Model model_of(const LinearPcoaResult& fit);
+ORDINATE_API Model model_of(const RegressionResult& fit);
 /// It takes distances to the fitted objects.
 ORDINATE_API Model model_of(const PcoaResult& fit);
 /// It takes rows of the table whose `pairwise_distances` were fitted, and holds a copy of that.
@@ -120,7 +134,7 @@ ORDINATE_API Model model_of(const PcoaResult& fit, const TableView& table, Metri
 ORDINATE_API void save_model(const Model& model, const std::filesystem::path& path);
 
 template <class Result>
-  requires std::derived_from<Result, PcaResult> || std::derived_from<Result, PcoaResult>
+  requires requires(const Result& fit) { model_of(fit); }
 void save_model(const Result& fit, const std::filesystem::path& path) {
   save_model(model_of(fit), path);
 }
@@ -131,7 +145,10 @@ ORDINATE_API Model load_model(const std::filesystem::path& path);
 /// As the fit's own, with the same bits. `out` takes a row of `eigenvalues.size()` for each row.
 ORDINATE_API void transform(const Model& model, const TableView& rows, Span<double> out,
                             const Execution& execution = {});
-/// These are for a PCA.
+/// For a regression: a row of `y_mean.size()` for each row.
+ORDINATE_API void predict(const Model& model, const TableView& rows, Span<double> out,
+                          const Execution& execution = {});
+/// These are for a PCA or a regression.
 ORDINATE_API void transform(const Model& model, const TableView& rows, Span<float> out,
                             const Execution& execution = {});
 ORDINATE_API Matrix inverse_transform(const Model& model, const MatrixView& coordinates,

@@ -19,6 +19,9 @@ namespace ordinate {
 enum class Missing : std::uint8_t {
   error,
   mean,  ///< It stands for the weighted mean of its column.
+  /// It stands for what the other values of its row predict, by the regularised iterative PCA of
+  /// Josse and Husson (2012) on `n_components` axes: by default 2.
+  iterative,
 };
 
 struct PcaOptions {
@@ -57,6 +60,9 @@ struct PcaModel {
   Span<const double> scale{};  ///< Default: 1.
   Span<const double> column_weights{};
   Missing missing = Missing::error;
+  /// p x k: what rows are multiplied by, if the loadings are not orthogonal.
+  Span<const double> projection{};
+  Span<const double> imputation{};  ///< With Missing::iterative: p x k shrunken loadings.
 };
 
 /// Axes beyond `real_axes` have unit loadings, orthogonal to the others, and are 0 in other fields.
@@ -81,6 +87,13 @@ struct PcaResult {
   ElementType dtype = ElementType::float64;
   Index rows = 0;
   bool is_centered = true;
+  Matrix projection;  ///< Once it is `rotated`: see PcaModel.
+
+  // With Missing::iterative.
+  Matrix imputed;  ///< n x p: the table, with its gaps filled in.
+  Matrix imputation;
+  Index n_iter = 0;
+  bool converged = true;
 
   operator PcaModel() const&& = delete;  ///< The model would outlive its arrays.
   operator PcaModel() const& {
@@ -88,14 +101,29 @@ struct PcaResult {
             .mean = mean,
             .scale = scale,
             .column_weights = column_weights,
-            .missing = missing};
+            .missing = missing,
+            .projection = projection,
+            .imputation = imputation};
   }
 };
 
 ORDINATE_API PcaResult pca(const TableView& table, const PcaOptions& options = {});
 
+struct CovarianceOptions {
+  std::optional<Index> n_components{};  ///< These two are as for a table.
+  std::optional<AxisRule> rule{};
+  bool scale = true;          ///< Whether to turn covariances into correlations.
+  Index rows = 0;             ///< Of the table, if that is known. Two of the rules need it.
+  Span<const double> mean{};  ///< Default: 0.
+  Execution execution{};
+};
+
+/// The PCA of any table with this covariance or correlation matrix, as with `keep_rows = false`.
+ORDINATE_API PcaResult pca_from_covariance(const MatrixView& matrix,
+                                           const CovarianceOptions& options = {});
+
 /// Places m new rows. `out` takes the m x k coordinates, row by row. Up to `few_rows` dense rows
-/// allocate nothing, and one may be a column.
+/// allocate nothing, unless Missing::iterative has gaps to fill, and one may be a column.
 ORDINATE_API void transform(const PcaModel& model, const TableView& rows, Span<double> out,
                             const Execution& execution = {});
 

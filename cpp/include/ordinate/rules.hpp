@@ -34,7 +34,8 @@ struct ORDINATE_API Scree {
   Span<const double> spectrum;
   /// In PCA, what each column adds to the total variance. Empty in PCoA.
   Span<const double> column_inertias;
-  Index rows = 0;  ///< One more if the table was not centred, which costs a degree of freedom.
+  /// One more if the table was not centred, which costs a degree of freedom. 0 if it is not known.
+  Index rows = 0;
   /// In PCoA, what a correction by a constant added to the total inertia.
   double added_inertia = 0;
 
@@ -63,6 +64,15 @@ struct HornResult {
 /// The number of axes that the rule keeps, which may be 0.
 ORDINATE_API Index choose_components(const Scree& scree, AxisRule rule,
                                      const Execution& execution = {});
+
+struct RuleCount {
+  Rule rule = Rule::kaiser;
+  Index n_components = 0;
+};
+
+/// What each rule that applies keeps. Horn's takes too long for over 500 eigenvalues.
+ORDINATE_API std::vector<RuleCount> compare_rules(const Scree& scree, double threshold,
+                                                  const Execution& execution = {});
 
 /// Horn's (1965) parallel analysis of a PCA.
 ORDINATE_API HornResult parallel_analysis(const Scree& scree, const HornOptions& options = {});

@@ -159,3 +159,26 @@ ORDINATE_WITH_OPTIONS(Anova, rda_anova,
                       (const TableView& table, bool scale, const Design& design, By by,
                        const TestOptions& options),
                       (table, scale, design, by, options))
+
+ORDINATE_WITH_OPTIONS(RegressionResult, pls,
+                      (const TableView& x, const TableView& y, const RegressionOptions& options),
+                      (x, y, options))
+ORDINATE_WITH_OPTIONS(RegressionResult, pcr,
+                      (const TableView& x, const TableView& y, const RegressionOptions& options),
+                      (x, y, options))
+ORDINATE_WITH_OPTIONS(RegressionResult, reduced_rank_regression,
+                      (const TableView& x, const TableView& y, const RegressionOptions& options),
+                      (x, y, options))
+ORDINATE_WITH_OPTIONS(CanonicalResult, canonical_correlation,
+                      (const TableView& x, const TableView& y, const CanonicalOptions& options),
+                      (x, y, options))
+ORDINATE_WITH_OPTIONS(PcaResult, pca_from_covariance,
+                      (const MatrixView& matrix, const CovarianceOptions& options),
+                      (matrix, options))
+ORDINATE_WITH_OPTIONS(AxisDescription, describe_axes,
+                      (const MatrixView& coordinates, const DescribeOptions& options),
+                      (coordinates, options))
+ORDINATE_WITH_EXECUTION(Rotation, varimax, (const PcaModel& model, Span<const double> eigenvalues),
+                        (model, eigenvalues))
+ORDINATE_WITH_EXECUTION(std::vector<RuleCount>, compare_rules,
+                        (const Scree& scree, double threshold), (scree, threshold))

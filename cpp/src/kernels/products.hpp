@@ -60,6 +60,20 @@ void transpose(FloatOutput to, Input from);
 /// The same, shared among threads.
 void transpose(Output to, Input from, Context& context);
 
+/// a b, where the rows of `b` are as for `multiply`.
+inline RowMajor times(Input a, Input b, Context& context) {
+  RowMajor product = workspace(a.rows, b.cols);
+  multiply(product, Update::assign, a, b, context);
+  return product;
+}
+
+/// The transpose of the first `cols` columns, in padded rows.
+inline RowMajor padded_transpose(Input from, Index cols) {
+  RowMajor to = RowMajor::Zero(cols, padded(from.rows));
+  transpose(to, from.block(0, 0, from.rows, cols));
+  return to;
+}
+
 /// Copies as many of the block's columns as `out` has. One of the two has contiguous rows.
 template <class T>
 void deliver(const Strided<T>& out, const Input& block) {
@@ -88,6 +102,14 @@ inline double dot(const double* a, const double* b, Index length) {
 /// y += factor x, likewise.
 inline void add_multiple(double* y, double factor, const double* x, Index length) {
   for (Index i = 0; i < length; i += lanes) store(y + i, load(y + i) + factor * load(x + i));
+}
+
+/// A result with a column for each of these rows, cut to `length`, and then zeros up to `cols`.
+inline Matrix as_columns(Input rows, Index length, Index cols) {
+  Matrix matrix(length, cols);
+  copy(columns_as_rows(matrix), rows.block(0, 0, rows.rows, length));
+  std::fill(matrix.data() + length * rows.rows, matrix.data() + length * cols, 0.0);
+  return matrix;
 }
 
 }  // namespace ordinate::detail

@@ -12,6 +12,7 @@ TableReader::TableReader(const TableView& view, Context& context)
     column_major_ = rows_ > 1 && std::abs(dense->row_stride) < std::abs(dense->col_stride);
     const MatrixView stored = column_major_ ? dense->transposed() : *dense;
     stored_ = RowReader(stored);
+    by_rows_ = RowReader(*dense);
     if (stored.col_stride != 1 || stored.row_stride != stored.cols) return;
     const double bytes = static_cast<double>(rows_) *
                          static_cast<double>(cols_ * ElementReader::of(stored.type).bytes);
@@ -42,6 +43,20 @@ void TableReader::read(const Output& to, Index row, Index col) const {
       stored_.read(columns, col + j, row + i);
       transpose(to.block(i, j, columns.cols, columns.rows), columns);
     }
+  }
+}
+
+void TableReader::read_rows(const Output& to, std::span<const Index> chosen) const {
+  constexpr Index ahead = 4;
+  for (Index i = 0; i < to.rows; ++i) {
+    if (sparse_) {
+      sparse_->read(to.middle_rows(i, 1), chosen[i], 0);
+      continue;
+    }
+    if (i + ahead < std::ssize(chosen)) {
+      by_rows_.prefetcher(chosen[i + ahead], 0, 1, std::min<Index>(cols_, 128)).fetch(1);
+    }
+    by_rows_.read(to.middle_rows(i, 1), chosen[i], 0);
   }
 }
 

@@ -25,6 +25,9 @@ class TableReader {
   /// Fills `to`, whose rows are contiguous, from (row, col) on.
   void read(const Output& to, Index row, Index col) const;
 
+  /// The same with the first of these whole rows.
+  void read_rows(const Output& to, std::span<const Index> chosen) const;
+
   /// For the strip that follows the one just read into `strip`: below it, or to its right.
   [[nodiscard]] Prefetcher after(const Output& strip, Index row, Index col, bool below) const;
 
@@ -43,6 +46,7 @@ class TableReader {
   bool is_in_memory_ = true;
   double streamed_bytes_ = 0;
   RowReader stored_{MatrixView()};  // The rows of a dense table, or its columns.
+  RowReader by_rows_{MatrixView()};
   std::optional<SparseSlices> sparse_;
 };
 

@@ -67,7 +67,9 @@ bool is_sound(const StoredTable& table, Index n) {
 }  // namespace
 
 const char* inconsistent_field(const Model& model) {
-  const bool is_pca = model.method == Method::pca;
+  const bool is_pca = model.method != Method::pcoa;  // Or the x of a regression.
+  const bool predicts = model.method == Method::regression;
+  const Index m = predicts ? std::ssize(model.y_mean) : 0;
   const bool projects = is_pca || !model.loadings.empty();
   const bool measures = model.metric && !projects;
   const bool is_linear = model.metric && facts_of(*model.metric).is_linear;
@@ -116,7 +118,16 @@ const char* inconsistent_field(const Model& model) {
       {"tree_lengths", has(model.tree_lengths, nodes) && are_not_negative(model.tree_lengths)},
       {"tree_nodes",
        std::ssize(model.tree_nodes) == (has_tree ? p : 0) && are_below(model.tree_nodes, nodes)},
-      {"tree_names", may_have(model.tree_names, nodes)}};
+      {"tree_names", may_have(model.tree_names, nodes)},
+      {"projection",
+       has(model.projection, predicts || (is_pca && !model.projection.empty()) ? p : 0, k)},
+      {"imputation",
+       has(model.imputation, is_pca && model.missing == Missing::iterative ? p : 0, k)},
+      {"y_mean", (m > 0) == predicts && has(model.y_mean, m)},
+      {"y_columns", may_have(model.y_columns, m)},
+      {"y_loadings", has(model.y_loadings, m, k)},
+      {"y_scale", has(model.y_scale, m) && are_positive(model.y_scale)},
+      {"y_is_vector", !model.y_is_vector || m == 1}};
   const auto* failed = std::ranges::find(checks, false, &std::pair<const char*, bool>::second);
   return failed == checks.end() ? nullptr : failed->first;
 }

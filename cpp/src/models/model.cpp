@@ -2,6 +2,9 @@
 
 #include "ordinate/model.hpp"
 
+#include <numeric>
+
+#include "models/as_rows.hpp"
 #include "ordinate/errors.hpp"
 #include "ordinate/host.hpp"
 #include "system/message.hpp"
@@ -9,6 +12,7 @@
 namespace ordinate {
 namespace {
 
+using detail::as_rows;
 using detail::refuse;
 
 std::vector<double> copy_of(const Matrix& matrix) {
@@ -16,12 +20,14 @@ std::vector<double> copy_of(const Matrix& matrix) {
 }
 
 PcaModel as_pca(const Model& model, const char* job) {
-  if (model.method != Method::pca) refuse(job, " is for the model of a PCA, not of a PCoA");
+  if (model.method == Method::pcoa) refuse(job, " is for the model of a PCA, not of a PCoA");
   return {.loadings = model.loadings,
           .mean = model.mean,
           .scale = model.scale,
           .column_weights = model.column_weights,
-          .missing = model.missing};
+          .missing = model.missing,
+          .projection = model.projection,
+          .imputation = model.imputation};
 }
 
 PcoaModel as_pcoa(const Model& model) {
@@ -67,12 +73,6 @@ Matrix distances_to(const Model& model, Metric metric, const TableView& rows,
   return distances;
 }
 
-// A vector that Eigen holds as a column is one row.
-TableView as_rows(const TableView& table, Index cols) {
-  const auto* dense = std::get_if<MatrixView>(&table.storage);
-  return dense != nullptr && dense->cols == 1 && dense->rows == cols ? dense->transposed() : table;
-}
-
 }  // namespace
 
 Model model_of(const PcaResult& fit) {
@@ -84,7 +84,22 @@ Model model_of(const PcaResult& fit) {
           .mean = fit.mean,
           .scale = fit.scale,
           .column_weights = fit.column_weights,
-          .missing = fit.missing};
+          .missing = fit.missing,
+          .projection = copy_of(fit.projection),
+          .imputation = copy_of(fit.imputation)};
+}
+
+Model model_of(const RegressionResult& fit) {
+  return {.method = Method::regression,
+          .eigenvalues = fit.eigenvalues,
+          .total_inertia = std::reduce(fit.x.column_inertias.begin(), fit.x.column_inertias.end()),
+          .loadings = copy_of(fit.x.loadings),
+          .mean = fit.x.mean,
+          .scale = fit.x.scale,
+          .projection = copy_of(fit.projection),
+          .y_loadings = copy_of(fit.y.loadings),
+          .y_mean = fit.y.mean,
+          .y_scale = fit.y.scale};
 }
 
 Model model_of(const LinearPcoaResult& fit) {
@@ -134,7 +149,7 @@ Model model_of(const PcoaResult& fit, const TableView& table, Metric metric,
 
 void transform(const Model& model, const TableView& rows, Span<double> out,
                const Execution& execution) {
-  if (model.method == Method::pca) {
+  if (model.method != Method::pcoa) {
     transform(as_pca(model, ""), rows, out, execution);
   } else if (!model.metric) {
     const auto* distances = std::get_if<MatrixView>(&rows.storage);
@@ -148,6 +163,13 @@ void transform(const Model& model, const TableView& rows, Span<double> out,
               distances_to(model, *model.metric, as_rows(rows, model.table.cols), execution), out,
               execution);
   }
+}
+
+void predict(const Model& model, const TableView& rows, Span<double> out,
+             const Execution& execution) {
+  if (model.method != Method::regression) refuse("predict is for the model of a regression");
+  const PcaModel y{.loadings = model.y_loadings, .mean = model.y_mean, .scale = model.y_scale};
+  predict(RegressionModel{.x = as_pca(model, ""), .y = y}, rows, out, execution);
 }
 
 void transform(const Model& model, const TableView& rows, Span<float> out,

@@ -29,9 +29,9 @@ constexpr Word checksum_bytes = 4;
 
 // How many values each kind of choice has. The file holds their numbers, so new ones go last.
 constexpr Word choices(bool /*kind*/) { return 2; }
-constexpr Word choices(Method /*kind*/) { return static_cast<Word>(Method::pcoa) + 1; }
+constexpr Word choices(Method /*kind*/) { return static_cast<Word>(Method::regression) + 1; }
 constexpr Word choices(ElementType /*kind*/) { return static_cast<Word>(ElementType::uint64) + 1; }
-constexpr Word choices(Missing /*kind*/) { return static_cast<Word>(Missing::mean) + 1; }
+constexpr Word choices(Missing /*kind*/) { return static_cast<Word>(Missing::iterative) + 1; }
 constexpr Word choices(Correction /*kind*/) { return static_cast<Word>(Correction::cailliez) + 1; }
 constexpr Word choices(Similarity /*kind*/) { return static_cast<Word>(Similarity::percent) + 1; }
 constexpr Word choices(Metric /*kind*/) { return std::ssize(metrics); }

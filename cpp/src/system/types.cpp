@@ -19,8 +19,9 @@ namespace {
 
 const char* advice(Remedy remedy) {
   switch (remedy) {
-    case Remedy::fill_missing: return ": Missing::mean fills in its column's mean";
-    case Remedy::fill_blanks: return ": only Metric::gower accepts that";
+    case Remedy::fill_missing:
+      return ": Missing::iterative predicts it, and Missing::mean fills in its column's mean";
+    case Remedy::fill_blanks: return ": only Metric::gower and Metric::nan_euclidean accept that";
     case Remedy::mend_design: return ": mend the design, or leave out the object";
     case Remedy::percentages: return "; if these are percentages, use Similarity::percent";
     case Remedy::convert_input:

@@ -61,6 +61,11 @@ void Standardised::read(const Output& to, Index row, Index col) const {
   }
 }
 
+void Standardised::read_rows(const Output& to, std::span<const Index> chosen) const {
+  reader.read_rows(to, chosen);
+  centre_rows(to, centre.data(), factor.data(), [](Packet x) { return x; });
+}
+
 void Standardised::read_weighted(const Output& to, Index row, Index col) const {
   read(to, row, col);
   if (root_weights.size() == 0) return;
@@ -117,7 +122,10 @@ Index check_model(const PcaModel& model) {
     return values.empty() || values.size() == p;
   };
   if (p == 0 || !agrees(model.scale) || !agrees(model.column_weights) || model.loadings.empty() ||
-      model.loadings.size() % p != 0) {
+      model.loadings.size() % p != 0 ||
+      !(model.projection.empty() || model.projection.size() == model.loadings.size()) ||
+      model.imputation.size() !=
+          (model.missing == Missing::iterative ? model.loadings.size() : 0)) {
     refuse("the model's arrays do not agree in size");
   }
   return static_cast<Index>(model.loadings.size() / p);

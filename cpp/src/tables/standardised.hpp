@@ -43,7 +43,9 @@ struct Standardised final : CentredTable {
   /// Fills `to` from (row, col) on. `col` is a multiple of a cache line, and so is the room in the
   /// rows of `to`, whose padding is finite and becomes 0.
   void read(const Output& to, Index row, Index col) const;
-  /// The same, with each row multiplied by the root of its weight.
+  /// The same for these whole rows of a table with no gaps.
+  void read_rows(const Output& to, std::span<const Index> chosen) const;
+  /// As `read`, with each row multiplied by the root of its weight.
   void read_weighted(const Output& to, Index row, Index col) const;
 
   [[nodiscard]] Prefetcher after(const Output& strip, Index row, Index col) const {

@@ -25,10 +25,13 @@ class Objects(NamedTuple):
 
     def rows_of(self, data: object, what: str) -> Part:
         table = local_table(data, vector_is_column=True)
+        return Part(table, self.order_of(table, what))
+
+    def order_of(self, table: Table, what: str) -> list[int] | None:
         rows = matching(self.labels, table.rows, f"index of the {what}", self.is_carried)
         if rows is None and table.shape[0] != self.size:
             raise ValueError(f"the {what} must have {self.size} rows, got {table.shape[0]}")
-        return Part(table, rows)
+        return rows
 
     def permutations(self, permutations: Any, strata: Any, seed: int) -> core.Permutations:
         is_count = np.ndim(permutations) == 0

@@ -7,12 +7,19 @@ from .._errors import FileError
 from .._export.files import File
 from .._results.pca_model import PCAModel
 from .._results.pcoa_model import PCoAModel
+from .._results.regression_model import RegressionModel
+
+_KINDS: dict[str, type[PCAModel | PCoAModel]] = {
+    "pca": PCAModel,
+    "pcoa": PCoAModel,
+    "regression": RegressionModel,
+}
 
 
-def load_model(path: File) -> PCAModel | PCoAModel:
+def load_model(path: File) -> PCAModel | PCoAModel | RegressionModel:
     """The model that `save_model` wrote, in Python or in C++. The file can run no code.
 
-    Its `transform`, and a PCA's `inverse_transform`, give the same bits as the fit's. A file that
+    Its `transform`, `inverse_transform` and `predict` give the same bits as the fit's. A file that
     is damaged, or of a later format, raises a ValueError.
     """
     try:
@@ -20,7 +27,7 @@ def load_model(path: File) -> PCAModel | PCoAModel:
     except UnicodeDecodeError:
         raise FileError("it is damaged: a label is not UTF-8", path=os.fspath(path)) from None
     try:
-        return (PCAModel if saved["method"] == core.Method.pca else PCoAModel)._loaded(saved)
+        return _KINDS[saved["method"].name]._loaded(saved)
     except (
         ArithmeticError,
         AttributeError,

@@ -21,7 +21,7 @@ from .._input.labels import Labels, matching
 from .._metric import Metric
 from .._options import Progress, Share, Similarity, execution, integer, member, real_number, seed_of
 from .._results.ordination import Ordination
-from ..display import Note, Summary
+from ..display import Note, Summary, count_axes
 from .measuring import Measuring
 
 Kind = Literal["metric", "ordinal"]
@@ -58,9 +58,7 @@ class MDSResult(Ordination):
 
     def _summary(self, proportion: Share | None = None) -> Summary:
         n, k = self.coordinates.shape
-        summary = Summary(
-            f"{self.kind.title()} MDS of {n:,} objects on {k} {'axis' if k == 1 else 'axes'}"
-        )
+        summary = Summary(f"{self.kind.title()} MDS of {n:,} objects on {count_axes(k)}")
         summary.add_notes(self.notes())
         summary.add_axes("coordinates", self.labels, self.coordinates)
         return summary

@@ -1,7 +1,7 @@
 """Principal component analysis."""
 
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ import numpy as np
 
 from .._arguments import as_table, as_weights
 from .._backend import core
-from .._errors import OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
+from .._errors import ConvergenceWarning, OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
 from .._input.arrays import float_type
 from .._input.convert import source_of
 from .._input.labels import Labels, checked_labels, chosen_positions
@@ -34,7 +34,14 @@ from .._results.eigen_ordination import SolverReport
 from .._results.pca import PCAResult
 from .._results.pca_model import Missing, PCAModel
 from .._results.points import Rows
-from .._results.supplementary import Cos2, place_categories, place_variables
+from .._results.supplementary import (
+    Cos2,
+    Factor,
+    Quantities,
+    by_kind,
+    place_categories,
+    place_variables,
+)
 from .row_summary import RowSummary
 
 type Count = int | float | Rule | Literal["all"] | None
@@ -53,6 +60,7 @@ def pca(
     column_weights: object = None,
     supplementary: Iterable[Hashable] = (),
     supplementary_rows: Iterable[Hashable] = (),
+    categorical: Iterable[Hashable] = (),
     missing: Missing = "error",
     labels: Iterable[Hashable] | None = None,
     dtype: Any = np.float64,
@@ -87,8 +95,12 @@ def pca(
     supplementary, supplementary_rows
         Labels, or positions where there are none, of what to place on the axes without letting it
         shape them. A numeric column becomes a variable, and any other a set of categories.
+    categorical
+        Columns whose numbers are codes for categories. They are supplementary.
     missing
-        "mean" fills in a missing value with its column's mean, in new rows too.
+        "iterative" predicts a missing value from the rest of its row, as missMDA's `imputePCA`
+        does, on `n_components` axes: by default 2. "mean" fills in its column's mean. Either
+        serves new rows too.
     labels
         One for each row, or the name of the frame's column that holds them.
     dtype
@@ -106,7 +118,8 @@ def pca(
         checked_labels(table.rows, n, "rows")
     row_weights = as_weights(weights, "weights", table.rows, n)
     rows, extra_rows = _split(supplementary_rows, table.rows, n, "rows")
-    columns, extra_columns = _split(supplementary, table.columns, p, "columns")
+    coded = chosen_positions(categorical, table.columns, p, "columns")
+    columns, extra_columns = _split(supplementary, table.columns, p, "columns", coded)
     active = Part(table, rows, columns)
     row_labels, variable_labels = active.row_labels(), active.column_labels()
     if row_weights is not None:
@@ -147,7 +160,8 @@ def pca(
         result = replace(result, supplementary_rows=placed)
     if extra_columns:
         cos2_of = _NO_COS2 if table.is_remote else partial(result._cos2_of_groups, numbers)
-        result = _with_columns(result, cos2_of, Part(table, rows, extra_columns), running)
+        extra = by_kind(Part(table, rows, extra_columns), coded)
+        result = _with_columns(result, cos2_of, *extra, running)
     return result._rounded() if floats else result
 
 
@@ -203,6 +217,7 @@ def pca_model(
         columns=columns,
         dtype=np.dtype(dtype).type,
         spectrum=fields["_spectrum"],
+        imputation=fields.get("_imputation"),
         _source=source_of(data),
     )
 
@@ -223,6 +238,9 @@ def _analyse(
         names = some_of([repr(labels[1][j] if labels[1] else j) for j in constant])
         message = f"constant columns cannot be scaled, and get loadings of 0: {names}"
         warnings.warn(message, OrdinateWarning, stacklevel=3)
+    if not fields.pop("converged", True):
+        problem = "the missing values had not settled after 2,000 iterations: ask for fewer axes"
+        warnings.warn(problem, ConvergenceWarning, stacklevel=3)
     real_axes = fields.pop("real_axes")
     if not keeps_all:
         warn_of_empty_axes(real_axes, len(fields["eigenvalues"]), depth=2)
@@ -230,10 +248,11 @@ def _analyse(
 
 
 def _split(
-    chosen: Any, labels: Labels | None, count: int, what: str
+    chosen: Any, labels: Labels | None, count: int, what: str, also: Sequence[int] = ()
 ) -> tuple[Selection, list[int]]:
     """The positions of the active rows or columns (None if all), and of the supplementary ones."""
     extra = chosen_positions(chosen, labels, count, what)
+    extra += [at for at in also if at not in extra]
     return np.delete(np.arange(count), extra).tolist() if extra else None, extra
 
 
@@ -248,12 +267,19 @@ def _place_rows(fit: PCAResult, part: Part, running: Execution) -> Rows:
     return Rows(labels, coordinates, cos2)
 
 
-def _with_columns(fit: PCAResult, cos2_of: Cos2, part: Part, running: Execution) -> PCAResult:
-    columns = part.columns or []
-    if numeric := [column for column in columns if part.table.is_quantity(column)]:
-        variables = place_variables(fit._axes(), part._replace(columns=numeric), running)
-        fit = replace(fit, supplementary_variables=variables)
-    if others := [column for column in columns if column not in numeric]:
-        categories = place_categories(fit._axes(), part._replace(columns=others), cos2_of)
-        fit = replace(fit, supplementary_categories=categories)
+def _with_columns(
+    fit: PCAResult,
+    cos2_of: Cos2,
+    quantities: Quantities | None,
+    factors: list[Factor],
+    running: Execution,
+) -> PCAResult:
+    if quantities:
+        variables = place_variables(fit._axes(), fit.labels, quantities, running)
+        labels, numbers, epsilons = quantities
+        kept = labels, numbers.copy(), epsilons
+        fit = replace(fit, supplementary_variables=variables, _quantities=kept)
+    if factors:
+        categories = place_categories(fit._axes(), factors, cos2_of)
+        fit = replace(fit, supplementary_categories=categories, _factors=factors)
     return fit

@@ -20,7 +20,7 @@ from .._results.permutation_tests import (
     PairwiseResult,
     PermdispResult,
 )
-from .._results.supplementary import place_categories
+from .._results.supplementary import factors_of, place_categories
 from ..display import axis_names
 from .measuring import Measuring
 
@@ -238,7 +238,8 @@ def envfit(
     centroids = None
     if columns := [j for j, groups in enumerate(model.groups) if groups]:
         fields["arrows"][columns] = np.nan
-        found = place_categories(on, part._replace(columns=columns), "envfit does not find it")
+        factors = factors_of(part._replace(columns=columns))
+        found = place_categories(on, factors, "envfit does not find it")
         centroids = result._on_these_axes(found)
     names = result._axis_names or axis_names(count)
     return EnvfitResult(

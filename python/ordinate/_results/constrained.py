@@ -66,6 +66,8 @@ class ConstrainedResult(EigenOrdination):
     `centroids` its means in the groups.
     """
 
+    _SIGNED = "coordinates", "fitted", "_loadings"
+
     fitted: Floats
     constrained_axes: int
     conditioned_inertia: float
@@ -120,7 +122,9 @@ class ConstrainedResult(EigenOrdination):
     def with_axes(self, count: int) -> ConstrainedResult:
         if count <= len(self.eigenvalues):
             return self
-        return self._response.fit(self._design, count, execution())
+        more = self._response.fit(self._design, count, execution())
+        agreement = (more.fitted[:, : len(self.eigenvalues)] * self.fitted).sum(axis=0)
+        return more.flipped(k + 1 for k, product in enumerate(agreement) if product < 0)
 
     def notes(self, proportion: Share | None = None) -> list[Note]:
         texts = [f"R² = {self.r2:.4f}, adjusted {self.adjusted_r2:.4f}, with {self.df:,} df"]

@@ -15,7 +15,15 @@ from .._input.arrays import Floats
 from .._input.labels import Labels
 from .._options import Share, check_share, execution
 from .._stored import Stored
-from ..display import ROWS_SHOWN, SHARES_LEFT_OUT, Shares, Summary, axis_names, number_text
+from ..display import (
+    ROWS_SHOWN,
+    SHARES_LEFT_OUT,
+    Shares,
+    Summary,
+    axis_names,
+    count_axes,
+    number_text,
+)
 from .ordination import Ordination
 
 if TYPE_CHECKING:
@@ -132,9 +140,7 @@ class EigenOrdination(Ordination):
 
     def _summary_of(self, subject: str, proportion: Share | None) -> Summary:
         count = len(self.eigenvalues)
-        summary = Summary(
-            f"{subject} on {count:,} {'axis' if count == 1 else 'axes'}", self._axis_names
-        )
+        summary = Summary(f"{subject} on {count_axes(count)}", self._axis_names)
         columns = self._share_columns(proportion)
         rows = [
             [

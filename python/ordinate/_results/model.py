@@ -51,9 +51,10 @@ class Placing(ABC):
     def save_model(self, path: File) -> None:
         """Writes what `transform` needs, for `ordinate.load_model` or for C++.
 
-        A PCA's file holds nothing of the fitted rows. A PCoA's holds their labels and coordinates,
-        and with `metric=` the table too, unless that is "euclidean" or "hellinger" without a
-        correction. The file appears whole or not at all, and never replaces the input.
+        That of a PCA or a regression holds nothing of the fitted rows. A PCoA's holds their labels
+        and coordinates, and with `metric=` the table too, unless that is "euclidean" or
+        "hellinger" without a correction. The file appears whole or not at all, and never replaces
+        the input.
         """
         check_output(path, [self._source], suffixes=None)
         core.save_model(*self._model._saved(), path)

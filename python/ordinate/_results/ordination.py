@@ -4,25 +4,42 @@ from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, ClassVar, TextIO
+from typing import Any, ClassVar, Self, TextIO
 
 import numpy as np
 
 from .. import _backend
 from .._arguments import as_distances, as_table
-from .._errors import naming_cells
+from .._errors import OptionError, naming_cells
 from .._export.files import File, check_output, replacing, text_file
 from .._export.tables import LabelledTable, delimiter_for, write_delimited, write_ordination
 from .._input.arrays import Floats
 from .._input.distances import count_objects
-from .._input.labels import Labels, matching, near_match, positions, positions_or_gaps
+from .._input.labels import (
+    Labels,
+    chosen_positions,
+    matching,
+    near_match,
+    positions,
+    positions_or_gaps,
+)
 from .._input.table import Part
-from .._options import Progress, Share, check_share, execution
+from .._options import Progress, Share, check_share, execution, integer, real_number
 from ..display import Colouring, Note, Summary, axis_names
+from .description import AxisDescription, describe
 from .displayed import Displayed
 from .permutation_tests import PermutationTest
 from .points import Categories, Species, Variables, with_type
-from .supplementary import Axes, Cos2, place_categories, place_variables
+from .supplementary import (
+    Axes,
+    Cos2,
+    Factor,
+    by_kind,
+    factors_of,
+    place_categories,
+    place_variables,
+    quantities_of,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +67,8 @@ class Ordination(Displayed):
         column that holds them. A missing value leaves its row out for that column alone.
         """
         rows, running = self._own_rows(table, labels), execution(n_threads, progress)
-        return self._on_these_axes(place_variables(self._axes(), rows, running))
+        found = place_variables(self._axes(), rows.row_labels(), quantities_of(rows), running)
+        return self._on_these_axes(found)
 
     def project_categories(
         self, table: object, *, labels: Iterable[Hashable] | None = None
@@ -59,8 +77,48 @@ class Ordination(Displayed):
 
         Rows are matched, and missing values left out, as in `project_variables`.
         """
-        found = place_categories(self._axes(), self._own_rows(table, labels), self._category_cos2())
-        return self._on_these_axes(found)
+        factors = factors_of(self._own_rows(table, labels))
+        return self._on_these_axes(place_categories(self._axes(), factors, self._category_cos2()))
+
+    def describe_axes(
+        self,
+        table: object = None,
+        *,
+        alpha: float = 0.05,
+        categorical: Iterable[Hashable] = (),
+        labels: Iterable[Hashable] | None = None,
+        n_threads: int | None = None,
+    ) -> AxisDescription:
+        """The variables and categories that go with each axis, as FactoMineR's `dimdesc`.
+
+        They are the columns of `table`, which is matched as in `project_variables`, or by default
+        a PCA's own, the supplementary ones included. `categorical` names numeric columns that hold
+        categories. P-values above `alpha` are left out.
+        """
+        axes, running = self._axes()._replace(center=True), execution(n_threads)
+        if table is None:
+            variables, factors = self._own_columns()
+        else:
+            part = self._own_rows(table, labels)
+            names, count = part.table.columns, part.table.shape[1]
+            numbers, factors = by_kind(part, chosen_positions(categorical, names, count, "columns"))
+            rows = part.row_labels()
+            variables = [place_variables(axes, rows, numbers, running)] if numbers else []
+        alpha = real_number(alpha, "alpha")
+        return describe(axes, self._count_rows(), variables, factors, alpha, running)
+
+    def flipped(self, axes: int | Iterable[int]) -> Self:
+        """The same result with these axes reversed, in every table and in `transform`.
+
+        They are counted from 1.
+        """
+        k = self.coordinates.shape[1]
+        chosen = [
+            integer(axis, "axes") for axis in (axes if isinstance(axes, Iterable) else [axes])
+        ]
+        if len(set(chosen)) < len(chosen) or not all(1 <= axis <= k for axis in chosen):
+            raise OptionError(f"must be different ones from 1 to {k}, got {chosen}", "axes")
+        return self._flipped(np.where(np.isin(range(1, k + 1), chosen), -1.0, 1.0))
 
     def species_scores(
         self,
@@ -145,7 +203,7 @@ class Ordination(Displayed):
         return OrdinationResults(
             *self._METHOD,
             pd.Series(eigenvalues, names, copy=True),
-            samples=self.to_pandas().set_axis(self._map().row_names()),
+            samples=pd.DataFrame(self._map().values, self._map().row_names(), names, copy=True),
             features=self.to_pandas("loadings").rename(index=str) if has_features else None,
             proportion_explained=None if shares is None else pd.Series(shares, names, copy=True),
         )
@@ -238,6 +296,13 @@ class Ordination(Displayed):
 
     def _axes(self) -> Axes:
         return Axes(self.coordinates)
+
+    def _count_rows(self) -> int:
+        weights = self._axes().weights
+        return len(self.coordinates) if weights is None else int(np.count_nonzero(weights))
+
+    def _own_columns(self) -> tuple[list[Variables], list[Factor]]:
+        raise TypeError("this result has no variables to test: pass a table to describe_axes")
 
     def _category_cos2(self) -> Cos2:
         return "categories have one only in a PCA"

@@ -1,26 +1,32 @@
 """The result of a principal component analysis."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
 from .. import _backend
+from .._errors import InputError, computed
 from .._export.tables import LabelledTable
 from .._input.arrays import Array, Floats
 from .._input.labels import Labels
 from .._input.table import Numbers
 from .._migration import column_names
-from .._options import Progress, Share, execution
-from ..display import Summary
+from .._options import Progress, Share, check_choice, execution
+from ..display import Note, Summary, count_axes
+from .displayed import pandas_index, with_signs
 from .eigen_ordination import EigenOrdination
 from .model import Placing
 from .pca_model import Missing, PCAModel
 from .points import ActiveVariables, Categories, Rows, Variables, with_type
-from .supplementary import Axes, Cos2
+from .rotation import check_columns_kept, shared_out, with_varimax
+from .supplementary import Axes, Cos2, Factor, Quantities
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from .._core import Scree
 
 
@@ -29,6 +35,7 @@ class PCAResult(EigenOrdination, Placing):
     """n active rows and p active variables on k axes. Shares are fractions."""
 
     _METHOD = "PCA", "Principal Component Analysis"
+    _SIGNED = "coordinates", "loadings", "rotation", "_projection"
 
     loadings: Floats
     mean: Floats
@@ -46,15 +53,58 @@ class PCAResult(EigenOrdination, Placing):
     # With float32, the small arrays as they were, so that nothing is worked out from rounded ones.
     _unrounded: dict[str, Floats] | None = None
     _is_centred: bool = True
+    rotation: Floats | None = None
+    _projection: Floats | None = None
+    _imputed: Floats | None = None
+    _imputation: Floats | None = None
+    # The supplementary columns, to test them and to place them on rotated axes.
+    _quantities: Quantities | None = None
+    _factors: Sequence[Factor] = ()
+
+    @property
+    def imputed(self) -> Floats:
+        """The active table, with the gaps that `missing="iterative"` filled in."""
+        return self._like_coordinates(computed(self._imputed, "imputed", "imputed"))
 
     @cached_property
     def variables(self) -> ActiveVariables:
         """The active variables on the axes."""
-        placed = self._model._core.variables(self._exact("eigenvalues"), self._column_inertias)
+        placed = self._axes_model._core.variables(self._exact("eigenvalues"), self._column_inertias)
         real = self._exact("loadings") * (self.eigenvalues > 0)
         contributions = _backend.core.contributions(real, None, execution())
         found = ActiveVariables(self._variable_labels, contributions=contributions, **placed)
         return with_type(found, self.coordinates.dtype)
+
+    def rotated(
+        self, method: Literal["varimax"] = "varimax", *, n_threads: int | None = None
+    ) -> Self:
+        """On axes that each go with fewer variables, as R's `varimax` of `variables.coordinates`.
+
+        Together they show what these do. They are still uncorrelated, and sorted by variance.
+        `rotation` takes the variables' coordinates to their new ones.
+        """
+        check_choice(str(method), "method", ("varimax",))
+        turned: Self = with_varimax(self, execution(n_threads))
+        return turned._rounded() if self._unrounded else turned
+
+    def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
+        """A field as a labelled frame. "imputed" has the table's own columns."""
+        if field != "imputed":
+            return super().to_pandas(field)
+        import pandas as pd
+
+        axes = pandas_index(self.labels), pandas_index(self._variable_labels)
+        return pd.DataFrame(self.imputed, *axes, copy=True)
+
+    def axis_titles(self, proportion: Share | None = None) -> list[str]:
+        mark = "" if self.rotation is None else "Rotated "
+        return [mark + title for title in super().axis_titles(proportion)]
+
+    def notes(self, proportion: Share | None = None) -> list[Note]:
+        texts = ["The axes are rotated by varimax."] * (self.rotation is not None)
+        if self._imputed is not None:
+            texts.append(f"Missing values are predicted from {count_axes(len(self.eigenvalues))}.")
+        return [Note(text) for text in texts]
 
     def inverse_transform(
         self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
@@ -71,12 +121,19 @@ class PCAResult(EigenOrdination, Placing):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state | {"_variable_labels": column_names(state["_variable_labels"])})
 
-    def _rounded(self) -> PCAResult:
+    def _rounded(self) -> Self:
         names = "eigenvalues", "loadings", "mean", "scale", "cumulative_proportion"
         rounded = with_type(self, np.dtype(np.float32))
         return replace(rounded, _unrounded={name: getattr(self, name) for name in names})
 
+    def _flipped(self, signs: Floats) -> Self:
+        flipped, exact = super()._flipped(signs), self._unrounded
+        exact = exact and exact | {"loadings": with_signs(exact["loadings"], signs)}
+        return replace(flipped, _unrounded=exact)
+
     def _exact(self, name: str) -> Floats:
+        if name == "spectrum" and self.rotation is not None:
+            raise InputError("rotated axes have no spectrum: use the result that was rotated")
         return (
             self._unrounded[name]
             if self._unrounded and name in self._unrounded
@@ -85,6 +142,10 @@ class PCAResult(EigenOrdination, Placing):
 
     @cached_property
     def _model(self) -> PCAModel:
+        return self._axes_model
+
+    @cached_property
+    def _axes_model(self) -> PCAModel:
         return PCAModel(
             self._exact("loadings"),
             self._exact("mean"),
@@ -95,6 +156,8 @@ class PCAResult(EigenOrdination, Placing):
             missing=self._missing,
             columns=self._variable_labels,
             dtype=self.coordinates.dtype,
+            projection=self._projection,
+            imputation=self._imputation,
         )
 
     @property
@@ -104,9 +167,18 @@ class PCAResult(EigenOrdination, Placing):
     def _axes(self) -> Axes:
         return Axes(self.coordinates, self._weights, self._is_scaled, self._ddof, self._is_centred)
 
+    def _own_columns(self) -> tuple[list[Variables], list[Factor]]:
+        if not self._is_centred:
+            return super()._own_columns()
+        check_columns_kept(self)
+        extra = self.supplementary_variables
+        return [self.variables, *([extra] if extra else [])], list(self._factors)
+
     def _category_cos2(self) -> Cos2:
         if self._exact("cumulative_proportion")[-1] < 1 - 1e-12:
             return "it needs all the variables: pass the column to pca as supplementary="
+        if self.rotation is not None:
+            return lambda centroids, groups: shared_out(1, centroids)
         # The axes hold all the variance, so the table can be had back from them.
         return partial(self._cos2_of_groups, self.inverse_transform(self.coordinates))
 
@@ -137,13 +209,16 @@ class PCAResult(EigenOrdination, Placing):
     def _tables(self) -> dict[str, Labels | None]:
         return super()._tables() | {"loadings": self._variable_labels}
 
+    def _origin(self) -> str:
+        return f"{len(self.coordinates):,} rows and"
+
     def _summary(self, proportion: Share | None = None) -> Summary:
-        n, p = len(self.coordinates), len(self.loadings)
+        p = len(self.loadings)
         kind = "standardised" if self._is_scaled else "centred"
         if not self._is_centred:
             kind = "scaled, uncentred" if self._is_scaled else "uncentred"
         summary = self._summary_of(
-            f"PCA of {n:,} rows and {p:,} {kind} variable{'s' * (p > 1)}", proportion
+            f"PCA of {self._origin()} {p:,} {kind} variable{'s' * (p > 1)}", proportion
         )
         summary.add_axes(self._angles, self._variable_labels, self.variables.correlations)
         if extra := self.supplementary_variables:

@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -13,11 +13,15 @@ from .._input.convert import local_rows
 from .._input.labels import Labels
 from .._input.table import Numbers, Table
 from .._options import Execution, Progress, execution, member
-from ..display import axis_names
+from ..display import axis_names, count_axes
 from .model import Model
 from .saved_labels import from_saved, to_saved
 
-Missing = Literal["error", "mean"]
+Missing = Literal["error", "mean", "iterative"]
+
+
+def as_doubles(values: Any) -> Any:
+    return values if values is None else np.asfortranarray(values, np.float64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +29,8 @@ class PCAModel(Model):
     """k axes of p variables, from `pca_model` or `load_model`, or made from arrays.
 
     `columns` are the variables' labels, and `dtype` is the type that `transform` gives. Only
-    `pca_model` can give the `spectrum`.
+    `pca_model` can give the `spectrum`. Rows are multiplied by `projection` if the loadings are not
+    orthogonal, and with `missing="iterative"` their gaps are filled by `imputation`.
     """
 
     loadings: Floats
@@ -39,6 +44,8 @@ class PCAModel(Model):
     columns: Labels | None = None
     dtype: Any = np.float64
     spectrum: Floats | None = None
+    projection: Floats | None = None
+    imputation: Floats | None = None
     _source: str | None = None
 
     def inverse_transform(
@@ -66,7 +73,7 @@ class PCAModel(Model):
 
     def __repr__(self) -> str:
         k = len(self.eigenvalues)
-        return f"<PCAModel: {len(self.mean):,} variables on {k:,} {'axis' if k == 1 else 'axes'}>"
+        return f"<{type(self).__name__}: {len(self.mean):,} variables on {count_axes(k)}>"
 
     @cached_property
     def _arrays(self) -> dict[str, Any]:
@@ -75,12 +82,15 @@ class PCAModel(Model):
                 f"the loadings must have a row for each of the {len(self.mean)} means and a column "
                 f"for each of the {len(self.eigenvalues)} axes, got shape {np.shape(self.loadings)}"
             )
-        arrays = {
-            name: getattr(self, name) for name in ("loadings", "mean", "scale", "column_weights")
-        }
         return {
-            n: a if a is None else np.asfortranarray(a, np.float64) for n, a in arrays.items()
-        } | {"missing": member(core.Missing, "missing", self.missing)}
+            "loadings": as_doubles(self.loadings),
+            "mean": as_doubles(self.mean),
+            "scale": as_doubles(self.scale),
+            "column_weights": as_doubles(self.column_weights),
+            "missing": member(core.Missing, "missing", self.missing),
+            "projection": as_doubles(self.projection),
+            "imputation": as_doubles(self.imputation),
+        }
 
     @cached_property
     def _core(self) -> core.PcaModel:
@@ -111,16 +121,19 @@ class PCAModel(Model):
         }
         return self._arrays | fields | to_saved("columns", self.columns), None
 
-    @staticmethod
-    def _loaded(saved: dict[str, Any]) -> PCAModel:
-        return PCAModel(
-            saved["loadings"].reshape(len(saved["mean"]), -1, order="F"),
+    @classmethod
+    def _loaded(cls, saved: dict[str, Any], **more: Any) -> Self:
+        p = len(saved["mean"])
+        optional = {name: saved[name] for name in ("scale", "column_weights")}
+        optional |= {n: saved[n].reshape(p, -1, order="F") for n in ("projection", "imputation")}
+        return cls(
+            saved["loadings"].reshape(p, -1, order="F"),
             saved["mean"],
             saved["eigenvalues"],
             saved["total_inertia"],
-            scale=saved["scale"] if len(saved["scale"]) else None,
-            column_weights=saved["column_weights"] if len(saved["column_weights"]) else None,
             missing=saved["missing"].name,
             columns=from_saved("columns", saved),
             dtype=np.dtype(saved["dtype"].name).type,
+            **{name: values for name, values in optional.items() if values.size},
+            **more,
         )

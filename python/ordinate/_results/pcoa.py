@@ -1,8 +1,8 @@
 """The result of a principal coordinate analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from .. import _backend
 from .._errors import computed
@@ -10,6 +10,7 @@ from .._input.arrays import Floats
 from .._metric import Metric
 from .._options import Correction, Share, Similarity, check_share, facts_of
 from ..display import SHARES_LEFT_OUT, Note, Shares, Summary
+from .displayed import with_signs
 from .eigen_ordination import EigenOrdination
 from .model import Placing
 from .pcoa_model import PCoAModel
@@ -110,6 +111,12 @@ class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
             self._placement,
             None if is_projection else self._weights,
         )
+
+    def _flipped(self, signs: Floats) -> Self:
+        flipped, kept = super()._flipped(signs), self._placement
+        if kept is None or kept.loadings is None:
+            return flipped
+        return replace(flipped, _placement=kept._replace(loadings=with_signs(kept.loadings, signs)))
 
     def _axes(self) -> Axes:
         return Axes(self.coordinates, self._weights)

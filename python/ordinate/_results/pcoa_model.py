@@ -14,6 +14,7 @@ from .._input.labels import Labels
 from .._input.table import Numbers, Table
 from .._metric import Metric
 from .._options import Correction, Execution, Similarity, member, name_of
+from ..display import count_axes
 from .model import Model
 from .placement import Placement, StoredWithPlacement
 from .saved_labels import from_saved, to_saved
@@ -54,7 +55,7 @@ class PCoAModel(StoredWithPlacement, Model):
             if self._placement
             else f"{len(self.coordinates):,} objects"
         )
-        return f"<PCoAModel: {new} on {k:,} {'axis' if k == 1 else 'axes'}>"
+        return f"<PCoAModel: {new} on {count_axes(k)}>"
 
     @cached_property
     def _arrays(self) -> dict[str, Any]:

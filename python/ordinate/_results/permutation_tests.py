@@ -1,87 +1,31 @@
 """The results of permutation tests. With no permutations, a p-value is NaN."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from .._export.files import File, write_delimited_file
-from .._export.tables import LabelledTable
 from .._input.arrays import Array, Floats
 from .._input.labels import Labels
-from .._stored import Stored
 from ..display import Note, Summary, number_text, p_text, short_label
-from .displayed import pandas_index
 from .points import Categories
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-_MOST_ROWS = 200
+from .tabulated import MOST_ROWS, Tabulated, row_text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PermutationTest(Stored, ABC):
+class PermutationTest(Tabulated):
     """A test, which prints as a table."""
 
     name: str
     n_permutations: int
 
-    def summary(self) -> Summary:
-        """What it prints as."""
-        count = self.n_permutations
-        summary = Summary(f"{self.name}, {count:,} permutation{'s' * (count != 1)}")
-        title, labels, columns = self._table()
-        rows = [
-            [_row_text(label), *(_cell_text(name, values[i]) for name, values in columns.items())]
-            for i, label in enumerate(labels[:_MOST_ROWS])
-        ]
-        summary.add_grid([title, *columns], rows, len(labels))
-        return summary
-
-    def to_pandas(self) -> "pd.DataFrame":
-        """The table that it prints."""
-        import pandas as pd
-
-        _, labels, columns = self._table()
-        return pd.DataFrame(columns, index=pandas_index(labels))
-
-    def write(self, path: File) -> None:
-        """That table, as .tsv or .csv."""
-        title, labels, columns = self._table()
-        values = np.array([column.tolist() for column in columns.values()], object).T
-        table = LabelledTable(title, labels, np.where(values == values, values, ""), list(columns))
-        write_delimited_file(path, table)
-
     def captions(self) -> list[str]:
         """The lines that a map shows."""
         return []
 
-    def __repr__(self) -> str:
-        return self.summary().text()
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
-
-    @abstractmethod
-    def _table(self) -> tuple[str, Labels, dict[str, Array]]:
-        """What its rows are, their labels, and its columns."""
-
-
-def _row_text(label: Hashable) -> str:
-    if isinstance(label, tuple):
-        return " vs ".join(map(short_label, label))
-    return ":".join(map(short_label, str(label).split(":", 3)))
-
-
-def _cell_text(column: str, value: Any) -> str:
-    if isinstance(value, np.integer):
-        return str(value)
-    if np.isnan(value):
-        return ""
-    return p_text(value) if column.startswith("p_") else number_text(value, 5)
+    def _title(self) -> str:
+        return f"{self.name}, {self.n_permutations:,} permutation{'s' * (self.n_permutations != 1)}"
 
 
 def _caption(name: str, statistic: str, p_value: float) -> str:
@@ -112,7 +56,7 @@ class AnovaResult(PermutationTest):
     def captions(self) -> list[str]:
         method = self.name.split()[0]
         return [
-            _caption(f"{method}, {_row_text(term)}", f"R² = {r2:.3g}", p_value)
+            _caption(f"{method}, {row_text(term)}", f"R² = {r2:.3g}", p_value)
             for term, r2, p_value in zip(self.terms, self.r2, self.p_value, strict=True)
         ]
 
@@ -163,7 +107,7 @@ class PermdispResult(PermutationTest):
 
     def summary(self) -> Summary:
         summary = super().summary()
-        shown = zip(self.groups[:_MOST_ROWS], self.group_distances, strict=False)
+        shown = zip(self.groups[:MOST_ROWS], self.group_distances, strict=False)
         rows = [[short_label(group), number_text(mean, 4)] for group, mean in shown]
         summary.add_grid(["group", "mean distance"], rows, len(self.groups))
         if count := self._negative_squares:
@@ -174,7 +118,7 @@ class PermdispResult(PermutationTest):
         return summary
 
     def captions(self) -> list[str]:
-        name = f"Dispersion, {_row_text(self.anova.terms[0])}"
+        name = f"Dispersion, {row_text(self.anova.terms[0])}"
         return [_caption(name, f"F = {number_text(self.f, 3)}", self.p_value)]
 
     def _table(self) -> tuple[str, Labels, dict[str, Array]]:

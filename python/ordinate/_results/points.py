@@ -1,7 +1,7 @@
 """Variables, categories and rows, as points on the axes of a fit."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,12 @@ from .displayed import Displayed
 def with_type[T: Displayed](result: T, dtype: Any) -> T:
     """With its public arrays in this type, and those of the results within it."""
     changed: dict[str, Any] = {}
-    for field in fields(result):
-        value = getattr(result, field.name)
+    for name in (own.name for own in fields(result)):
+        value = getattr(result, name)
         if isinstance(value, Displayed):
-            changed[field.name] = with_type(value, dtype)
-        elif isinstance(value, np.ndarray) and not field.name.startswith("_"):
-            changed[field.name] = value.astype(dtype, copy=False)
+            changed[name] = with_type(value, dtype)
+        elif isinstance(value, np.ndarray) and not name.startswith("_"):
+            changed[name] = value.astype(dtype, copy=False)
     return replace(result, **changed)
 
 
@@ -68,10 +68,13 @@ class Rows(Displayed):
 class Variables(Displayed):
     """Numeric variables. A constant one has coordinates of 0, and NaN for the rest."""
 
+    _SIGNED = "coordinates", "correlations"
+
     labels: Labels | None
     coordinates: Floats
     correlations: Floats
     cos2: Floats
+    _counts: Floats | None = field(default=None, kw_only=True)  # Of the rows that each one has.
 
     def _tables(self) -> dict[str, Labels | None]:
         return dict.fromkeys(("coordinates", "correlations", "cos2"), self.labels)
@@ -95,6 +98,8 @@ class ActiveVariables(Variables):
 @dataclass(frozen=True, eq=False, repr=False)
 class Categories(Displayed):
     """The centroids of categories. `eta2` has a row for each of `variables`."""
+
+    _SIGNED = "coordinates", "v_test"
 
     labels: tuple[tuple[Hashable, Hashable], ...]
     variables: Labels

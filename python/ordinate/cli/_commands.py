@@ -1,6 +1,6 @@
 """Every command, in the order of the help."""
 
-from . import _maps, _tests, _writing
+from . import _maps, _predicting, _tests, _writing
 from ._app import app
 
-__all__ = ["_maps", "_tests", "_writing", "app"]
+__all__ = ["_maps", "_predicting", "_tests", "_writing", "app"]

@@ -27,7 +27,7 @@ class Input:
         self.file: Path = options["file"]
         self.files = [
             options.get(name)
-            for name in ("file", "other", "metadata", "labels", "tree", "features")
+            for name in ("file", "other", "metadata", "labels", "tree", "features", "model")
         ]
         self.size = 0
         self.description = ""
@@ -74,6 +74,14 @@ class Input:
         self._find_color(None)
         return data, measure
 
+    def covariances(self) -> Any:
+        for name in self._given(*Tables._fields, *_STEPS, "color"):
+            raise ValueError(f"{as_flag(name)} is for a table, and --covariance for a matrix")
+        data = read_distances(self.file, similarity="kernel", **self._given(*Reading._fields))
+        self.size, self.description = data.size, f"a matrix of {data.size:,} variables"
+        self.lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
+        return data
+
     def table(self) -> Any:
         found = read_table_file(self.file, **self._given(*Reading._fields, *Tables._fields))
         about, self.description = self.about, found.frame.attrs["description"]
@@ -90,6 +98,7 @@ class Input:
         declared = about.names(self._options.get("categorical"))
         if color in frame and (frame[color].dtype.kind not in "fiu" or color in declared):
             is_shown = color in about.names(self._options.get("supplementary"))
+            is_shown |= color in declared and "supplementary" in self._options
             frame = self._set_aside(frame, [color], "" if is_shown else "only colours the map")
         frame = self._prepared(frame)
         self.size, about.labels = len(frame), frame.index.tolist() if has_labels else None

@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,19 @@ from typer import Exit
 from .. import (
     CellError,
     ConvergenceError,
+    EigenOrdination,
     EmptyAxesWarning,
     FileError,
+    InputError,
     OrdinateWarning,
     Ordination,
+    PCAResult,
     PermutationTest,
+    Tabulated,
+    compare_rules,
 )
 from ..display import Note
+from ..io import TABLE_SUFFIXES, check_output
 from ._depths import axes_that_follow, depth_note
 from ._flags import worded
 from ._input import Input, number_or_name
@@ -40,7 +46,9 @@ class Job:
         self.input = Input(options)
         self.notes: list[Note] = []
         files, plot = options["output"] or [], options.get("plot")
-        self._outputs = Outputs(files, suffixes, plot, options.get("json", False))
+        self._tables: dict[str, Tabulated] = {}  # By their names in the JSON.
+        model, as_json = options.get("save_model"), options.get("json", False)
+        self._outputs = Outputs(files, suffixes, plot, model, as_json)
 
     @property
     def by(self) -> Any:
@@ -52,6 +60,8 @@ class Job:
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
             self._outputs.check(self.input.files)
+            if path := self.options.get("imputed"):
+                check_output(path, self.input.files, TABLE_SUFFIXES)
             yield
         except BrokenPipeError:
             raise
@@ -84,26 +94,47 @@ class Job:
         shuffling = {name: self.options[name] for name in ("permutations", "seed")}
         return self.call(method, *arguments, strata=strata, **shuffling, **options)
 
-    def fit(
+    def fit[T: EigenOrdination](
         self,
-        method: Callable[..., Ordination],
+        method: Callable[..., T],
         data: Any,
         k: str | None,
         most: int,
         options: dict[str, Any],
-    ) -> Ordination:
+    ) -> T:
         """Unless `k` is given, on the axes that have any variance, and at most `most`."""
         if k is not None:
             return self.call(method, data, number_or_name(k), **options)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", EmptyAxesWarning)
             result = self.call(method, data, max(1, min(_DEFAULT_AXES, most)), **options)
-            real = int(np.count_nonzero(result.coordinates.any(axis=0)))
+            real = int(np.count_nonzero(result.eigenvalues > 0))
             real = max(real, 2 if self._outputs.plot else 1)
             if real >= result.coordinates.shape[1]:
                 return result
             warnings.simplefilter("ignore", OrdinateWarning)
             return self.call(method, data, real, **options)
+
+    def flipped[T: Ordination](self, result: T) -> T:
+        numbers = [part for given in self.options["flip"] or () for part in given.split(",")]
+        k = result.coordinates.shape[1]
+        if not all(number.isdecimal() and 1 <= int(number) <= k for number in numbers):
+            raise ValueError(f"--flip takes axes from 1 to {k}, got {','.join(numbers)}")
+        return result.flipped(set(map(int, numbers))) if numbers else result
+
+    def add_rules(self, result: EigenOrdination) -> None:
+        """If it has its whole spectrum."""
+        with suppress(InputError):
+            self._tables["rules"] = compare_rules(result, n_threads=self.options["threads"])
+
+    def _describe(self, result: Ordination) -> None:
+        if isinstance(result, PCAResult):
+            table = None
+        elif self.options["metadata"]:
+            table = self.input.about.design()
+        else:
+            raise ValueError("--describe needs --metadata, whose columns it tests")
+        self._tables["description"] = result.describe_axes(table, n_threads=self.options["threads"])
 
     def deliver(
         self, result: Ordination | PermutationTest, tests: Sequence[PermutationTest] = ()
@@ -114,12 +145,14 @@ class Job:
             self.notes += axes_that_follow(depths.loc[rows], result)
         if color is not None and not self.options["color"] and color.dtype.kind not in "fiu":
             color = color if color.nunique() <= _MOST_COLOURS else None
+        if isinstance(result, Ordination) and self.options["describe"]:
+            self._describe(result)
         self._outputs.save(result, color, tests)
-        self._outputs.show(result, self.input.description, self._all_notes(), tests)
+        self._outputs.show(result, self.input.description, self._all_notes(), tests, self._tables)
 
     def report(self, title: str) -> None:
         """For a command that has no result to show."""
-        self._outputs.show(title, self.input.description, self._all_notes(), ())
+        self._outputs.show(title, self.input.description, self._all_notes(), (), {})
 
     def _all_notes(self) -> list[Note]:
         depths = self.input.depths

@@ -1,7 +1,7 @@
 """A result as one JSON object, with its own field names."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -19,11 +19,24 @@ _PROPERTIES = (
     "variables",
     "loadings",
     "object_stress",
+    "imputed",
+    "coefficients",
+    "intercept",
+    "r2",
+    "y_variables",
+    "wilks",
 )
 
 
-def to_json(result: object, description: str, notes: list[str], tests: Sequence[object]) -> str:
+def to_json(
+    result: object,
+    description: str,
+    notes: list[str],
+    tests: Sequence[object],
+    tables: Mapping[str, object],
+) -> str:
     content = _plain(result) | {"read": description, "notes": notes, "tests": _plain(tuple(tests))}
+    content |= {name: _plain(table) for name, table in tables.items()}
     if isinstance(result, PCoAResult):
         shares = result.shares()
         content["proportion"] = shares and {

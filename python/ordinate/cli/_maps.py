@@ -1,6 +1,7 @@
 """The commands that make a map."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -8,11 +9,11 @@ import ordinate
 
 from .. import ConstrainedResult, Correction, FileError, Ordination, PermutationTest, Spectrum
 from ..display import Note
-from ..io import RESULT_SUFFIXES
+from ..io import RESULT_SUFFIXES, write_table
 from . import _options as shared
 from ._app import command
 from ._job import Job
-from ._options import DISTANCES, MAP, TABLE, MapTests, Permuting
+from ._options import DISTANCES, MAP, TABLE, MapTests, Permuting, Saving
 
 _MOST_FOR_EVERY_AXIS = 5000
 
@@ -22,7 +23,7 @@ Count = Annotated[
 Condition = Annotated[shared.Many, Option(metavar="COLUMNS", help="Partial these out first.")]
 
 
-@command(*DISTANCES, MapTests, Permuting, *MAP, suffixes=RESULT_SUFFIXES)
+@command(*DISTANCES, MapTests, Permuting, *MAP, Saving, suffixes=RESULT_SUFFIXES)
 def pcoa(
     job: Job,
     file: shared.MatrixFile,
@@ -41,18 +42,17 @@ def pcoa(
         "proportion": proportion,
         "spectrum": "all" if is_cheap else spectrum,
     }
-    result = job.fit(ordinate.pcoa, data, k, job.input.size - 1, options | measure)
+    result = job.flipped(job.fit(ordinate.pcoa, data, k, job.input.size - 1, options | measure))
+    job.add_rules(result)
     job.deliver(result, _tests_of(job, result, data, measure))
 
 
-@command(*TABLE, *MAP, suffixes=RESULT_SUFFIXES)
+@command(*TABLE, *MAP, Saving, suffixes=RESULT_SUFFIXES)
 def pca(
     job: Job,
     file: shared.TableFile,
     k: shared.Axes = None,
-    no_scale: Annotated[
-        bool, Option("--no-scale", help="Centre the columns, but do not standardise.")
-    ] = False,
+    no_scale: shared.NoScale = False,
     supplementary: Annotated[
         shared.Many,
         Option(
@@ -60,19 +60,49 @@ def pca(
             help="Show these columns of the table or metadata, but keep them out of the axes.",
         ),
     ] = None,
-    fill_missing: Annotated[
-        bool, Option("--fill-missing", help="Replace a missing value by its column's mean.")
+    categorical: Annotated[
+        shared.Many, Option(metavar="COLUMNS", help="The same for numbers that are categories.")
+    ] = None,
+    missing: Annotated[
+        Literal["error", "iterative", "mean"],
+        Option(help="iterative predicts a missing value from -k axes, by default 2."),
+    ] = "error",
+    fill_missing: Annotated[bool, Option("--fill-missing", help="--missing mean.")] = False,
+    imputed: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the table that iterative completed.")
+    ] = None,
+    rotate: Annotated[Literal["varimax"] | None, Option(help="Rotate the -k axes.")] = None,
+    covariance: Annotated[
+        bool, Option("--covariance", help="FILE is a covariance or correlation matrix.")
     ] = False,
+    n_rows: Annotated[
+        int | None, Option(metavar="N", help="With --covariance: those of its table.")
+    ] = None,
 ) -> None:
     """Principal component analysis of a table."""
-    table, extra = job.input.with_columns(job.input.table(), supplementary or [])
-    options = {
-        "scale": not no_scale,
-        "supplementary": extra,
-        "missing": "mean" if fill_missing else "error",
-    }
-    most = min(job.input.size - 1, table.shape[1] - len(extra))
-    job.deliver(job.fit(ordinate.pca, table, k, most, options))
+    if rotate and k is None:
+        raise ValueError("--rotate needs -k, since the rotated axes depend on their number")
+    if imputed and missing != "iterative":
+        raise ValueError("--imputed needs --missing iterative")
+    options: dict[str, Any] = {"scale": not no_scale}
+    result: ordinate.PCAResult
+    if covariance:
+        if supplementary or categorical or fill_missing or missing != "error":
+            raise ValueError("--covariance takes no supplementary columns and no missing values")
+        matrix, options["n_rows"] = job.input.covariances(), n_rows
+        result = job.fit(ordinate.pca_from_covariance, matrix, k, matrix.size, options)
+    else:
+        specs = [*(supplementary or ()), *(categorical or ())]
+        table, extra = job.input.with_columns(job.input.table(), specs)
+        options |= {"supplementary": extra, "missing": "mean" if fill_missing else missing}
+        most = min(job.input.size - 1, table.shape[1] - len(extra))
+        if options["missing"] == "iterative":
+            most = min(2, most - 1)
+        result = job.fit(ordinate.pca, table, k, most, options)
+    job.add_rules(result)
+    if imputed:
+        write_table(result.to_pandas("imputed"), imputed)
+    job.deliver(job.flipped(result.rotated(rotate) if rotate else result))
 
 
 @command(*DISTANCES, MapTests, Permuting, *MAP, suffixes=RESULT_SUFFIXES)
@@ -94,7 +124,7 @@ def mds(
         "max_iter": max_iter,
         "seed": job.options["seed"],
     }
-    result = job.call(ordinate.mds, data, k, **options, **measure)
+    result = job.flipped(job.call(ordinate.mds, data, k, **options, **measure))
     job.deliver(result, _tests_of(job, result, data, measure))
 
 
@@ -131,7 +161,7 @@ def _constrain(job: Job, method: Any, data: Any, options: dict[str, Any]) -> Non
     given, about = job.options, job.input.about
     options |= {"condition": about.names(given["condition"]), "n_components": given["k"]}
     result: ConstrainedResult = job.call(method, data, about.design(), given["formula"], **options)
-    job.deliver(result, [job.test(result.anova, job.by)])
+    job.deliver(job.flipped(result), [job.test(result.anova, job.by)])
 
 
 def _tests_of(job: Job, result: Ordination, data: Any, measure: Any) -> list[PermutationTest]:

@@ -21,6 +21,7 @@ Axes = Annotated[
         help="A number of axes, a share like 0.8 or a rule like kaiser. [default: up to 10]",
     ),
 ]
+NoScale = Annotated[bool, Option("--no-scale", help="Centre the columns, but do not standardise.")]
 Proportion = Annotated[
     Share | None,
     Option(help="The share that is shown and written. [default: positive, with every eigenvalue]"),
@@ -164,6 +165,20 @@ class MapOutputs(NamedTuple):
     ] = None
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the map, as .png, .pdf or .svg.")
+    ] = None
+    flip: Annotated[Many, Option(metavar="AXES", help="Reverse these axes: 1, or 1,2.")] = None
+    describe: Annotated[
+        bool,
+        Option(
+            "--describe",
+            help="Test what goes with each axis: a PCA's columns, else the metadata's.",
+        ),
+    ] = False
+
+
+class Saving(NamedTuple):
+    save_model: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a model, for `ordinate predict`.")
     ] = None
 
 

@@ -5,19 +5,31 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import ConstrainedResult, EnvfitResult, Ordination, PCAResult, PermutationTest
+from .. import (
+    CanonicalResult,
+    ConstrainedResult,
+    CovarianceResult,
+    EnvfitResult,
+    Ordination,
+    PCAResult,
+    PermutationTest,
+    RegressionResult,
+    Tabulated,
+)
 from ..display import SHARES_LEFT_OUT, Note
 from ..io import check_output, replacing
 from ._flags import as_flag
 from ._json import to_json
 
 _PICTURES = (".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg", ".tif", ".tiff")
+_WITH_ARROWS = PCAResult, ConstrainedResult, RegressionResult, CanonicalResult
 
 
 class Outputs(NamedTuple):
     files: list[Path]
     suffixes: tuple[str, ...]
     plot: Path | None
+    model: Path | None
     json: bool
 
     def check(self, inputs: list[Path | None]) -> None:
@@ -26,6 +38,8 @@ class Outputs(NamedTuple):
             check_output(path, inputs, self.suffixes)
         if self.plot:
             check_output(self.plot, inputs, _PICTURES)
+        if self.model:
+            check_output(self.model, inputs, None)
 
     def save(self, result: Any, color: object, tests: Sequence[PermutationTest]) -> None:
         if self.plot:
@@ -33,20 +47,28 @@ class Outputs(NamedTuple):
         options = {"color": color, "tests": tests} if isinstance(result, Ordination) else {}
         for path in self.files:
             result.write(path, **options)
+        if self.model:
+            result.save_model(self.model)
 
     def show(
-        self, result: Any, description: str, notes: list[Note], tests: Sequence[PermutationTest]
+        self,
+        result: Any,
+        description: str,
+        notes: list[Note],
+        tests: Sequence[PermutationTest],
+        tables: dict[str, Tabulated],
     ) -> None:
         """`result` may be just a title."""
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         lines = [note.worded(as_flag) for note in notes]
         if self.json:
-            print(to_json(result, description, lines, tests))
+            print(to_json(result, description, lines, tests, tables))
             return
         text = result if isinstance(result, str) else result.summary().text(as_flag)
         title, _, body = text.partition("\n")
         heading = "\n".join([title, f"Read {description}", *lines])
-        parts = heading, body.strip("\n"), *(test.summary().text(as_flag) for test in tests)
+        others = (other.summary().text(as_flag) for other in (*tables.values(), *tests))
+        parts = heading, body.strip("\n"), *others
         print("\n\n".join(filter(None, parts)))
 
 
@@ -58,7 +80,11 @@ def _draw(result: Ordination, color: object, tests: Sequence[PermutationTest], p
     figure = Figure((7, 5.4), dpi=200, layout="constrained")
     options: dict[str, Any] = {"color": color, "tests": tests, "ax": figure.subplots()}
     fitted = next((test for test in tests if isinstance(test, EnvfitResult)), None)
-    if fitted or isinstance(result, PCAResult | ConstrainedResult):
+    if isinstance(result, CovarianceResult):
+        ax = plot.correlation_circle(result, ax=options["ax"])
+    elif isinstance(result, RegressionResult | CanonicalResult) and result.coordinates.shape[1] < 2:
+        ax = plot.scree(result, ax=options["ax"])
+    elif fitted or isinstance(result, _WITH_ARROWS):
         ax = plot.biplot(result, variables=fitted, **options)
     else:
         ax = plot.individuals(result, **options)

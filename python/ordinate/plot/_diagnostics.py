@@ -1,19 +1,21 @@
 """Figures that help to judge a map."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from .. import (
+    CanonicalResult,
     EigenOrdination,
     InputError,
     Ordination,
     PCAResult,
-    Rule,
+    RegressionResult,
     Share,
-    choose_components,
+    compare_rules,
     pairwise_distances,
 )
 from ..display import PALETTE
@@ -22,7 +24,6 @@ from ._canvas import columns, dots, frame, note_missing_shares, plain
 _MOST_BARS = 20
 _MOST_NEGATIVE_BARS = 10
 _OBJECTS_IN_SHEPARD = 500
-_LARGEST_FOR_HORN = 500
 
 
 def _percent(share: float, _: object) -> str:
@@ -36,13 +37,14 @@ def _if_known(result: EigenOrdination, field: str) -> Any:
         return None
 
 
-def scree(
-    result: EigenOrdination, *, proportion: Share | None = None, ax: Axes | None = None
-) -> Axes:
+def scree(result: Ordination, *, proportion: Share | None = None, ax: Axes | None = None) -> Axes:
     """The shares of the first 20 axes, and of the 10 most negative eigenvalues that are known.
 
-    With the whole spectrum, it marks where each rule cuts.
+    With the whole spectrum, it marks where each rule cuts. A regression has its shares of both
+    tables, and any curve of cross-validation. Canonical correlations are drawn as they are.
     """
+    if isinstance(result, RegressionResult | CanonicalResult):
+        return _scree_of_two_tables(result, frame(ax, (6.4, 4.2)))
     if not isinstance(result, EigenOrdination):
         raise TypeError("a scree plot needs the eigenvalues of a PCA or PCoA")
     shares = result.shares(proportion)
@@ -84,13 +86,10 @@ def scree(
     if spectrum is None:
         return ax
     cuts: dict[int, list[str]] = {}
-    has_horn = isinstance(result, PCAResult) and len(values) <= _LARGEST_FOR_HORN
-    left_out = ["mle"] if has_horn else ["mle", "horn"]
-    for rule in get_args(Rule):
-        if rule not in left_out:
-            name = "80% of variance" if rule == "variance" else rule.replace("-", " ").capitalize()
-            cuts.setdefault(choose_components(result, rule), []).append(name)
-    styles = zip(sorted(cuts), PALETTE[1:], ["--", ":", "-."] * 2, strict=False)
+    rules = compare_rules(result)
+    for name, count in zip(rules.names(), rules.n_components.tolist(), strict=True):
+        cuts.setdefault(count, []).append(name)
+    styles = zip(sorted(cuts), [*PALETTE[1:], "0.5"], ["--", ":", "-."] * 3, strict=False)
     for count, colour, style in styles:
         place = count + 0.5 if count <= len(positive) else np.nan  # Beyond the bars.
         ax.axvline(place, color=colour, ls=style, label=f"{count}: {', '.join(cuts[count])}")
@@ -98,20 +97,44 @@ def scree(
     return ax
 
 
+def _scree_of_two_tables(result: RegressionResult | CanonicalResult, ax: Axes) -> Axes:
+    ax.set_xlabel("Axis")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if isinstance(result, CanonicalResult):
+        shown = result.correlations[:_MOST_BARS]
+        ax.bar(np.arange(1, len(shown) + 1), shown, color=PALETTE[0])
+        ax.set(ylabel="Canonical correlation", ylim=(0, 1))
+        return ax
+    numbers = np.arange(1, result.n_components + 1)
+    ax.bar(numbers - 0.2, result.proportion_explained, 0.4, color="0.7", label="of x")
+    ax.bar(numbers + 0.2, result.y_proportion_explained, 0.4, color=PALETTE[0], label="of y")
+    ax.plot(numbers, result.y_proportion_explained.cumsum(), ".-", c=PALETTE[0], label="R² so far")
+    if errors := result.cross_validation:
+        q2 = errors.q2[1:]
+        ax.plot(np.arange(1, len(q2) + 1), q2, ".-", c=PALETTE[1], label="Q², cross-validated")
+        ax.set_ylim(max(-0.5, min(0, q2.min() - 0.02)), 1.02)
+    ax.set_ylabel("Share of the variance")
+    ax.yaxis.set_major_formatter(_percent)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, fontsize=9, frameon=False)
+    return ax
+
+
 def contributions(
-    result: EigenOrdination,
+    result: EigenOrdination | RegressionResult,
     axes: Sequence[int] = (1,),
     *,
     of: Literal["variables", "rows"] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The 20 largest contributions to some axes: of the variables in a PCA, else of the rows."""
+    """The 20 largest contributions to some axes: of the variables of a PCA or a regression, else
+    of the rows."""
+    if not isinstance(result, EigenOrdination | RegressionResult):
+        raise TypeError(f"a {type(result).__name__} has no contributions")
     chosen = columns(result, axes, None)
-    if of not in (None, "rows", "variables") or (
-        of == "variables" and not isinstance(result, PCAResult)
-    ):
-        raise ValueError(f'of must be "rows", or "variables" for a PCA, got {of!r}')
-    source: Any = result.variables if isinstance(result, PCAResult) and of != "rows" else result
+    variables = result.variables if isinstance(result, PCAResult | RegressionResult) else None
+    if of not in (None, "rows", "variables") or (of == "variables" and variables is None):
+        raise ValueError(f'of must be "rows", or "variables" for a PCA or a regression, got {of!r}')
+    source: Any = result if of == "rows" or variables is None else variables
     shares = np.average(source.contributions[:, chosen], 1, result.eigenvalues[chosen])
     top = np.argsort(-shares, kind="stable")[:_MOST_BARS]
     ax = frame(ax, (5.6, 1.4 + 0.22 * len(top)))

@@ -10,11 +10,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Ellipse, FancyArrowPatch
 
 from .. import (
+    CanonicalResult,
     ConstrainedResult,
     EnvfitResult,
     Ordination,
     PCAResult,
     PermutationTest,
+    RegressionResult,
     Share,
     Species,
     Variables,
@@ -32,6 +34,7 @@ _BLUE = PALETTE[0]
 _MARKS = {"category": "s", "supplementary row": "^", "species": "X"}
 _SUPPLEMENTARY = "supplementary variable"
 _RESPONSE = "variable of the table"
+_OF_Y = "variable of y"
 
 
 class _Arrows(NamedTuple):
@@ -57,7 +60,7 @@ def individuals(
     hold 95% of a normal cloud. By default up to 60 rows are labelled, or 20 beside groups
     or arrows. The statistics and p-values of `tests` are written above it.
     """
-    result = result.with_axes(max(axes, default=0))
+    result = _with_rows(result, axes)
     chosen = columns(result, axes)
     ax, captions = plane(result, chosen, proportion, ax), Captions()
     colours = result.colouring(color, axes)
@@ -109,7 +112,7 @@ def biplot(
     `variables` come from `project_variables`, `envfit` or `species_scores`. An arrow of `envfit`
     is as long as its correlation, and species are points: the 25 with the largest totals.
     """
-    result = result.with_axes(max(axes, default=0))
+    result = _with_rows(result, axes)
     chosen = columns(result, axes)
     sets = _arrow_sets(result, variables, chosen, "coordinates")
     ax, captions = plane(result, chosen, proportion, ax), Captions()
@@ -135,6 +138,12 @@ def biplot(
     return ax
 
 
+def _with_rows(result: Ordination, axes: Sequence[int]) -> Ordination:
+    if len(result.coordinates) == 0:
+        raise ValueError("this result has no rows: draw its correlation_circle")
+    return result.with_axes(max(axes, default=0))
+
+
 def _arrow_sets(result: Ordination, given: Any, chosen: list[int], field: str) -> list[_Arrows]:
     """`field` is that of variables to draw."""
 
@@ -146,6 +155,10 @@ def _arrow_sets(result: Ordination, given: Any, chosen: list[int], field: str) -
         sets.append(of(result.variables, ""))
         if result.supplementary_variables is not None:
             sets.append(of(result.supplementary_variables, _SUPPLEMENTARY))
+    elif isinstance(result, RegressionResult | CanonicalResult):
+        y = result.y_cross_variables if isinstance(result, CanonicalResult) else result.y_variables
+        field = "correlations"  # The two tables need not have the same units.
+        sets += [of(result.variables, ""), of(y, _OF_Y)]
     elif isinstance(result, ConstrainedResult):
         sets.append(_Arrows(result.arrows.labels, result.arrows.coordinates[:, chosen]))
         if hasattr(result, "loadings") and field == "coordinates":
@@ -194,8 +207,8 @@ def _draw_arrows(ax: Axes, captions: Captions, arrows: _Arrows) -> None:
     labels, tips, extra = arrows
     lengths = np.nan_to_num(np.hypot(*tips.T))
     kept = [j for j in np.argsort(-lengths, kind="stable")[:_MOST_ARROWS] if lengths[j] > 0]
-    colour = _BLUE if extra else "0.15"
-    style: Any = "--" if extra else "-"
+    colour = "#8B1A1A" if extra == _OF_Y else _BLUE if extra else "0.15"  # No group has that red.
+    style: Any = "-" if extra in ("", _OF_Y) else "--"
     for j in kept:
         look = {"arrowstyle": "-|>", "mutation_scale": 9, "shrinkA": 0, "shrinkB": 0, "zorder": 3}
         ax.add_patch(FancyArrowPatch((0, 0), tuple(tips[j]), color=colour, linestyle=style, **look))  # type: ignore[arg-type]
@@ -272,7 +285,7 @@ def _draw_groups(
 def _finish(ax: Axes, captions: Captions, colours: Colouring | None = None) -> None:
     entries = list(zip(*ax.get_legend_handles_labels(), strict=True))
     if entries:
-        entries.sort(key=lambda entry: entry[1] in (*_MARKS, _SUPPLEMENTARY, _RESPONSE))
+        entries.sort(key=lambda entry: entry[1] in (*_MARKS, _SUPPLEMENTARY, _RESPONSE, _OF_Y))
         place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3}
         if colours and colours.groups:
             place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "title": plain(colours.title)}

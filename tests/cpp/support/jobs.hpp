@@ -89,6 +89,19 @@ struct Jobs {
              mantel(view, view, {.permutations = few, .execution = execution}).statistic +
              dbrda(view, design, {.n_components = 4, .execution = execution}).eigenvalues[3];
     };
+    all["two tables"] = [this](const Execution& execution) {
+      const RegressionOptions tried{.folds = {.count = 2, .max_components = 2},
+                                    .execution = execution};
+      return pls(d.leftCols(20), table, tried).vip[0] + pls(d, table, tried).vip[0] +
+             reduced_rank_regression(d.leftCols(9), table, tried).vip[0] +
+             canonical_correlation(d.leftCols(9), table, {.execution = execution}).correlations[1];
+    };
+    all["gaps and rotation"] = [this](const Execution& execution) {
+      Eigen::MatrixXd gappy = d.leftCols(8);
+      gappy(1, 1) = std::nan("");
+      const PcaOptions options{.missing = Missing::iterative, .tol = 0.1, .execution = execution};
+      return rotated(pca(gappy, options), execution).coordinates(1, 1);
+    };
     all["centring"] = [=](const Execution& execution) {
       std::vector<double> centred(n * n);
       double_center(view, centred, execution);

@@ -112,3 +112,27 @@ def test_one_constrained_axis_is_drawn_against_the_residuals(ax):
     assert (ax.get_xlabel()[:4], ax.get_ylabel()[:3]) == ("RDA1", "PC1")
     assert len(ax.patches) == 10
     assert len(plot.scree(fit, ax=Figure().subplots()).patches) == 1
+
+
+@pytest.mark.parametrize("method", [ordinate.pls, ordinate.canonical_correlation])
+def test_the_plots_draw_both_of_two_tables(method):
+    fit = method(TABLE.iloc[:, :7], TABLE.iloc[:, 7:10], 3)
+    circle, both, bars = Figure((15, 5), layout="constrained").subplots(1, 3)
+    for ax in plot.correlation_circle(fit, ax=circle), plot.biplot(fit, ax=both):
+        assert {"Javeline", "400m"} <= {text.get_text() for text in ax.texts}
+        assert [text.get_text() for text in ax.get_legend().texts] == ["variable of y"]
+    tip = [np.corrcoef(TABLE.Javeline, fit.coordinates[:, k])[0, 1] for k in (0, 1)]
+    assert any(np.allclose(arrow._posA_posB[1], tip) for arrow in circle.patches[1:])
+    heights = [bar.get_height() for bar in plot.scree(fit, ax=bars).patches[-3:]]
+    assert_close(
+        heights, fit.y_proportion_explained if method is ordinate.pls else fit.correlations
+    )
+
+
+def test_a_regression_shows_its_errors_and_its_weights():
+    fit = ordinate.pls(TABLE.iloc[:, :10], TABLE.Points, "cv")
+    left, right = Figure().subplots(1, 2)
+    assert_close(plot.scree(fit, ax=left).lines[-1].get_ydata(), fit.cross_validation.q2[1:])
+    widths = [bar.get_width() for bar in plot.contributions(fit, ax=right).patches]
+    squares = TABLE.iloc[:, :10].corrwith(TABLE.Points) ** 2
+    assert_close(widths, squares.sort_values(ascending=False) / squares.sum())

@@ -153,6 +153,11 @@ FORMAT_2_MODELS = {
     "pcoa_weights": _fit(pcoa, DISTANCES, 2, weights=WEIGHTS),
     "pcoa_scaled": _fit(pcoa, FRAME, 2, metric="euclidean", scale=True, weights=WEIGHTS),
     "pcoa_aitchison": _fit(pcoa, FRAME, 2, metric="aitchison", pseudocount=0.5),
+    "pcoa_nan_euclidean": _fit(pcoa, GAPPY, 2, metric="nan_euclidean"),
+    "pca_iterative": _fit(pca, GAPPY, missing="iterative"),
+    "pca_rotated": Case(lambda: pca(FRAME, 2).rotated().flipped(1), FRAME),
+    "pls": _fit(ordinate.pls, FRAME.iloc[:, :3], FRAME.iloc[:, 3:], 2),
+    "pcr_vector": _fit(ordinate.pcr, COUNTS, WEIGHTS, 2),
     "pcoa_unifrac": Case(lambda: _unifrac("weighted_unifrac"), FRAME),
 }
 MODEL_CASES |= FORMAT_2_MODELS

@@ -51,6 +51,7 @@ double quantile_of(Array values, double quantile) {
 
 HornResult parallel_analysis(const Scree& scree, const HornOptions& options, Context& context) {
   check_rule(AxisRule{.rule = Rule::horn}, false, !scree.column_inertias.empty());
+  require_rows(scree, "Horn's");
   const Index draws = options.n_simulations;
   require_positive("n_simulations", draws);
   if (options.quantile && !(*options.quantile >= 0 && *options.quantile <= 1)) {

@@ -43,6 +43,7 @@ Index reaching(const Array& values, double share) {
 // Each of its sums over pairs of eigenvalues grows from that for one axis fewer.
 Index likeliest(const Scree& scree) {
   const Index p = std::ssize(scree.column_inertias);
+  require_rows(scree, "Minka's");
   if (scree.rows < p)
     refuse("Minka's rule needs at least as many rows as columns, got ", scree.rows, " x ", p);
   const Array values = array(scree.spectrum) / scree.spectrum[0];
@@ -89,6 +90,23 @@ Index choose_components(const Scree& scree, AxisRule rule, Context& context) {
     case Rule::horn: return parallel_analysis(scree, {}, context).n_components;
   }
   refuse("unknown rule");
+}
+
+std::vector<RuleCount> compare_rules(const Scree& scree, double threshold, Context& context) {
+  constexpr Index most_for_horn = 500;
+  using enum Rule;
+  std::vector<Rule> rules{variance, kaiser, jolliffe, cattell, broken_stick};
+  if (const Index p = std::ssize(scree.column_inertias); p > 0 && scree.rows > 0) {
+    if (std::ssize(scree.spectrum) <= most_for_horn) rules.push_back(horn);
+    if (scree.rows >= p && p > 1) rules.push_back(mle);
+  }
+  std::vector<RuleCount> counts;
+  counts.reserve(rules.size());
+  for (const Rule rule : rules) {
+    const Index kept = choose_components(scree, {.rule = rule, .threshold = threshold}, context);
+    counts.push_back({.rule = rule, .n_components = kept});
+  }
+  return counts;
 }
 
 }  // namespace ordinate::detail

@@ -28,12 +28,17 @@ void check_rule(const std::optional<AxisRule>& rule, bool has_count, bool is_pca
   }
 }
 
+void require_rows(const Scree& scree, const char* rule) {
+  if (scree.rows == 0) throw OptionError("n_rows", message("is needed for ", rule, " rule"));
+}
+
 Array counted_eigenvalues(const Scree& scree) {
   const auto spectrum = array(scree.spectrum);
   if (scree.spectrum.empty()) refuse("the rules need the whole spectrum");
   const Index q = scree.column_inertias.empty()
                       ? (spectrum > rounding_level(scree)).count()
-                      : std::min(scree.rows - 1, (array(scree.column_inertias) > 0).count());
+                      : std::min(scree.rows > 0 ? scree.rows - 1 : spectrum.size(),
+                                 (array(scree.column_inertias) > 0).count());
   if (q < 1 || q > spectrum.size()) refuse("the rules need the whole spectrum");
   return spectrum.head(q);
 }

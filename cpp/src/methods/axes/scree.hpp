@@ -10,6 +10,7 @@ namespace ordinate::detail {
 inline constexpr double rule_slack = 1e-9;
 
 void check_rule(const std::optional<AxisRule>& rule, bool has_count, bool is_pca);
+void require_rows(const Scree& scree, const char* rule);
 /// The eigenvalues that the rules consider.
 Array counted_eigenvalues(const Scree& scree);
 

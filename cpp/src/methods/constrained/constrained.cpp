@@ -4,6 +4,7 @@
 
 #include "methods/axes/axes.hpp"
 #include "methods/axes/options.hpp"
+#include "methods/pca/principal_axes.hpp"
 #include "methods/testing/anova.hpp"
 #include "pairs/stored_pairs.hpp"
 #include "solver/dense/dense_eigen.hpp"
@@ -27,23 +28,33 @@ RowMajor as_rows(const Basis& basis, Index n) {
   return rows;
 }
 
+// The eigenvalues of Q^T G Q, and its eigenvectors as rows, given Q and G Q.
+std::pair<Array, RowMajor> axes_within(InertiaOfDistances& /*inertia*/, Input columns,
+                                       const RowMajor& product, Context& context) {
+  const RowMajor square = inner_products(columns, product, context);
+  return small_eigen(square.leftCols(columns.cols), context);
+}
+
+// A table's need no squaring. Those that are 0 are left out.
+std::pair<Array, RowMajor> axes_within(InertiaOfTable& inertia, Input columns,
+                                       const RowMajor& /*product*/, Context& context) {
+  const RowMajor fit = inertia.products_with(columns, context);
+  const PrincipalAxes axes = principal_axes(fit, fit.cols(), columns.cols, context);
+  return {axes.lengths.square(), axes.left.leftCols(axes.left.size() > 0 ? columns.cols : 0)};
+}
+
 // All of them, with any whose eigenvalues are not positive.
-Axes constrained_axes(Inertia& inertia, const RowMajor& basis, Index df, Context& context) {
+Axes constrained_axes(auto& inertia, const RowMajor& basis, Index df, Context& context) {
   const Index n = inertia.size();
   const Input model = basis.bottomRows(df);
-  RowMajor columns = RowMajor::Zero(n, padded(df));
-  transpose(columns, model.block(0, 0, df, n));
+  const RowMajor columns = padded_transpose(model, n);
   RowMajor product(n, padded(df));
   ProjectedOperator(inertia, basis.topRows(basis.rows() - df)).multiply(product, columns, context);
-  const auto [values, turn] =
-      small_eigen(inner_products(columns, product, context).topLeftCorner(df, df), context);
-  RowMajor product_rows = RowMajor::Zero(df, padded(n));
-  transpose(product_rows, product.leftCols(df));
-  Axes axes{
-      .values = values, .vectors = RowMajor(df, padded(n)), .projections = RowMajor(df, padded(n))};
-  multiply(axes.vectors, Update::assign, turn, model, context);
-  multiply(axes.projections, Update::assign, turn, product_rows, context);
-  return axes;
+  const auto [values, turn] = axes_within(inertia, columns.leftCols(df), product, context);
+  if (values.size() == 0) return {};
+  return {.values = values,
+          .vectors = times(turn, model, context),
+          .projections = times(turn, padded_transpose(product, df), context)};
 }
 
 void add_axis(ConstrainedResult& result, double value, const double* vector,
@@ -93,7 +104,7 @@ double adjusted(double r2, Index n, Index df) {
 }
 
 // An eigenvalue is `stretch` times smaller than its axis's sum of squares.
-ConstrainedResult analyse(Inertia& inertia, const CodedDesign& design, std::optional<Index> count,
+ConstrainedResult analyse(auto& inertia, const CodedDesign& design, std::optional<Index> count,
                           double stretch, Context& context) {
   const Index n = design.objects;
   ConstrainedResult result;
@@ -114,6 +125,7 @@ ConstrainedResult analyse(Inertia& inertia, const CodedDesign& design, std::opti
   result.coordinates = Matrix(n, k);
   std::fill_n(result.coordinates.data(), n * k, 0.0);
   result.fitted = result.coordinates;
+  result.loadings = Matrix(0, k);
   result.eigenvalues.resize(k);
   for (Index i = 0; i < std::min(k, result.constrained_axes); ++i) {
     add_axis(result, axes.values[i], &axes.vectors(i, 0), &axes.projections(i, 0), inertia.unit,

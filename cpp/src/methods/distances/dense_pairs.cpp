@@ -107,6 +107,18 @@ Index features_at_a_time(Index rows, Index features) {
   return features > 2 * std::max(rows, run) ? run : features;
 }
 
+// By the number of features that both rows have.
+void divide_by_shared(Sums& sums, const Block& block, bool has_gaps) {
+  alignas(64) Sums shared;
+  std::fill_n(&shared[0][0], block.rows * Block::side, static_cast<double>(block.a.features));
+  if (has_gaps) {
+    block.sum_terms(shared, [](Packet x, Packet y, Index /*k*/) {
+      return is_nan(x - y) ? Packet{} : broadcast(1);
+    });
+  }
+  for (Index i = 0; i < block.rows; ++i) array(sums[i], block.cols) /= array(shared[i], block.cols);
+}
+
 }  // namespace
 
 void dense_pairs(const TableReader& table, const TableReader* other, const Measure& measure,
@@ -160,15 +172,29 @@ void gower_pairs(const TableReader& table, const TableReader* other, const Gower
     });
   };
   const auto finish = [&](Sums& sums, const Block& block) {
-    alignas(64) Sums shared;
-    std::fill_n(&shared[0][0], block.rows * Block::side, static_cast<double>(table.cols()));
-    if (has_gaps) {
-      block.sum_terms(shared, [](Packet x, Packet y, Index /*k*/) {
-        return is_nan(x - y) ? Packet{} : broadcast(1);
-      });
+    divide_by_shared(sums, block, has_gaps);
+  };
+  for_all_blocks(table, other, table.cols(), {.prepare = prepare, .add = add, .finish = finish},
+                 sink, context);
+}
+
+void euclidean_pairs_with_gaps(const TableReader& table, const TableReader* other,
+                               const Measure& measure, DistanceSink sink, Context& context) {
+  const auto prepare = [&](Index /*row*/, double* values, Index count) {
+    measure.prepare(values, count);
+    return 0.0;
+  };
+  const auto add = [](Sums& sums, const Block& block) {
+    block.sum_terms(sums, [](Packet x, Packet y, Index /*k*/) {
+      return maximum(Packet{}, SquaredDifference::term(x, y));
+    });
+  };
+  const auto finish = [&](Sums& sums, const Block& block) {
+    divide_by_shared(sums, block, true);
+    for (Index i = 0; i < block.rows; ++i) {
+      array(sums[i], block.cols) *= static_cast<double>(table.cols());
+      measure.finish(sums[i], block.cols, 0, &block.b.sizes[block.col]);
     }
-    for (Index i = 0; i < block.rows; ++i)
-      array(sums[i], block.cols) /= array(shared[i], block.cols);
   };
   for_all_blocks(table, other, table.cols(), {.prepare = prepare, .add = add, .finish = finish},
                  sink, context);

@@ -27,12 +27,9 @@ struct RowFacts {
     const double lowest = min_of(low);
     const double size = std::max(max_of(high), -lowest);
     non_zeros += sum_of(filled);
-    if (metric.takes_mixed) {
-      is_valid &= size < infinity;
-      return;
-    }
-    largest = std::max(largest, size);
-    is_valid &= !std::isnan(non_zeros) && (!metric.takes_counts || lowest >= 0);
+    if (!metric.takes_mixed) largest = std::max(largest, size);
+    is_valid &= metric.takes_gaps ? size < infinity
+                                  : !std::isnan(non_zeros) && (!metric.takes_counts || lowest >= 0);
   }
 };
 
@@ -66,7 +63,7 @@ void check_cells(const TableReader& table, const MetricFacts& metric, Index row,
   table.read(values, row, 0);
   for (Index j = 0; j < table.cols(); ++j) {
     if (std::isinf(values(j))) throw CellError(number, j, "is infinite");
-    if (std::isnan(values(j)) && !metric.takes_mixed) {
+    if (std::isnan(values(j)) && !metric.takes_gaps) {
       throw CellError(number, j, "is missing (NaN)",
                       metric.name != nullptr ? Remedy::fill_blanks : Remedy::none);
     }

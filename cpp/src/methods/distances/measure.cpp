@@ -23,7 +23,8 @@ constexpr double top_for_magnitudes = 0x1p960;
 
 Measure::Measure(Metric metric, double largest, const RowSetting& setting)
     : metric_(metric),
-      sums_squares_(metric == Metric::euclidean || transform_of(metric) != nullptr),
+      sums_squares_(metric == Metric::euclidean || metric == Metric::nan_euclidean ||
+                    transform_of(metric) != nullptr),
       transform_(transform_of(metric)),
       setting_(setting),
       unit_(std::max(
@@ -96,7 +97,8 @@ void Measure::finish(double* sums, Index count, double own, const double* others
   const auto width = static_cast<double>(setting_.width);
   using enum Metric;
   switch (metric_) {
-    case euclidean: each([=](double sum, double) { return scale * std::sqrt(sum); }); break;
+    case euclidean:
+    case nan_euclidean: each([=](double sum, double) { return scale * std::sqrt(sum); }); break;
     case cityblock:
     case weighted_unifrac: each([=](double sum, double) { return scale * sum; }); break;
     case cosine:

@@ -19,6 +19,8 @@ void dense_pairs(const TableReader& table, const TableReader* other, const Measu
 void sum_terms(Block::Sums& sums, const Block& block, const Measure& measure);
 void gower_pairs(const TableReader& table, const TableReader* other, const GowerScales& scales,
                  DistanceSink sink, Context& context);
+void euclidean_pairs_with_gaps(const TableReader& table, const TableReader* other,
+                               const Measure& measure, DistanceSink sink, Context& context);
 
 /// Each row of a long table with those of a short one, without a copy of the long one.
 void pairs_with_few(const TableReader& many, const TableReader& few, const Measure& measure,

@@ -70,6 +70,8 @@ void measure_tables(const Tables& tables, const TableView& view, Metric metric, 
   };
   if (metric == Metric::gower) {
     gower_pairs(table, other, GowerScales(view, options, context), sink, context);
+  } else if (std::isnan(found.non_zeros)) {  // Without gaps, nan_euclidean is Euclidean.
+    euclidean_pairs_with_gaps(table, other, measure, sink, context);
   } else if (has_few_others) {
     pairs_with_few(
         table, *other, measure, [&](Index row, const double* values) { sink(row, 0, values, m); },

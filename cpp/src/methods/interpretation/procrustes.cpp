@@ -1,9 +1,7 @@
-// The orthogonal matrix nearest to M = X^T Y is U V^T, from M's singular vectors (Schoenemann
-// 1966). Those are the two halves of the leading eigenvectors of [[0, M], [M^T, 0]].
+// The best rotation of X onto Y is the orthogonal matrix nearest to X^T Y.
 
-#include "kernels/orthonormalise.hpp"
 #include "kernels/products.hpp"
-#include "solver/dense/dense_eigen.hpp"
+#include "methods/interpretation/nearest_rotation.hpp"
 #include "system/message.hpp"
 #include "tables/column_statistics.hpp"
 #include "tables/standardised.hpp"
@@ -33,25 +31,13 @@ Matrix procrustes(const MatrixView& coordinates, const MatrixView& from, const M
   normalise(source, context);
   normalise(target, context);
 
-  RowMajor joint = RowMajor::Zero(2 * k, 2 * k);
   const auto source_rows = [&](Index first, Index count, RowMajor& scratch) -> Input {
     if (scratch.rows() < count) resize(scratch, count, padded(k)).setZero();
     source.read(scratch.topLeftCorner(count, k), first, 0);
     return scratch.topLeftCorner(count, k);
   };
-  joint.block(0, k, k, target.cols()) =
-      target.products_with(k, source_rows, context).leftCols(target.cols());
-  const RowMajor pairs = small_eigen(joint, context).second;
-  const auto half = [&](Index first) {
-    RowMajor vectors = RowMajor::Zero(k, padded(k));
-    transpose(vectors, pairs.block(0, first, k, k));
-    orthonormalise(vectors, k, context);
-    return vectors;
-  };
-  RowMajor right = RowMajor::Zero(k, padded(k));
-  transpose(right, half(k).leftCols(k));
-  RowMajor rotation(k, padded(k));
-  multiply(rotation, Update::assign, half(0).leftCols(k), right, context);
+  const RowMajor rotation = nearest_rotation(
+      target.products_with(k, source_rows, context).leftCols(target.cols()), context);
 
   Standardised map(coordinates, Missing::error, context);
   map.centre = source.centre;

@@ -1,5 +1,7 @@
 // Variables and categories that took no part in a fit, placed on its axes.
 
+#include "methods/interpretation/supplementary.hpp"
+
 #include "methods/distances/inspection.hpp"
 #include "system/message.hpp"
 #include "tables/column_statistics.hpp"
@@ -62,6 +64,7 @@ Variables project_variables(const MatrixView& coordinates, const TableView& view
   const Index k = coordinates.cols;
   const Index p = view.cols();
   Variables result{.coordinates = Matrix(p, k), .correlations = Matrix(p, k), .cos2 = Matrix(p, k)};
+  result.counts.assign(p, static_cast<double>((axes.weights > 0).count()));
   if (p == 0 || k == 0) return result;
 
   // A missing value counts as its column's mean, and so adds nothing to the products.
@@ -103,6 +106,7 @@ Variables project_variables(const MatrixView& coordinates, const TableView& view
       }
       if (block.size() == 0) table.reader.read(resize(block, n, count), 0, first);
       const Array present = (!block.col(col - first).array().isNaN()).cast<double>();
+      result.counts[col] = (axes.weights > 0).select(present, 0.0).sum();
       place(col, AxisMoments(axes, present, options.center), present.sum());
     }
   });
@@ -157,7 +161,8 @@ Categories project_categories(const MatrixView& coordinates, Span<const Index> g
   Categories result{.coordinates = Matrix(count, k),
                     .v_test = Matrix(count, k),
                     .eta2 = std::vector<double>(k),
-                    .weights = to_vector(masses)};
+                    .weights = to_vector(masses),
+                    .deviations = to_vector(moments.variances.sqrt() * axes.units)};
   for (Index axis = 0; axis < k; ++axis) {
     const Array centroids =
         (masses > 0).select(sum_by_group(moments.weights * axes.axis(axis)) / masses, 0.0);

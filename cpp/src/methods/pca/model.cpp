@@ -2,6 +2,7 @@
 
 #include "kernels/few_rows.hpp"
 #include "kernels/products.hpp"
+#include "methods/pca/gaps.hpp"
 #include "methods/pca/pca.hpp"
 #include "system/message.hpp"
 #include "tables/standardised.hpp"
@@ -13,6 +14,24 @@ namespace {
 Input axes_of(const PcaModel& model) {
   const Index p = std::ssize(model.mean);
   return {model.loadings.data(), check_model(model), p, p};
+}
+
+// What rows are multiplied by.
+Input projection_of(const PcaModel& model) {
+  Input axes = axes_of(model);
+  if (!model.projection.empty()) axes.data = model.projection.data();
+  return axes;
+}
+
+// Calls again(model, rows) on the rows with their gaps filled in, for a first try that met NaN.
+template <class Result>
+Result with_gaps_filled(PcaModel model, const TableView& rows, Context& context,
+                        FunctionRef<Result(const PcaModel&, const TableView&)> again) {
+  Gaps gaps(rows, context);
+  gaps.fill(model, {}, context);
+  model.missing = Missing::error;
+  model.imputation = {};
+  return again(model, gaps.table);
 }
 
 // The same sums as for a table, without allocating.
@@ -49,7 +68,7 @@ bool are_finite(std::span<T> values) {
 
 template <class T>
 void place(const PcaModel& model, const TableView& rows, Span<T> out, Context& context) {
-  const Input axes = axes_of(model);
+  const Input axes = projection_of(model);
   const auto* dense = std::get_if<MatrixView>(&rows.storage);
   if (dense != nullptr && dense->cols == 1 && dense->rows == axes.cols && axes.cols > 1 &&
       std::ssize(out) == axes.rows) {
@@ -66,14 +85,19 @@ void place(const PcaModel& model, const TableView& rows, Span<T> out, Context& c
   }
   const Standardised table(rows, model, context);
   if (table.rows() == 0) return;
-  RowMajor columns = RowMajor::Zero(axes.cols, padded(axes.rows));
-  transpose(columns, axes);
-  table.multiply_rows(columns, placed, nullptr, context);
+  table.multiply_rows(padded_transpose(axes, axes.cols), placed, nullptr, context);
   std::atomic<bool> finite{true};
   context.for_pieces(std::ssize(out), 65'536, 4, [&](Index first, Index count) {
     if (!are_finite(out.subspan(first, count))) finite = false;
   });
   if (finite) return;
+  if (model.missing == Missing::iterative) {
+    with_gaps_filled<void>(model, rows, context,
+                           [&](const PcaModel& plain, const TableView& filled) {
+                             place(plain, filled, out, context);
+                           });
+    return;
+  }
   if (std::same_as<T, double>) table.name_first_fault(context);
   table.check_cells(context);
   refuse("the coordinates are too large for float32: use float64");
@@ -116,7 +140,13 @@ std::vector<double> squared_norms(const PcaModel& model, const TableView& rows,
     }
     context.checkpoint();
   }
-  if (!norms.isFinite().all()) table.name_first_fault(context);
+  if (!all_finite(norms) && model.missing == Missing::iterative) {
+    return with_gaps_filled<std::vector<double>>(
+        model, rows, context, [&](const PcaModel& plain, const TableView& filled) {
+          return squared_norms(plain, filled, groups, weights, context);
+        });
+  }
+  if (!all_finite(norms)) table.name_first_fault(context);
   if (!groups.empty()) {
     // A centroid within the rounding of its rows, or of the mean, is at the centre.
     const double noise = std::pow(16 * epsilon, 2) * norms.mean() +
@@ -138,8 +168,7 @@ std::vector<double> squared_residuals(const PcaModel& model, const TableView& ro
   const Index width = padded(axes.cols);
   RowMajor directions = RowMajor::Zero(axes.rows, width);
   copy(directions, axes);
-  RowMajor columns = RowMajor::Zero(axes.cols, padded(axes.rows));
-  transpose(columns, axes);
+  const RowMajor columns = padded_transpose(projection_of(model), axes.cols);
   const Index parts = table.parts(2 * static_cast<double>(axes.rows), context);
   Stage stage(context, "projecting", static_cast<double>(table.rows()));
   context.parallel_for(parts, [&](Index part) {
@@ -157,8 +186,12 @@ std::vector<double> squared_residuals(const PcaModel& model, const TableView& ro
                          });
   });
   stage.finish();
-  if (!all_finite(array(residuals))) table.name_first_fault(context);
-  return residuals;
+  if (all_finite(array(residuals))) return residuals;
+  if (model.missing != Missing::iterative) table.name_first_fault(context);
+  return with_gaps_filled<std::vector<double>>(model, rows, context,
+                                               [&](const PcaModel& plain, const TableView& filled) {
+                                                 return squared_residuals(plain, filled, context);
+                                               });
 }
 
 Variables variables(const PcaModel& model, Span<const double> eigenvalues,

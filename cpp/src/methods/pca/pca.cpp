@@ -9,6 +9,7 @@
 #include "methods/axes/axes.hpp"
 #include "methods/axes/options.hpp"
 #include "methods/axes/rules.hpp"
+#include "methods/pca/iterative_pca.hpp"
 #include "methods/pca/singular_axes.hpp"
 #include "system/message.hpp"
 #include "tables/column_statistics.hpp"
@@ -50,6 +51,9 @@ SingularAxes find_axes(CentredTable& table, CrossProducts formed, const AxesRequ
 
 void check_weighting(const PcaOptions& options, Index n, Index p) {
   check_ddof(options.ddof);
+  if (options.missing == Missing::iterative) {
+    refuse("predicting missing values needs the whole table in one place");
+  }
   if (!options.weights.empty() && options.ddof != 0) refuse("row weights need ddof=0");
   if (!options.center && options.missing == Missing::mean) {
     refuse("missing values can be filled in only if the table is centred");
@@ -95,20 +99,6 @@ void set_factors(CentredTable& table, const PcaResult& fit, double multiplier) {
   for (Index j = 0; j < table.cols(); ++j) {
     table.factor[j] = fit.column_inertias[j] > 0 ? multiplier * column_factor(model, j) : 0;
   }
-}
-
-// The loadings of the first `real` axes, as padded columns.
-RowMajor loadings(const CentredTable& table, SingularAxes& axes, Index real, Context& context) {
-  RowMajor vectors = axes.vectors.leftCols(padded(real));
-  vectors.rightCols(vectors.cols() - real).setZero();
-  if (table.is_tall()) return vectors;
-  table.weigh_rows(vectors, 1);
-  vectors.leftCols(real).array().rowwise() /= axes.values.head(real).sqrt().transpose();
-  RowMajor result = workspace(table.cols(), vectors.cols());
-  table.multiply_columns(vectors, result, context);
-  // A small axis picks up the rounding errors of the large ones.
-  if (axes.refined) orthonormalise(result, real, context);
-  return result;
 }
 
 // Whether an axis, given its loadings and eigenvalue, is no more than the rounding of the table.
@@ -212,6 +202,12 @@ void complete_loadings(PcaResult& result, Context& context) {
 }  // namespace
 
 PcaResult pca(const TableView& view, const PcaOptions& options, Context& context) {
+  if (options.missing == Missing::iterative) {
+    const auto analyse = [&](const TableView& table, const PcaOptions& own) {
+      return pca(table, own, context);
+    };
+    return iterative_pca(view, options, analyse, context);
+  }
   Standardised table(view, options.missing, context);
   // Slices that cut across the long side need vectors as long as it on every pass. With few entries
   // in each of its lines, a turned copy is smaller than those.

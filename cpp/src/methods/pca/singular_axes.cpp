@@ -114,4 +114,31 @@ SingularAxes singular_axes(CovarianceOperator& op, const AxesRequest& request, C
   return Refinement(op, request, context).run();
 }
 
+SingularAxes exact_axes(CentredTable& table, RowMajor formed, Index rank, Index count, double trace,
+                        Context& context) {
+  const AxesRequest request{.rank = rank,
+                            .count = std::min(count, rank),
+                            .choose_count = {},
+                            .all_values = count >= rank,
+                            .trace = trace,
+                            .solver = Solver::automatic,
+                            .tol = 1e-12};
+  CovarianceOperator op(table, {.values = std::move(formed)}, request.count);
+  return singular_axes(op, request, context);
+}
+
+RowMajor loadings(const CentredTable& table, const SingularAxes& axes, Index real,
+                  Context& context) {
+  RowMajor vectors = axes.vectors.leftCols(padded(real));
+  vectors.rightCols(vectors.cols() - real).setZero();
+  if (table.is_tall()) return vectors;
+  table.weigh_rows(vectors, 1);
+  vectors.leftCols(real).array().rowwise() /= axes.values.head(real).sqrt().transpose();
+  RowMajor result = workspace(table.cols(), vectors.cols());
+  table.multiply_columns(vectors, result, context);
+  // A small axis picks up the rounding errors of the large ones.
+  if (axes.refined) orthonormalise(result, real, context);
+  return result;
+}
+
 }  // namespace ordinate::detail

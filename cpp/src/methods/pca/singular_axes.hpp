@@ -45,4 +45,12 @@ struct SingularAxes {
 /// are found again, in what is left of the table once the larger axes are taken out.
 SingularAxes singular_axes(CovarianceOperator& op, const AxesRequest& request, Context& context);
 
+/// The same for a method that builds on them, and so needs nearly all their digits.
+SingularAxes exact_axes(CentredTable& table, RowMajor formed, Index rank, Index count, double trace,
+                        Context& context);
+
+/// The loadings of the first `real` axes, as padded columns.
+RowMajor loadings(const CentredTable& table, const SingularAxes& axes, Index real,
+                  Context& context);
+
 }  // namespace ordinate::detail

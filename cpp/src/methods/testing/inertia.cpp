@@ -1,9 +1,7 @@
 #include "methods/testing/inertia.hpp"
 
 #include "kernels/products.hpp"
-#include "kernels/range.hpp"
 #include "pairs/stored_pairs.hpp"
-#include "tables/column_statistics.hpp"
 
 namespace ordinate::detail {
 
@@ -45,41 +43,24 @@ Array InertiaOfDistances::rough_excess(const GroupSums& groups, Context& context
 }
 
 InertiaOfTable::InertiaOfTable(const TableView& view, bool scale, Context& context)
-    : table_(view, Missing::error, context) {
+    : table_(view, scale, {}, 0, context) {
   if (view.cols() == 0) refuse("the table has no columns");
-  Array spread;
-  try {
-    spread = centre_columns(table_, {}, false, context).spread.head(view.cols());
-  } catch (const CellError& error) {  // Its remedy is an option of PCA's.
-    throw CellError(error.row(), error.column(), error.problem());
-  }
-  if ((spread == 0).all()) refuse("every column of the table is constant");
-  const double common = power_of_two_above(spread.maxCoeff());
-  table_.factor.head(view.cols()) =
-      (spread > 0)
-          .select(scale ? Array(1 / spread) : Array::Constant(view.cols(), 1 / common), 0.0);
-  total = (spread * table_.factor.head(view.cols())).square().sum();
-  unit = scale ? 1 : common * common / static_cast<double>(size() - 1);
-  check_range(unit * total, unit * total, "table");
+  table_.measure(0, context);
+  if (table_.trace == 0) refuse("every column of the table is constant");
+  total = table_.trace;
+  unit = table_.variance_unit;
   zero = noise = 64 * epsilon * total;
 }
 
-RowMajor InertiaOfTable::products_with(Input x, Context& context) const {
-  return table_.products_with(
-      x.cols,
-      [&](Index first, Index count, RowMajor& /*scratch*/) { return x.middle_rows(first, count); },
-      context);
-}
-
 void InertiaOfTable::multiply(Output y, Input x, Context& context) {
-  RowMajor by_column = RowMajor::Zero(padded(table_.cols()), x.cols);
+  RowMajor by_column = RowMajor::Zero(padded(table_.z.cols()), x.cols);
   transpose(by_column, products_with(x, context));
-  table_.multiply_rows(by_column.topRows(table_.cols()), y, nullptr, context);
+  table_.z.multiply_rows(by_column.topRows(table_.z.cols()), y, nullptr, context);
 }
 
 Array InertiaOfTable::excess(Form /*form*/, Input x, Context& context) {
   // The products of one step take no more room than x does.
-  const Index step = padded(std::max<Index>(32, x.cols * size() / table_.cols()));
+  const Index step = padded(std::max<Index>(32, x.cols * size() / table_.z.cols()));
   Array sums(x.cols);
   for (Index first = 0; first < x.cols; first += step) {
     const Index count = std::min(step, x.cols - first);
@@ -92,8 +73,8 @@ Array InertiaOfTable::excess(Form /*form*/, Input x, Context& context) {
 Array InertiaOfTable::squared_norms(Context& context) {
   Array norms(size());
   RowMajor unused(size(), 1);
-  const RowMajor zeros = RowMajor::Zero(table_.cols(), block_width);
-  table_.multiply_rows(zeros, Output(unused), norms.data(), context);
+  const RowMajor zeros = RowMajor::Zero(table_.z.cols(), block_width);
+  table_.z.multiply_rows(zeros, Output(unused), norms.data(), context);
   return norms;
 }
 

@@ -3,7 +3,7 @@
 #include "kernels/group_sums.hpp"
 #include "pairs/distance_matrix.hpp"
 #include "solver/problem.hpp"
-#include "tables/standardised.hpp"
+#include "tables/scaled_table.hpp"
 
 namespace ordinate::detail {
 
@@ -50,19 +50,21 @@ class InertiaOfTable final : public Inertia {
  public:
   InertiaOfTable(const TableView& view, bool scale, Context& context);
 
-  [[nodiscard]] Index size() const override { return table_.rows(); }
+  [[nodiscard]] Index size() const override { return table_.z.rows(); }
   void multiply(Output y, Input x, Context& context) override;
   [[nodiscard]] double multiply_cost() const override {
-    return cost::table_product(table_.cells());
+    return cost::table_product(table_.z.cells());
   }
   Array excess(Form form, Input x, Context& context) override;
   Array squared_norms(Context& context) override;
 
   /// x^T Z, in padded rows.
-  [[nodiscard]] RowMajor products_with(Input x, Context& context) const;
+  [[nodiscard]] RowMajor products_with(Input x, Context& context) const {
+    return table_.products_with(x, x.cols, context);
+  }
 
  private:
-  Standardised table_;
+  ScaledTable table_;
 };
 
 }  // namespace ordinate::detail

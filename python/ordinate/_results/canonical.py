@@ -1,0 +1,148 @@
+"""The result of a canonical correlation analysis."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .._errors import InputError
+from .._export.tables import LabelledTable
+from .._input.arrays import Array, Floats
+from .._input.labels import Labels
+from .._options import Progress, Share
+from ..display import ROWS_SHOWN, Note, Summary, count_axes
+from .ordination import Ordination
+from .pca_model import PCAModel
+from .points import Variables
+from .tabulated import Tabulated, add_table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WilksTest(Tabulated):
+    """Each entry tests that its pair of axes and all later ones are uncorrelated.
+
+    `statistic` is Wilks's lambda, and `f` Rao's approximation.
+    """
+
+    statistic: Floats
+    f: Floats
+    df: Array
+    residual_df: Floats
+    p_value: Floats
+
+    def _title(self) -> str:
+        return "Wilks's test that a pair of axes and all later ones are uncorrelated"
+
+    def _table(self) -> tuple[str, Labels, dict[str, Array]]:
+        names = "statistic", "f", "df", "residual_df", "p_value"
+        return "pair", range(1, len(self.f) + 1), {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CanonicalResult(Ordination):
+    """k pairs of axes, with their `correlations`. The fields of y start with `y_`.
+
+    `coordinates` are `(x - mean) @ coefficients`, and have a variance of 1. `variables` has the
+    correlations of the columns of x with them, and `cross_variables` those with `y_coordinates`.
+    """
+
+    _METHOD = "CCorA", "Canonical Correlation Analysis"
+    _SIGNED = "coordinates", "coefficients", "y_coordinates", "y_coefficients"
+
+    correlations: Floats
+    coefficients: Floats
+    mean: Floats
+    variables: Variables
+    cross_variables: Variables
+    rank: int
+    y_coordinates: Floats
+    y_coefficients: Floats
+    y_mean: Floats
+    y_variables: Variables
+    y_cross_variables: Variables
+    y_rank: int
+    ridge: tuple[float, float]
+    _y_columns: Labels | None
+    _wilks: WilksTest | None
+
+    @property
+    def wilks(self) -> WilksTest:
+        """The test of each pair. It does not hold with a ridge."""
+        if self._wilks is None:
+            raise InputError("Wilks's test does not hold with a ridge")
+        return self._wilks
+
+    def transform(
+        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """The coordinates of rows of x. A frame's columns are matched by label."""
+        return self._models[0].transform(new, n_threads=n_threads, progress=progress)
+
+    def transform_y(
+        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """The same for rows of y."""
+        return self._models[1].transform(new, n_threads=n_threads, progress=progress)
+
+    def axis_titles(self, proportion: Share | None = None) -> list[str]:
+        pairs = zip(self._axis_names or (), self.correlations, strict=True)
+        return [f"{name} (r = {r:.3f})" for name, r in pairs]
+
+    def notes(self, proportion: Share | None = None) -> list[Note]:
+        sizes = " and ".join(f"{ridge:g}" for ridge in dict.fromkeys(self.ridge))
+        return [Note(f"The correlations are shrunk by a ridge of {sizes}.")] * any(self.ridge)
+
+    @cached_property
+    def _models(self) -> tuple[PCAModel, PCAModel]:
+        ones = np.ones_like(self.correlations)
+        return (
+            PCAModel(self.coefficients, self.mean, ones, 1, columns=self.variables.labels),
+            PCAModel(self.y_coefficients, self.y_mean, ones, 1, columns=self._y_columns),
+        )
+
+    def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
+        return self.correlations**2, None
+
+    def _tables(self) -> dict[str, Labels | None]:
+        by_column = {
+            "coefficients": self.variables.labels,
+            "y_coefficients": self.y_variables.labels,
+        }
+        return dict.fromkeys(("coordinates", "y_coordinates"), self.labels) | by_column
+
+    def _by_pair(self) -> dict[str, Array]:
+        """The test has no entry for a pair beyond the ranks."""
+        tests = self._wilks._table()[2] if self._wilks else {}
+        count = len(tests.get("f", self.correlations))
+        tests = {name.replace("statistic", "wilks"): values for name, values in tests.items()}
+        return {"correlation": self.correlations[:count]} | tests
+
+    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
+        names, pairs = self._axis_names or [], self._by_pair()
+        values = np.column_stack(list(pairs.values()))
+        tables = [
+            self._map(),
+            LabelledTable("Pairs", names[: len(values)], values, list(pairs)),
+            LabelledTable("Coordinates of y", self.labels, self.y_coordinates, names),
+        ]
+        sides = (
+            ("x", self.variables, self.coefficients),
+            ("y", self.y_variables, self.y_coefficients),
+        )
+        for side, own, coefficients in sides:
+            tables.append(
+                LabelledTable(f"{side}: correlations", own.labels, own.correlations, names)
+            )
+            tables.append(LabelledTable(f"{side}: coefficients", own.labels, coefficients, names))
+        return tables
+
+    def _summary(self, proportion: Share | None = None) -> Summary:
+        n, k = self.coordinates.shape
+        sizes = f"{len(self.mean):,} and {len(self.y_mean):,} variables of {n:,} rows"
+        summary = Summary(f"Canonical correlation of {sizes}, on {count_axes(k)}", self._axis_names)
+        pairs = self._by_pair()
+        add_table(summary, "pair", range(1, len(pairs["correlation"]) + 1), pairs, ROWS_SHOWN)
+        summary.add_notes(self.notes())
+        for side, own in ("x", self.variables), ("y", self.y_variables):
+            summary.add_axes(f"correlations in {side}", own.labels, own.correlations)
+        return summary

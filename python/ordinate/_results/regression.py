@@ -1,0 +1,253 @@
+"""The result of a regression on a few axes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from .._backend import core
+from .._export.tables import LabelledTable
+from .._input.arrays import Array, Floats
+from .._input.labels import Labels
+from .._options import Progress, Share, execution
+from ..display import ROWS_SHOWN, Note, Summary, count_axes, label_text, short_label
+from .displayed import pandas_index
+from .model import Placing
+from .ordination import Ordination
+from .points import ActiveVariables, Variables
+from .regression_model import RegressionModel
+from .supplementary import Axes
+from .tabulated import Tabulated, add_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METHODS = {
+    "pls": ("PLS", "Partial least squares"),
+    "pcr": ("PC", "Principal component regression"),
+    "reduced_rank_regression": ("RRR", "Reduced-rank regression"),
+}
+_RESPONSES_SHOWN = 4
+
+
+def response_names(labels: Labels | None, count: int) -> Labels:
+    return labels or (["y"] if count == 1 else [f"y{j}" for j in range(count)])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossValidation(Tabulated):
+    """The errors of predicting each fold from the other rows, with 0 axes, 1 axis and so on.
+
+    `rmse` has a column for each of y's, in its units. `q2` is 1 less the squared errors' share of
+    the variance of y, as it was scaled. `folds` has each row's fold.
+    """
+
+    rmse: Floats
+    q2: Floats
+    folds: Array
+    _responses: Labels
+
+    def _title(self) -> str:
+        return f"Cross-validation in {len(np.unique(self.folds)):,} folds"
+
+    def _table(self) -> tuple[str, Labels, dict[str, Array]]:
+        names = [f"rmse of {label_text(name)}" for name in self._responses]
+        errors = dict(zip(names, self.rmse.reshape(len(self.q2), -1).T, strict=True))
+        return "axes", range(len(self.q2)), {"q2": self.q2} | errors
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RegressionResult(Ordination, Placing):
+    """From `pls`, `pcr` or `reduced_rank_regression`: m columns of y from k axes of p columns of x.
+
+    `coordinates` are `(x - mean) / scale @ projection`, and `eigenvalues` their variances. Times
+    the transposed `loadings` and `y_loadings` they give the fits of both tables, as those were
+    centred and scaled. `proportion_explained` and `y_proportion_explained` are each axis's shares
+    of them, and `r2` is that of all axes in each column of y. `vip` is each predictor's importance,
+    from the `weights`: their squares have a mean of 1.
+
+    If y was a vector, what has an entry for each of its columns has one dimension less.
+    """
+
+    _SIGNED = "coordinates", "weights", "projection", "loadings", "y_loadings"
+
+    method: Literal["pls", "pcr", "reduced_rank_regression"]
+    eigenvalues: Floats
+    weights: Floats
+    projection: Floats
+    vip: Floats
+    loadings: Floats
+    mean: Floats
+    scale: Floats
+    proportion_explained: Floats
+    y_loadings: Floats
+    y_mean: Floats
+    y_scale: Floats
+    y_proportion_explained: Floats
+    columns: Labels | None
+    y_columns: Labels | None
+    cross_validation: CrossValidation | None
+    _r2: Floats
+    _inertias: tuple[Floats, Floats]  # Of the columns of both tables.
+    _y_is_vector: bool
+    _is_scaled: bool
+
+    @property
+    def n_components(self) -> int:
+        return len(self.eigenvalues)
+
+    @property
+    def coefficients(self) -> Floats:
+        """p x m, in the units of both tables: y is `intercept + x @ coefficients`."""
+        return self._model.coefficients
+
+    @property
+    def intercept(self) -> Floats:
+        return self._model.intercept
+
+    @property
+    def r2(self) -> Floats:
+        return self._model._as_given(self._r2)
+
+    def predict(
+        self, new: object, *, n_threads: int | None = None, progress: Progress = None
+    ) -> Floats:
+        """y, in its own units, for rows of x. A frame's columns are matched by label."""
+        return self._model.predict(new, n_threads=n_threads, progress=progress)
+
+    @cached_property
+    def contributions(self) -> Floats:
+        """Each row's share of each axis."""
+        return core.contributions(self.coordinates, None, execution())
+
+    @cached_property
+    def variables(self) -> ActiveVariables:
+        """The columns of x on the axes. Their contributions are the squared `weights`."""
+        placed = self._model._core.variables(self.eigenvalues, self._inertias[0])
+        placed |= {"contributions": self.weights**2, "_axis_names": self._axis_names}
+        return ActiveVariables(self.columns, **placed)
+
+    @cached_property
+    def y_variables(self) -> Variables:
+        """The columns of y on the axes."""
+        placed = self._model._y._core.variables(self.eigenvalues, self._inertias[1])
+        return Variables(self._responses, **placed, _axis_names=self._axis_names)
+
+    def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
+        """A field as a labelled frame: one with a column for each axis, "coefficients", "vip", or
+        "eigenvalues" with their shares."""
+        import pandas as pd
+
+        if (table := self._other_tables().get(field)) is None:
+            return super().to_pandas(field)
+        labels, columns, values = table()
+        return pd.DataFrame(values, pandas_index(labels), pandas_index(columns), copy=True)
+
+    def axis_titles(self, proportion: Share | None = None) -> list[str]:
+        shares = zip(self.proportion_explained, self.y_proportion_explained, strict=True)
+        return [
+            f"{name} ({of_x:.1%} of x, {of_y:.1%} of y)"
+            for name, (of_x, of_y) in zip(self._axis_names or (), shares, strict=True)
+        ]
+
+    def notes(self, proportion: Share | None = None) -> list[Note]:
+        text = f"R² = {self.y_proportion_explained.sum():.4f}"
+        if not (errors := self.cross_validation):
+            return [Note(text)]
+        q2 = errors.q2[self.n_components]
+        text += f", and Q² = {q2:.4f} in cross-validation, the best of up to "
+        notes = [Note(text + count_axes(len(errors.q2) - 1))]
+        return notes + [Note("It predicts no better than the mean of y.")] * bool(
+            q2 <= errors.q2[0]
+        )
+
+    @property
+    def _METHOD(self) -> tuple[str, str]:  # type: ignore[override]
+        return METHODS[self.method]
+
+    @property
+    def _responses(self) -> Labels:
+        return response_names(self.y_columns, len(self.y_mean))
+
+    @cached_property
+    def _model(self) -> RegressionModel:
+        shared = "scale", "projection", "columns", "y_loadings", "y_mean", "y_scale", "y_columns"
+        return RegressionModel(
+            self.loadings,
+            self.mean,
+            self.eigenvalues,
+            float(self._inertias[0].sum()),
+            y_is_vector=self._y_is_vector,
+            **{name: getattr(self, name) for name in shared},
+        )
+
+    def _axes(self) -> Axes:
+        return Axes(self.coordinates, scale=self._is_scaled, ddof=1)
+
+    def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
+        return self.eigenvalues, self.proportion_explained
+
+    def _tables(self) -> dict[str, Labels | None]:
+        tables = dict.fromkeys(("coordinates", "contributions"), self.labels)
+        tables |= dict.fromkeys(("weights", "projection", "loadings"), self.columns)
+        return tables | {"y_loadings": self._responses} | dict.fromkeys(self._other_tables())
+
+    def _other_tables(self) -> dict[str, Any]:
+        """For each, what gives the labels of its rows and columns, and its values."""
+        by_axis = "eigenvalues", "proportion_explained", "y_proportion_explained"
+        return {
+            "coefficients": lambda: (
+                self.columns,
+                self._responses,
+                self._model._own_units["slopes"],
+            ),
+            "vip": lambda: (self.columns, ["vip"], self.vip[:, None]),
+            "eigenvalues": lambda: (
+                self._axis_names,
+                ["eigenvalue", *by_axis[1:]],
+                np.column_stack([getattr(self, name) for name in by_axis]),
+            ),
+        }
+
+    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
+        names, y = self._axis_names, list(map(label_text, self._responses))
+        shares = 100 * np.column_stack([self.proportion_explained, self.y_proportion_explained])
+        own, predictors = self._model._own_units, self.columns or range(len(self.mean))
+        line = np.vstack([own["intercept"], own["slopes"]])
+        tables = [
+            self._map(),
+            LabelledTable("Shares", names, shares, ["of x (%)", "of y (%)"]),
+            LabelledTable("Coefficients", ["(intercept)", *predictors], line, y),
+            LabelledTable("Importance", self.columns, self.vip[:, None], ["VIP"]),
+            LabelledTable("x: correlations", self.columns, self.variables.correlations, names),
+            LabelledTable("y: correlations", y, self.y_variables.correlations, names),
+        ]
+        if self.cross_validation:
+            _, counts, errors = self.cross_validation._table()
+            curve = np.column_stack(list(errors.values()))
+            tables.append(LabelledTable("Cross-validation", counts, curve, list(errors)))
+        return tables
+
+    def _summary(self, proportion: Share | None = None) -> Summary:
+        n, p, m, k = len(self.coordinates), len(self.mean), len(self.y_mean), self.n_components
+        sizes = f"{m:,} response{'s' * (m > 1)} from {p:,} predictor{'s' * (p > 1)} of {n:,} rows"
+        summary = Summary(f"{self._METHOD[1]}: {sizes}, on {count_axes(k)}")
+        x, y = self.proportion_explained, self.y_proportion_explained
+        shares = np.column_stack([x, x.cumsum(), y, y.cumsum()])[:ROWS_SHOWN]
+        rows = [[str(i + 1), *(f"{share:.2%}" for share in row)] for i, row in enumerate(shares)]
+        summary.add_grid(["axis", "of x", "cumulative", "of y", "cumulative"], rows, k)
+        summary.add_notes(self.notes())
+
+        fits = {"r2": self._r2}
+        if errors := self.cross_validation:
+            fits["rmse in cross-validation"] = np.atleast_1d(errors.rmse[k])
+        fits["intercept"] = self._model._own_units["intercept"]
+        add_table(summary, "response", list(map(label_text, self._responses)), fits, ROWS_SHOWN)
+        order = np.argsort(-self.vip, kind="stable")
+        slopes = self._model._own_units["slopes"][order, :_RESPONSES_SHOWN].T
+        titles = [f"for {short_label(name)}" for name in self._responses]
+        columns = {"vip": self.vip[order]} | dict(zip(titles, slopes, strict=False))
+        names = [label_text(self.columns[j] if self.columns else j) for j in order]
+        add_table(summary, "coefficient of", names, columns, ROWS_SHOWN)
+        return summary

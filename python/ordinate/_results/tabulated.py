@@ -1,0 +1,81 @@
+"""A result that is one table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._export.files import File, write_delimited_file
+from .._export.tables import LabelledTable
+from .._input.arrays import Array
+from .._input.labels import Labels
+from .._stored import Stored
+from ..display import Summary, number_text, p_text, short_label
+from .displayed import pandas_index
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_ROWS = 200
+
+
+class Tabulated(Stored, ABC):
+    """A result that prints as a table."""
+
+    def summary(self) -> Summary:
+        """What it prints as."""
+        summary = Summary(self._title())
+        add_table(summary, *self._table())
+        return summary
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """The table that it prints."""
+        import pandas as pd
+
+        _, labels, columns = self._table()
+        return pd.DataFrame(columns, index=pandas_index(labels))
+
+    def write(self, path: File) -> None:
+        """That table, as .tsv or .csv."""
+        title, labels, columns = self._table()
+        values = np.array([column.tolist() for column in columns.values()], object).T
+        table = LabelledTable(title, labels, np.where(values == values, values, ""), list(columns))
+        write_delimited_file(path, table)
+
+    def __repr__(self) -> str:
+        return self.summary().text()
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+    @abstractmethod
+    def _title(self) -> str: ...
+
+    @abstractmethod
+    def _table(self) -> tuple[str, Labels, dict[str, Array]]:
+        """What its rows are, their labels, and its columns."""
+
+
+def add_table(
+    summary: Summary, title: str, labels: Labels, columns: dict[str, Array], most: int = MOST_ROWS
+) -> None:
+    rows = [
+        [row_text(label), *(_cell_text(name, values[i]) for name, values in columns.items())]
+        for i, label in enumerate(labels[:most])
+    ]
+    summary.add_grid([title, *map(short_label, columns)], rows, len(labels))
+
+
+def row_text(label: Hashable) -> str:
+    if isinstance(label, tuple):
+        return " vs ".join(map(short_label, label))
+    return ":".join(map(short_label, str(label).split(":", 3)))
+
+
+def _cell_text(column: str, value: Any) -> str:
+    if isinstance(value, np.integer | str):
+        return str(value)
+    if np.isnan(value):
+        return ""
+    return p_text(value) if column.startswith("p_") else number_text(value, 5)
