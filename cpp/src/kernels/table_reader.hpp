@@ -21,6 +21,8 @@ class TableReader {
   [[nodiscard]] double streamed_bytes() const { return streamed_bytes_; }
   /// Null if the table is dense.
   [[nodiscard]] const SparseSlices* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
+  /// The rows of a dense table, or its columns if it is column-major.
+  [[nodiscard]] const RowReader& stored() const { return stored_; }
 
   /// Fills `to`, whose rows are contiguous, from (row, col) on.
   void read(const Output& to, Index row, Index col) const;
@@ -45,7 +47,7 @@ class TableReader {
   bool column_major_ = false;
   bool is_in_memory_ = true;
   double streamed_bytes_ = 0;
-  RowReader stored_{MatrixView()};  // The rows of a dense table, or its columns.
+  RowReader stored_{MatrixView()};
   RowReader by_rows_{MatrixView()};
   std::optional<SparseSlices> sparse_;
 };

@@ -16,6 +16,8 @@ struct Moments {
   Array missing;  ///< Their weight.
   Array lowest;
   Array highest;
+  RowMajor with_partner;  ///< Y^T Z, and the sums of Y, if the table has a `partner` Y.
+  Array partner_sums;
 
   explicit Moments(Index cols = 0)
       : sums(Array::Zero(padded(cols))),
@@ -30,6 +32,8 @@ struct Moments {
     missing += other.missing;
     lowest = lowest.min(other.lowest);
     highest = highest.max(other.highest);
+    with_partner += other.with_partner;
+    partner_sums += other.partner_sums;
   }
 };
 

@@ -55,8 +55,7 @@ ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
   Array inverse_spreads = Array::Zero(p);
   std::atomic<bool> accurate{false};
   for (int pass = 0; pass < max_passes && !accurate; ++pass) {
-    const Moments moments =
-        table.moments(with_correlations ? &result.correlations : nullptr, context);
+    Moments moments = table.moments(with_correlations ? &result.correlations : nullptr, context);
     if (!moments.sums.head(p).isFinite().all()) table.name_first_fault(context);
     result.missing = moments.missing;
     accurate = true;
@@ -86,6 +85,12 @@ ColumnStatistics centre_columns(CentredTable& table, ColumnEpsilons epsilons,
         if (!settle(j)) accurate = false;
       }
     });
+    result.with_partner = std::move(moments.with_partner);
+    for (Index i = 0; i < result.with_partner.rows(); ++i) {
+      auto row = array(&result.with_partner(i, 0), p);
+      row = (inverse_spreads > 0)
+                .select((row - moments.partner_sums[i] * offsets) * inverse_spreads, 0.0);
+    }
     for (Index j = p - 1; j >= 0; --j) {
       if (moments.highest[j] < moments.lowest[j]) result.empty_column = j;
     }

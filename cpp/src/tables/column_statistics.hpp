@@ -13,6 +13,8 @@ struct ColumnStatistics {
   std::optional<Index> empty_column;
   /// If asked for: the correlations, with 0 for a constant column, in padded rows.
   CrossProducts correlations;
+  /// If the table has a partner: its products with the centred columns, each made a unit vector.
+  RowMajor with_partner{};
 };
 
 /// Checks the values and sets the table's centre to the weighted means, usually in one pass. The

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/cross_products.hpp"
+#include "kernels/products.hpp"
 #include "kernels/reduce.hpp"
 #include "tables/standardised.hpp"
 
@@ -11,7 +12,14 @@ namespace {
 
 // Moments that values can be added to.
 struct Tally : Moments {
+  RowMajor scratch;
+
   using Moments::Moments;
+  explicit Tally(const Standardised& table) : Moments(table.cols()) {
+    if (!table.partner) return;
+    with_partner = RowMajor::Zero(table.partner->count, padded(table.cols()));
+    partner_sums = Array::Zero(table.partner->count);
+  }
 
   // One value that stands for this much weight.
   void add(const Standardised& table, Index col, double value, double weight) {
@@ -66,13 +74,21 @@ struct Tally : Moments {
     }
   }
 
-  void read_and_add(const Standardised& table, const Output& strip, Index row, Index col) {
+  void read_and_add(const Standardised& table, const Output& strip, Index row, Index col,
+                    Prefetcher& next, double share) {
     table.reader.read(strip, row, col);
     if (table.fills_missing || table.root_weights.size() > 0) {
       add<false>(table, strip, row, col);
     } else {
       add<true>(table, strip, row, col);
     }
+    if (!table.partner) return;
+    const Input other = table.partner->rows(row, strip.rows, scratch);
+    const Index width = padded(strip.cols);
+    multiply(with_partner.middleCols(col, width), Update::add, other.transposed(),
+             strip.block(0, 0, strip.rows, width), next, share);
+    for (Index i = 0; i < other.rows && col == 0; ++i)
+      partner_sums += array(&other(i, 0), other.cols);
   }
 };
 
@@ -80,11 +96,12 @@ Tally dense_moments(const Standardised& table, Context& context) {
   const Index parts = table.parts(10, context);
   Stage stage(context, "centring", static_cast<double>(table.long_side()));
   // The parts of a wide table have different columns, and can share one tally.
-  Tally shared(table.is_tall() ? 0 : table.cols());
+  Tally shared = table.is_tall() ? Tally() : Tally(table);
   Tally summed = reduce(parts, context, [&](Index part) {
-    Tally own(table.is_tall() ? table.cols() : 0);
+    Tally own = table.is_tall() ? Tally(table) : Tally();
     table.for_each_strip(part, parts, 0, stage, [&](const Output& strip, Index row, Index col) {
-      (table.is_tall() ? own : shared).read_and_add(table, strip, row, col);
+      Prefetcher next = table.after(strip, row, col);
+      (table.is_tall() ? own : shared).read_and_add(table, strip, row, col, next, 1);
     });
     return own;
   });
@@ -94,10 +111,11 @@ Tally dense_moments(const Standardised& table, Context& context) {
 
 Tally moments_with_products(const Standardised& table, CrossProducts& products, Context& context) {
   const Index parts = cross_product_parts(table.rows(), table.cols(), context);
-  std::vector<Tally> moments(parts, Tally(table.cols()));
+  std::vector<Tally> moments(parts, Tally(table));
   const auto read = [&](Index part, const Output& strip, Index row) {
-    moments[part].read_and_add(table, strip, row, 0);
-    return table.reader.after(strip, row, 0, true);
+    Prefetcher next = table.reader.after(strip, row, 0, true);
+    moments[part].read_and_add(table, strip, row, 0, next, 0);
+    return next;
   };
   products = cross_products(table.rows(), table.cols(), read, table.allows_floats, context);
   return sum_in_order(std::move(moments));

@@ -21,7 +21,7 @@ ScaledTable::ScaledTable(const TableView& view, bool scale, ColumnEpsilons epsil
       precision_(view.type(), epsilons, view.cols()),
       first_column_(first_column) {}
 
-void ScaledTable::measure(double vectors, Context& context) {
+RowMajor ScaledTable::measure(double vectors, Context& context) {
   const bool forms = vectors > 0 && CovarianceOperator::is_worth_forming(z, vectors);
   const bool fused = forms && z.is_tall() && !z.sparse_entries();
   ColumnStatistics statistics;
@@ -31,14 +31,16 @@ void ScaledTable::measure(double vectors, Context& context) {
     throw CellError(error.row(), first_column_ + error.column(), error.problem());
   }
   set_spread(statistics.spread);
-  if (!fused) {
-    if (forms) products = std::move(z.cross_products({}, context).values);
-    return;
+  if (fused) {
+    products = std::move(statistics.correlations.values);
+    for (Index i = 0; i < z.cols() && !is_scaled; ++i) {
+      array(&products(i, 0), z.cols()) *= norms[i] * norms.head(z.cols());
+    }
+  } else if (forms) {
+    products = std::move(z.cross_products({}, context).values);
   }
-  products = std::move(statistics.correlations.values);
-  for (Index i = 0; i < z.cols() && !is_scaled; ++i) {
-    array(&products(i, 0), z.cols()) *= norms[i] * norms.head(z.cols());
-  }
+  for (auto row : statistics.with_partner.rowwise()) row.array() *= norms.transpose();
+  return std::move(statistics.with_partner);
 }
 
 void ScaledTable::set_spread(const Array& roots_of_squares) {
@@ -66,7 +68,7 @@ Array ScaledTable::deviations() const {
 
 RowMajor ScaledTable::square_times(Input block, bool exactly, Context& context) const {
   if (!exactly && products.size() > 0) {
-    return detail::times(products.leftCols(z.short_side()), block, context);
+    return detail::times(products.topLeftCorner(block.rows, block.rows), block, context);
   }
   RowMajor image(block.rows, block.cols);
   z.multiply_twice(block, image, context);

@@ -15,8 +15,8 @@ struct ScaledTable {
               Context& context);
 
   /// Checks and centres it. It also forms `products`, if that costs less than multiplying this
-  /// many vectors through the table.
-  void measure(double vectors, Context& context);
+  /// many vectors through the table. Returns Y^T Z if `z` has a partner Y.
+  RowMajor measure(double vectors, Context& context);
   /// Scales it instead by what `centre_columns` would find.
   void set_spread(const Array& roots_of_squares);
 

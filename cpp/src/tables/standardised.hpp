@@ -63,6 +63,12 @@ struct Standardised final : CentredTable {
                       FunctionRef<void(const Output&, Index, Index)> visit) const;
 
   TableReader reader;
+  /// Another table, whose products with a dense one of equal weights share the pass of `moments`.
+  struct Partner {
+    Index count;
+    OtherRows rows;
+  };
+  std::optional<Partner> partner;
 };
 
 /// Returns the number of axes, once the model's arrays agree with each other.

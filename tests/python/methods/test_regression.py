@@ -203,9 +203,10 @@ def test_pls_of_a_wide_table_with_a_steep_spectrum():
 @pytest.mark.parametrize("method", METHODS)
 class TestCrossValidation:
     @pytest.mark.parametrize("scale", [True, False])
-    @pytest.mark.parametrize("case", ["tall", "wide", "one odd row", "wide y"])
+    @pytest.mark.parametrize("case", ["tall", "long rows", "wide", "one odd row", "wide y"])
     def test_it_is_that_of_separate_fits(self, method, case, scale):
-        x, y = tables(*{"wide": (30, 50, 4), "wide y": (40, 6, 70)}.get(case, (120, 9, 4)))
+        shapes = {"long rows": (330, 301, 4), "wide": (30, 50, 4), "wide y": (40, 6, 70)}
+        x, y = tables(*shapes.get(case, (120, 9, 4)))
         if case == "one odd row":
             x[7, 2] = 1e7
         fit = method(x, y, "cv", scale=scale, folds=4, max_components=4)
@@ -239,6 +240,31 @@ class TestCrossValidation:
         assert len(set(errors.folds)) == 12
         assert np.isfinite(errors.rmse).all()
         assert (errors.rmse[:, 0] >= np.sqrt(1 / 12) - 1e-12).all()
+
+
+@pytest.mark.parametrize("threads", [1, 5])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("shape", [(6003, 301, 2), (203, 3001, 1)])
+def test_pls_by_passes(shape, dtype, order, threads):
+    x, y = tables(*shape)
+    x = x.astype(dtype, order)
+    fit, expected = pls(x, y, 2, n_threads=threads), by_deflation(x.astype(float), y, 2, True)
+    assert_close(fit.coefficients, expected)
+    assert_close(fit.coordinates, fit.transform(x))
+    tried = pls(x, y, "cv", folds=3, max_components=2, n_threads=threads)
+    assert_close(tried.coefficients, expected)
+
+
+def test_pls_leaves_out_each_row_of_a_wide_table():
+    x, y = tables(33, 200, 1)
+    x[5, 0] = 1e6
+    errors = []
+    for out in np.eye(33, dtype=bool):
+        slopes = by_deflation(x[~out], y[~out], 3, True)
+        errors.append(y[out] - y[~out].mean() - (x[out] - x[~out].mean(axis=0)) @ slopes)
+    found = pls(x, y, "cv", folds=33, max_components=3).cross_validation
+    assert_close(found.rmse[3, 0], np.sqrt(np.mean(np.square(errors))))
 
 
 def test_cross_validation_goes_past_the_best_number():

@@ -94,9 +94,7 @@ CanonicalResult canonical_correlation(const TableView& x, const TableView& y,
   check_options(options, views);
   const Index n = x.rows();
   TwoTables tables(views, context);
-  tables.x.measure(infinity, context);
-  tables.y.measure(infinity, context);
-  tables.require_variance();
+  tables.measure(infinity, infinity, context);
   const TableBasis of_x(tables.x, n, n, context);
   const TableBasis of_y(tables.y, n, n, context);
   const Index p = of_x.size();

@@ -1,198 +1,137 @@
-// Neither table is deflated. A tall x takes the kernel algorithm of Dayal and MacGregor (1997), on
-// Y^T X, and a wide one that of Raennar and others (1994), on Y and X X^T. Each needs one product
-// with the cross products for each axis.
-//
-// What is left to explain shrinks fast. So it is kept at unit size, and clear of the earlier axes,
-// which would else come back from its rounding errors.
+// The ways to give PLS its products with X^T X: formed, by a pass, or by one pass for many fits.
 
 #include "kernels/products.hpp"
-#include "methods/pca/principal_axes.hpp"
+#include "kernels/reduce.hpp"
 #include "methods/pca/singular_axes.hpp"
-#include "methods/two_tables/components.hpp"
-#include "methods/two_tables/table_basis.hpp"
-#include "solver/dense/dense_eigen.hpp"
+#include "methods/two_tables/pls_steps.hpp"
+#include "tables/vector_pass.hpp"
 
 namespace ordinate::detail {
 namespace {
 
-// A step that leaves this share has left only rounding.
-constexpr double share_of_nothing = 1e-13;
-
-// Takes the first `count` of these orthonormal rows out of each of the others.
-void remove_span(Output rows, const RowMajor& basis, Index count) {
-  for (Index i = 0; i < rows.rows; ++i) {
-    for (Index k = 0; k < count; ++k) {
-      add_multiple(&rows(i, 0), -dot(&rows(i, 0), &basis(k, 0), rows.cols), &basis(k, 0),
-                   rows.cols);
-    }
-  }
-}
-
-Components room_for(Index count, const TwoTables& tables) {
-  const RowMajor rows = RowMajor::Zero(count, padded(tables.x.z.cols()));
-  return {.squares = Array(count),
-          .weights = rows,
-          .projection = rows,
-          .loadings = rows,
-          .y_loadings = RowMajor::Zero(count, padded(tables.y.z.cols()))};
-}
-
-Components first_of(const Components& all, Index count) {
-  return {.squares = all.squares.head(count),
-          .weights = all.weights.topRows(count),
-          .projection = all.projection.topRows(count),
-          .loadings = all.loadings.topRows(count),
-          .y_loadings = all.y_loadings.topRows(count)};
-}
-
-// What gives from x itself the coordinates that the weights give from the deflated x.
-void set_projection(Components& found, Index axis) {
-  auto own = found.projection.row(axis) = found.weights.row(axis);
-  for (Index k = 0; k < axis; ++k) own -= own.dot(found.loadings.row(k)) * found.projection.row(k);
-}
-
-Components of_tall(TwoTables& tables, Index count, Context& context) {
-  const ScaledTable& x = tables.x;
+// Returns false if squaring has drowned the axis.
+bool multiply_formed(KernelPls& pls, const ScaledTable& x, Context& context) {
   const Index p = x.z.cols();
-  const Index m = tables.y.z.cols();
-  Components found = room_for(count, tables);
-  RowMajor left = tables.find_products(context);
-  const Array inverse_norms = (x.norms > 0).select(1 / x.norms, 0.0);
-  const auto size_left = [&] { return (left * inverse_norms.matrix().asDiagonal()).norm(); };
-  double size = size_left();
-  if (size <= 8 * epsilon * std::sqrt(tables.y.trace)) return {};
-
-  Stage stage(context, "fitting", static_cast<double>(count));
-  double unit = 1;
-  Index axis = 0;
-  for (; axis < count && (axis == 0 || size > share_of_nothing); ++axis) {
-    left /= size;
-    unit *= size;
-    found.weights.row(axis) =
-        m == 1 ? left.normalized() : principal_axes(left, p, 1, context).right;
-    set_projection(found, axis);
-    const auto recipe = found.projection.row(axis);
-    const double magnitude = (recipe.array().transpose() * x.norms).square().sum();
-    const RowMajor block = padded_transpose(recipe, p);
-    auto loadings = found.loadings.row(axis);
-    double& squares = found.squares[axis];
-    for (const bool exactly : {x.products.size() == 0, true}) {
-      loadings.head(p) = x.square_times(block, exactly, context).col(0);
-      squares = recipe.dot(loadings);
-      if (exactly || squares >= reach * magnitude) break;
+  context.for_pieces(p, 64, 4 * static_cast<double>(p), [&](Index first, Index count) {
+    for (Index j = first; j < first + count; ++j) {
+      pls.image()[j] = dot(&x.products(j, 0), pls.projection(), padded(p));
     }
-    if (squares <= x.noise_along(recipe.data())) break;
-    loadings /= squares;
-
-    for (Index j = 0; j < m; ++j) {
-      const double covariance = left.row(j).dot(recipe);
-      left.row(j) -= covariance * loadings;
-      const bool is_real =
-          unit * std::abs(covariance) > 4 * epsilon * std::sqrt(magnitude) * tables.y.norms[j];
-      found.y_loadings(axis, j) = is_real ? unit * covariance / squares : 0;
-    }
-    remove_span(left, found.weights, axis + 1);
-    size = size_left();
-    stage.advance(1);
-  }
-  stage.finish();
-  return first_of(found, axis);
-}
-
-// Y^T, or fewer rows that have the same cross products.
-RowMajor responses_as_rows(TwoTables& tables, Context& context) {
-  const Standardised& y = tables.y.z;
-  if (y.is_tall()) {
-    RowMajor block = RowMajor::Zero(y.rows(), padded(y.cols()));
-    y.read_weighted(block.leftCols(y.cols()), 0, 0);
-    return padded_transpose(block, y.cols());
-  }
-  const TableBasis basis(tables.y, tables.rows, y.rows(), context);
-  if (basis.size() == 0) return {};
-  return padded_transpose(tables.y.times(basis.directions, context), basis.size());
-}
-
-// The next axis of a wide table, from what is left of y.
-struct Step {
-  RowMajor source;  // u, where the weights are X^T u.
-  RowMajor scores;  // X X^T u.
-  double gain;      // Their product over that of u with itself.
-};
-
-Step next_step(const ScaledTable& x, const RowMajor& left, bool exactly, Context& context) {
-  const Index m = left.rows();
-  const RowMajor block = padded_transpose(left, x.z.rows());
-  const RowMajor image = x.square_times(block, exactly, context);
-  const RowMajor mix =
-      small_eigen(inner_products(block.leftCols(m), image, context).leftCols(m), context)
-          .second.topLeftCorner(1, m);
-  Step step{.source = times(mix, left, context),
-            .scores = times(mix, padded_transpose(image, m), context),
-            .gain = 0};
-  step.gain = step.source.row(0).dot(step.scores.row(0)) / step.source.squaredNorm();
-  const bool is_drowned = !exactly && x.products.size() > 0 && step.gain < reach * x.trace;
-  return is_drowned ? next_step(x, left, true, context) : step;
-}
-
-Components of_wide(TwoTables& tables, Index count, Context& context) {
-  const ScaledTable& x = tables.x;
-  const Index n = x.z.rows();
-  RowMajor left = responses_as_rows(tables, context);
-  if (left.size() == 0) return {};
-  // The constant vector, and then the unit coordinates of each axis.
-  RowMajor scores = RowMajor::Zero(count + 1, padded(n));
-  for (Index i = 0; i < n; ++i) scores(0, i) = x.z.root_weight(i);
-  scores.row(0).normalize();
-  RowMajor sources(count, padded(n));
-  const double noise = std::pow(share_of_nothing, 2) * x.trace;
-
-  Stage stage(context, "fitting", static_cast<double>(count));
-  Index real = 0;
-  for (double size = left.norm(); real < count && (real == 0 || size > share_of_nothing); ++real) {
-    left /= size;
-    Step step = next_step(x, left, false, context);
-    if (step.gain <= noise) break;
-    remove_span(step.scores, scores, real + 1);
-    remove_span(step.scores, scores, real + 1);
-    sources.row(real) = step.source;
-    scores.row(real + 1) = step.scores.normalized();
-    remove_span(left, scores, real + 2);
-    remove_span(left, scores, real + 2);
-    size = left.norm();
-    stage.advance(1);
-  }
-  stage.finish();
-  if (real == 0) return {};
-
-  RowMajor both(2 * real, padded(n));
-  both << scores.middleRows(1, real), sources.topRows(real);
-  const RowMajor block = padded_transpose(both, n);
-  const RowMajor products = x.products_with(block, 2 * real, context);
-  Components found = room_for(real, tables);
-  found.y_loadings = tables.y.products_with(block, real, context);
-  for (Index axis = 0; axis < real; ++axis) {
-    found.weights.row(axis) = products.row(real + axis).normalized();
-    set_projection(found, axis);
-    const double length = products.row(axis).dot(found.projection.row(axis));
-    found.squares[axis] = length * length;
-    if (found.squares[axis] <= x.noise_along(&found.projection(axis, 0)))
-      return first_of(found, axis);
-    found.loadings.row(axis) = products.row(axis) / length;
-    found.y_loadings.row(axis) /= length;
-  }
-  return found;
+  });
+  return dot(pls.image(), pls.projection(), padded(p)) >= reach * pls.magnitude();
 }
 
 Components fit(TwoTables& tables, Index count, Context& context) {
-  if (tables.x.trace == 0 || tables.y.trace == 0) return {};
-  return (tables.x.z.is_tall() ? of_tall : of_wide)(tables, count, context);
+  const ScaledTable& x = tables.x;
+  if (x.trace == 0 || tables.y.trace == 0) return {};
+  const bool is_formed = x.products.size() > 0;
+  const bool is_sparse = x.z.sparse_entries().has_value();
+  if (!x.z.is_tall() && (is_formed || is_sparse || tables.y.z.cols() > most_responses_by_columns)) {
+    return pls_by_rows(tables, count, context);
+  }
+  KernelPls pls(tables, count, context);
+  const bool keeps_scores = !is_formed && !is_sparse && x.z.root_weights.size() == 0;
+  Matrix scores(keeps_scores ? x.z.rows() : 0, count);
+  Stage stage(context, "fitting", static_cast<double>(count));
+  for (; pls.propose(context); pls.accept(context), stage.advance(1)) {
+    if (is_formed && multiply_formed(pls, x, context)) continue;
+    if (is_sparse) {
+      const Index p = x.z.cols();
+      const RowMajor block = padded_transpose(Input(pls.projection(), 1, p, p), p);
+      array(pls.image(), p) = x.square_times(block, true, context).col(0);
+    } else {
+      double* own = keeps_scores ? &scores(0, pls.axis()) : nullptr;
+      pass_with_vector(x.z, pls.projection(), pls.image(), own, context);
+    }
+  }
+  stage.finish();
+  Components found = std::move(pls).finish();
+  if (found.size() == count) found.scores = std::move(scores);
+  return found;
+}
+
+// Z^T W_k (Z v_k - offset_k) for each column v of the block, where W_k has subset k's weights.
+RowMajor multiply_subsets(const Standardised& table, const RowMajor& block, const Array& offsets,
+                          std::span<TwoTables* const> subsets, Context& context) {
+  const Index p = table.cols();
+  const Index width = block.cols();
+  const Index count = std::ssize(subsets);
+  const Index height = table.reader.is_column_major() ? 96 : 24;
+  const Index parts =
+      std::min(table.parts(2 * static_cast<double>(width), context), 1 + table.rows() / height);
+  return reduce(parts, context, [&](Index part) {
+    RowMajor sums = RowMajor::Zero(count, padded(p));
+    RowMajor cells = RowMajor::Zero(height, padded_stride(p));
+    RowMajor scores(height, width);
+    const auto [begin, end] = share(table.rows(), part, parts);
+    for (Index row = begin; row < end; row += height, context.checkpoint()) {
+      const Output strip = cells.topLeftCorner(std::min(height, end - row), p);
+      table.read(strip, row, 0);
+      Prefetcher next = table.reader.after(strip, row, 0, true);
+      multiply(scores.topRows(strip.rows), Update::assign, strip, block, next, 0.5);
+      for (Index k = 0; k < count; ++k) {
+        const Standardised& own = subsets[k]->x.z;
+        for (Index i = 0; i < strip.rows; ++i) {
+          scores(i, k) = (scores(i, k) - offsets[k]) * std::pow(own.root_weight(row + i), 2);
+        }
+      }
+      const Input turned = scores.topLeftCorner(strip.rows, count).transpose();
+      for (Index col = 0; col < p; col += 192) {
+        const Index some = std::min<Index>(192, padded(p) - col);
+        multiply(sums.middleCols(col, some), Update::add, turned,
+                 strip.block(0, col, strip.rows, some), next,
+                 0.5 * static_cast<double>(some) / static_cast<double>(p));
+      }
+    }
+    return sums;
+  });
+}
+
+std::vector<Components> fit_together(std::span<TwoTables* const> subsets, const ScaledTable& x,
+                                     Index count, Context& context) {
+  const Index p = x.z.cols();
+  const Index fits = std::ssize(subsets);
+  const Array units = (x.z.factor > 0).select(1 / x.z.factor, 0.0);
+  std::vector<KernelPls> all;
+  all.reserve(fits);
+  for (TwoTables* subset : subsets) all.emplace_back(*subset, count, context);
+  const auto step_cost = static_cast<double>(p * subsets[0]->y.z.cols() * (count + 100));
+  RowMajor vectors = RowMajor::Zero(round_up(fits, lanes), padded(p));
+  Array offsets = Array::Zero(fits);
+  Eigen::ArrayX<bool> goes_on(fits);
+  for (;;) {
+    // Each subset has its own centre and factors.
+    context.for_pieces(fits, 1, step_cost, [&](Index k, Index /*one*/) {
+      goes_on[k] = all[k].propose(context);
+      if (!goes_on[k]) return;
+      const Standardised& own = subsets[k]->x.z;
+      const auto by_cell = array(all[k].projection(), padded(p)) * own.factor;
+      vectors.row(k) = by_cell * units;
+      offsets[k] = (by_cell * (own.centre - x.z.centre)).sum();
+    });
+    if (!goes_on.any()) break;
+    RowMajor block(p, vectors.rows());
+    transpose(block, vectors.leftCols(p));
+    const RowMajor images = multiply_subsets(x.z, block, offsets, subsets, context);
+    context.for_pieces(fits, 1, step_cost, [&](Index k, Index /*one*/) {
+      if (!goes_on[k]) return;
+      array(all[k].image(), padded(p)) =
+          array(&images(k, 0), padded(p)) * (subsets[k]->x.z.factor * units);
+      all[k].accept(context);
+    });
+  }
+  std::vector<Components> found;
+  found.reserve(fits);
+  for (KernelPls& pls : all) found.push_back(std::move(pls).finish());
+  return found;
 }
 
 }  // namespace
 
 constexpr Regression partial_least_squares{
     .fit = fit,
-    .vectors = [](Index count) { return static_cast<double>(block_width * count); },
-    .first_trial = 20};
+    // A pass with one vector waits for memory.
+    .vectors = [](Index count) { return static_cast<double>(4 * count); },
+    .first_trial = 20,
+    .fit_together = fit_together};
 
 }  // namespace ordinate::detail

@@ -16,6 +16,7 @@ void orient(Components& found, Index p) {
     for (RowMajor* rows : {&found.weights, &found.projection, &found.loadings, &found.y_loadings}) {
       rows->row(k) = 0 - rows->row(k).array();
     }
+    if (found.scores.rows() > 0) column(found.scores, k) *= -1;
   }
 }
 
@@ -76,16 +77,13 @@ RegressionResult regress(const Regression& method, const TableView& x, const Tab
 
   RegressionResult result;
   TwoTables tables(views, context);
-  const bool shares_products = !options.n_components && tables.x.z.is_tall();
-  tables.x.measure(method.vectors(expected) * (shares_products ? 5 : 1), context);
-  tables.y.measure(0, context);
-  tables.require_variance();
-  Index axes = options.n_components.value_or(0);
-  if (axes == 0) {
-    axes = best_count(result.cross_validation.emplace(
-        cross_validate(method, views, tables, options.folds, limits.most, context)));
-  }
-  Components found = method.fit(tables, axes, context);
+  // The folds' products add up to the whole table's.
+  tables.measure(options.n_components ? method.vectors(expected) : 0, 0, context);
+  Components found = options.n_components
+                         ? method.fit(tables, *options.n_components, context)
+                         : cross_validate(result.cross_validation.emplace(), method, views, tables,
+                                          options.folds, limits.most, context);
+  const Index axes = options.n_components.value_or(found.size());
   if (found.size() == 0)
     refuse("y is uncorrelated with every column of x: there is nothing to fit");
   orient(found, p);
@@ -99,6 +97,11 @@ RegressionResult regress(const Regression& method, const TableView& x, const Tab
   result.x = explained(tables.x, found.loadings, found.squares, 1, axes);
   result.y = explained(tables.y, found.y_loadings, found.squares, unit / tables.y.unit(), axes);
   result.vip = importances(found.weights, result.y.proportion_explained, p);
+  if (found.scores.rows() > 0) {
+    result.coordinates = std::move(found.scores);
+    array(result.coordinates.data(), n * axes) /= unit;
+    return result;
+  }
   result.coordinates = Matrix(n, axes);
   RowMajor columns = padded_transpose(columns_as_rows(result.projection), p);
   columns /= unit;

@@ -5,17 +5,20 @@
 namespace ordinate::detail {
 namespace {
 
+Input weighted_rows(const Standardised& table, Index first, Index count, RowMajor& scratch) {
+  if (scratch.rows() < count) resize(scratch, count, padded(table.cols())).setZero();
+  table.read(scratch.topLeftCorner(count, table.cols()), first, 0);
+  for (Index i = 0; i < count && table.root_weights.size() > 0; ++i) {
+    scratch.row(i) *= std::pow(table.root_weights[first + i], 2);
+  }
+  return scratch.topLeftCorner(count, table.cols());
+}
+
 RowMajor products_of(const ScaledTable& narrow, const ScaledTable& other, Context& context) {
-  const Index cols = narrow.z.cols();
-  const auto rows = [&](Index first, Index count, RowMajor& scratch) -> Input {
-    if (scratch.rows() < count) resize(scratch, count, padded(cols)).setZero();
-    narrow.z.read(scratch.topLeftCorner(count, cols), first, 0);
-    for (Index i = 0; i < count && narrow.z.root_weights.size() > 0; ++i) {
-      scratch.row(i) *= std::pow(narrow.z.root_weights[first + i], 2);
-    }
-    return scratch.topLeftCorner(count, cols);
+  const auto rows = [&](Index first, Index count, RowMajor& scratch) {
+    return weighted_rows(narrow.z, first, count, scratch);
   };
-  return other.z.products_with(cols, rows, context);
+  return other.z.products_with(narrow.z.cols(), rows, context);
 }
 
 }  // namespace
@@ -36,7 +39,19 @@ void TwoTables::leave_out(std::span<const Index> chosen) {
   y.z.root_weights = x.z.root_weights;
 }
 
-void TwoTables::require_variance() const {
+void TwoTables::measure(double x_vectors, double y_vectors, Context& context) {
+  y.measure(y_vectors, context);
+  const Index m = y.z.cols();
+  const bool shares =
+      x_vectors > 0 && !x.z.sparse_entries() && m <= std::min<Index>(64, x.z.cols());
+  RowMajor whole;  // Each strip of a wide x needs all of y.
+  if (shares && !x.z.is_tall()) weighted_rows(y.z, 0, rows, whole);
+  const auto rows_of_y = [&](Index first, Index count, RowMajor& scratch) {
+    return x.z.is_tall() ? weighted_rows(y.z, first, count, scratch) : Input(whole.leftCols(m));
+  };
+  if (shares) x.z.partner = {.count = m, .rows = rows_of_y};
+  products = x.measure(x_vectors, context);
+  x.z.partner.reset();
   if (x.trace == 0 || y.trace == 0) {
     refuse("every column of ", x.trace == 0 ? "x" : "y", " is constant: it has no variance");
   }

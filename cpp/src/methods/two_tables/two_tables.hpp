@@ -23,10 +23,11 @@ struct TwoTables {
         y(views.y, views.scales_y, views.y_epsilons, views.x.cols(), context),
         rows(views.x.rows()) {}
 
-  /// Gives these rows a weight of 0, before the tables are measured.
+  /// Gives these rows a weight of 0. Each table is then measured by itself.
   void leave_out(std::span<const Index> chosen);
-  /// Refuses a table whose every column is constant.
-  void require_variance() const;
+  /// Measures both, given the vectors for each, and finds `products` if that costs no pass. Refuses
+  /// a table whose every column is constant.
+  void measure(double x_vectors, double y_vectors, Context& context);
   /// Y^T X in padded rows, which is kept as `products`.
   const RowMajor& find_products(Context& context);
 
