@@ -44,6 +44,20 @@ def partial_least_squares():
         )
 
 
+def column_major():
+    """As pandas holds a table that it has read."""
+    for n, p in (100_000, 100), (10_000, 1000), (500, 20_000):
+        x, y = map(np.asfortranarray, two_tables(n, p, 1))
+        compare(
+            f"`pls`, 10 axes, {n:,} × {p:,}, column-major",
+            lambda x=x, y=y: ordinate.pls(x, y, 10).predict(x[:20]),
+            {
+                f"ikpls, algorithm {a}": partial(_by_ikpls, a, x, y)
+                for a in (1, 2)[: 1 + (p < 5000)]
+            },
+        )
+
+
 def _folds_by_ikpls(algorithm, jobs, x, y, folds):
     def squared_errors(actual, predicted):
         return ((actual - predicted) ** 2).sum(axis=1)
@@ -132,4 +146,4 @@ def missing_values():
         report(job, times["ours"], "missMDA", seconds, difference(results["ours"].T, theirs))
 
 
-SUITES = partial_least_squares, cross_validation, other_regressions, missing_values
+SUITES = partial_least_squares, column_major, cross_validation, other_regressions, missing_values

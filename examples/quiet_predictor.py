@@ -9,11 +9,11 @@ import ordinate
 rng = np.random.default_rng(0)
 wavelengths = np.linspace(-1, 1, 30)
 shapes = np.array([np.ones(30), wavelengths, wavelengths**2, np.exp(-((wavelengths / 0.1) ** 2))])
-amounts = rng.normal(size=(400, 4)) * [1, 1, 1, 0.2]
-spectra = amounts @ shapes + rng.normal(size=(400, 30)) / 100
+amounts = rng.normal(size=(4000, 4)) * [1, 1, 1.5, 0.5]
+spectra = amounts @ shapes + rng.normal(size=(4000, 30)) / 20
 concentration = amounts[:, 3]
 
-fitted, new = slice(200), slice(200, None)
+fitted, new = slice(3000), slice(3000, None)
 for method in ordinate.pcr, ordinate.pls:
     fit = method(spectra[fitted], concentration[fitted], 3, scale=False)
     errors = fit.predict(spectra[new]) - concentration[new]

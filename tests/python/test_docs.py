@@ -33,6 +33,10 @@ def test_links_lead_somewhere(page):
     ("script", "expected"),
     [
         ("regression_on_components.py", "10 axes: R2 = 1.000"),
+        (
+            "quiet_predictor.py",
+            "= 0.01\npls: 3 axes hold 83.5% of the spectra; R2 on new ones = 0.93",
+        ),
         ("european_cities.py", "constant: 2132.7 km"),
         ("decathlon.py", "PCA of 39 rows and 10"),
     ],

@@ -4,7 +4,8 @@
 
 namespace ordinate::detail {
 
-/// Turns the padded rows [A B] into [L^T L^-1 B], where A = L L^T is positive definite.
+/// Turns [A B] into [L^T L^-1 B], where A = L L^T is positive definite. Rows are whole packets, and
+/// what lies below the diagonal means nothing.
 inline void cholesky_eliminate(const Output& rows) {
   for (Index i = 0; i < rows.rows; ++i) {
     const Index first = round_down(i, lanes);

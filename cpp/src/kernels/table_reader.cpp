@@ -47,7 +47,7 @@ void TableReader::read(const Output& to, Index row, Index col) const {
 }
 
 void TableReader::read_rows(const Output& to, std::span<const Index> chosen) const {
-  constexpr Index ahead = 4;
+  constexpr Index ahead = 8;
   for (Index i = 0; i < to.rows; ++i) {
     if (sparse_) {
       sparse_->read(to.middle_rows(i, 1), chosen[i], 0);

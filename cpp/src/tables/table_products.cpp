@@ -95,8 +95,11 @@ void deliver_at(const Strided<T>& out, Index row, Index col, const Input& block)
 }
 
 template <class T>
-void multiply_rows_of(const Standardised& table, const Input& x, const Strided<T>& out,
+void multiply_rows_of(const Standardised& table, Input x, const Strided<T>& out,
                       double* squared_norms, Context& context) {
+  // Dense products need whole packets, not whole cache lines.
+  if (table.reader.sparse() == nullptr)
+    x.cols = std::clamp(round_up(out.cols, lanes), lanes, x.cols);
   if (table.reader.sparse() != nullptr) {
     const SparseProducts sparse(table, context);
     sparse.rows(

@@ -18,7 +18,9 @@ def is_frame(data: object) -> bool:
 
 
 def is_series(data: object) -> bool:
-    return hasattr(type(data), "to_frame") and not is_frame(data)
+    """An index of pandas is not: it would be its own labels."""
+    kind = type(data)
+    return hasattr(kind, "to_frame") and not is_frame(data) and not hasattr(kind, "get_loc")
 
 
 def is_sparse(data: object) -> bool:

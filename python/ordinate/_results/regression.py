@@ -246,8 +246,8 @@ class RegressionResult(Ordination, Placing):
         add_table(summary, "response", list(map(label_text, self._responses)), fits, ROWS_SHOWN)
         order = np.argsort(-self.vip, kind="stable")
         slopes = self._model._own_units["slopes"][order, :_RESPONSES_SHOWN].T
-        titles = [f"for {short_label(name)}" for name in self._responses]
+        titles = [f"slope of {short_label(name)}" for name in self._responses]
         columns = {"vip": self.vip[order]} | dict(zip(titles, slopes, strict=False))
         names = [label_text(self.columns[j] if self.columns else j) for j in order]
-        add_table(summary, "coefficient of", names, columns, ROWS_SHOWN)
+        add_table(summary, "predictor", names, columns, ROWS_SHOWN)
         return summary

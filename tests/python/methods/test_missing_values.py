@@ -116,3 +116,15 @@ class TestNanEuclidean:
             fit = quiet_pcoa(table, 2, metric="nan_euclidean", spectrum="top")
             assert_close(fit.eigenvalues, expected)
             assert_close(fit.transform(GAPPY[:5]), fit.coordinates[:5])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_small_table_with_many_gaps_reaches_a_fixed_point(seed):
+    rng = np.random.default_rng(seed)
+    table = rng.normal(size=(12, 2)) @ rng.normal(size=(2, 4)) + rng.normal(size=(12, 4))
+    gaps = rng.random(table.shape) < 0.35
+    fit = pca(np.where(gaps, np.nan, table), 3, missing="iterative")
+    z = (fit.imputed - fit.imputed.mean(axis=0)) / fit.imputed.std(axis=0)
+    values, axes = np.linalg.eigh(z.T @ z / 12)
+    rebuilt = z @ axes * (1 - values[0] / values) @ axes.T  # Here the noise is the last eigenvalue.
+    assert_close(z[gaps], rebuilt[gaps], 1e-4)

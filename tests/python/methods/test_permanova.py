@@ -131,7 +131,9 @@ def test_units_do_not_matter(unit):
 class TestInterface:
     expected = VEGAN["permanova"]["soil"]["terms"]
 
-    @pytest.mark.parametrize("kind", [list, np.array, pd.Series, pd.Categorical, pl.Series])
+    @pytest.mark.parametrize(
+        "kind", [list, np.array, pd.Series, pd.Categorical, pl.Series, pd.Index]
+    )
     def test_a_vector_holds_groups_even_if_they_are_numbers(self, kind):
         for values in list(ABOUT.soil), list(ABOUT.soil.factorize()[0] / 2):
             found = permanova(BRAY, kind(values), permutations=FREE)

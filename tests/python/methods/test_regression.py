@@ -289,7 +289,7 @@ class TestInterface:
         with pytest.raises(ValueError, match="'s0' is missing from the index of the table y"):
             pls(self.frame, self.responses[1:], 2)
 
-    @pytest.mark.parametrize("kind", [list, np.array, pd.Series, pl.Series])
+    @pytest.mark.parametrize("kind", [list, np.array, pd.Series, pl.Series, pd.Index])
     def test_a_vector_gives_vectors(self, kind):
         fit = pls(self.x, kind(self.y[:, 0].tolist()), "cv")
         assert fit.coefficients.shape == (4,)

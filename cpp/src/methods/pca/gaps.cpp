@@ -9,18 +9,15 @@
 namespace ordinate::detail {
 namespace {
 
-// `system` has room for k padded rows of k + 1. The solution replaces `known`, which is G_o^T z_o.
-void solve_row(RowMajor& system, const RowMajor& shrunken, std::span<const Index> gaps,
-               double* known) {
+// `system` has room for k rows of k + 1 in whole packets, and `identity` has one row more. The
+// solution replaces `known`, which is G_o^T z_o.
+void solve_row(RowMajor& system, const RowMajor& identity, const RowMajor& shrunken,
+               std::span<const Index> gaps, double* known) {
   const Index k = system.rows();
   for (Index i = 0; i < k; ++i) {
-    for (Index j = 0; j < system.cols(); j += lanes) {
-      Packet sum{};
+    for (Index j = round_down(i, lanes); j < system.cols(); j += lanes) {
+      Packet sum = load(&identity(i, j)) + known[i] * load(&identity(k, j));
       for (const Index col : gaps) sum -= shrunken(col, i) * load(&shrunken(col, j));
-      for (Index lane = 0; lane < lanes; ++lane) {
-        sum[lane] += j + lane == i ? 1 : 0;
-        sum[lane] += j + lane == k ? known[i] : 0;
-      }
       store(&system(i, j), sum);
     }
   }
@@ -71,20 +68,24 @@ Gaps::Gaps(const TableView& view, Context& context) : view_(view) {
   starts_.push_back(std::ssize(columns_));
 }
 
-void Gaps::fill(std::span<const double> means) {
-  for (Index i = 0; i < std::ssize(rows_); ++i) {
-    for (Index at = starts_[i]; at < starts_[i + 1]; ++at) {
-      table(rows_[i], columns_[at]) = means[columns_[at]];
+void Gaps::fill(const Array& values, Context& context) {
+  const Index count = std::ssize(rows_);
+  const double cost = 50 * static_cast<double>(values.size()) / static_cast<double>(count + 1);
+  context.for_pieces(count, 512, cost, [&](Index first, Index some) {
+    for (Index i = first; i < first + some; ++i) {
+      for (Index at = starts_[i]; at < starts_[i + 1]; ++at)
+        table(rows_[i], columns_[at]) = values[at];
     }
-  }
+  });
 }
 
-double Gaps::fill(const PcaModel& model, std::span<const double> deviations, Context& context) {
+Gaps::Predicted Gaps::predicted(const PcaModel& model, Context& context) const {
   const Index k = check_model(model);
   const Index p = table.cols();
   const Index count = std::ssize(rows_);
   Standardised observed(view_, model, context);
-  if (count == 0) return 0;
+  Array values(starts_.back());
+  if (count == 0) return {};
   observed.fills_missing = true;
   RowMajor shrunken = RowMajor::Zero(p, padded(k + 1));
   transpose(shrunken, Input(model.imputation.data(), k, p, p));
@@ -92,28 +93,27 @@ double Gaps::fill(const PcaModel& model, std::span<const double> deviations, Con
   observed.multiply_rows(shrunken.leftCols(padded(k)), Output(known), nullptr, context);
 
   const Array units = 1 / observed.factor.head(p);
-  Array per_unit = Array::Zero(p);
-  if (!deviations.empty()) per_unit = (array(deviations) > 0).select(1 / array(deviations), 0.0);
+  const RowMajor identity = RowMajor::Identity(k + 1, shrunken.cols());
+  const Index gaps_each = values.size() / count;
+  const auto cost = static_cast<double>(k * (k + 8) * (k + gaps_each) + 2000);
   constexpr Index piece = 128;
-  Array changes = Array::Zero(1 + count / piece);
-  const double cost = static_cast<double>(k * (k + 8) * (k + starts_.back() / count)) + 2000;
+  Array pivots = Array::Ones(1 + count / piece);
   context.for_pieces(count, piece, cost, [&](Index first, Index some) {
-    RowMajor system(k, shrunken.cols());
-    double largest = 0;
+    RowMajor system = RowMajor::Zero(k, round_up(k + 1, lanes));
+    double least = 1;
     for (Index i = first; i < first + some; ++i) {
       const auto gaps = std::span(columns_).subspan(starts_[i], starts_[i + 1] - starts_[i]);
       double* scores = &known(rows_[i], 0);
-      solve_row(system, shrunken, gaps, scores);
-      for (const Index col : gaps) {
-        const double value =
-            model.mean[col] + units[col] * dot(&shrunken(col, 0), scores, padded(k));
-        const double before = std::exchange(table(rows_[i], col), value);
-        largest = std::max(largest, std::abs(value - before) * per_unit[col]);
+      solve_row(system, identity, shrunken, gaps, scores);
+      least = std::min(least, system.diagonal().minCoeff());
+      for (Index at = starts_[i]; const Index col : gaps) {
+        values[at++] =
+            model.mean[col] + units[col] * dot(&shrunken(col, 0), scores, round_up(k, lanes));
       }
     }
-    changes[first / piece] = largest;
+    pivots[first / piece] = least;
   });
-  return changes.maxCoeff();
+  return {.values = std::move(values), .condition = std::pow(pivots.minCoeff(), -2)};
 }
 
 }  // namespace ordinate::detail

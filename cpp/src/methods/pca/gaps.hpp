@@ -4,17 +4,21 @@
 
 namespace ordinate::detail {
 
-/// A copy of a table, whose missing cells a model fills in.
+/// A copy of a table, whose missing cells can be filled in.
 class Gaps {
  public:
   /// Refuses infinite cells.
   Gaps(const TableView& view, Context& context);
 
-  /// Gives each gap the value that the model's `imputation` predicts from the rest of its row.
-  /// Returns the largest change, in units of its column's entry in `deviations`, if there are any.
-  double fill(const PcaModel& model, std::span<const double> deviations, Context& context);
+  struct Predicted {
+    Array values;
+    double condition = 1;  ///< What magnified their rounding. It is large if a row says too little.
+  };
+  /// For each gap: what the model's `imputation` predicts from the rest of its row.
+  [[nodiscard]] Predicted predicted(const PcaModel& model, Context& context) const;
   /// Or its column's entry in these.
-  void fill(std::span<const double> means);
+  [[nodiscard]] Array of_columns(const Array& values) const { return values(columns_); }
+  void fill(const Array& values, Context& context);
 
   Matrix table;
 

@@ -73,25 +73,33 @@ PcaResult iterative_pca(const TableView& view, const PcaOptions& options,
   PcaResult fit = analyse(view, each);
   each.missing = last.missing = Missing::error;
   Gaps gaps(view, context);
-  gaps.fill(fit.mean);
+  Array values = gaps.of_columns(array(fit.mean));
+  gaps.fill(values, context);
   const double goal = options.tol / 10;
+  double change = infinity;
+  bool converged = values.size() == 0;
   Matrix shrunken;
   Index iterations = 0;
-  bool converged = false;
-  for (double before = infinity;; fit = analyse(gaps.table, each)) {
+  for (;; fit = analyse(gaps.table, each)) {
     shrunken = shrunken_loadings(fit, rows);
+    if (converged) break;
     PcaModel model = fit;
     model.loadings = model.imputation = shrunken;
     model.missing = Missing::iterative;
-    Array deviations = array(fit.column_inertias).sqrt();
-    for (Index j = 0; j < p; ++j) deviations[j] /= column_factor(model, j);
-    const double change = gaps.fill(model, to_span(deviations), context);
+    Array per_deviation = array(fit.column_inertias).sqrt();
+    for (Index j = 0; j < p; ++j) {
+      if (per_deviation[j] > 0) per_deviation[j] = column_factor(model, j) / per_deviation[j];
+    }
+    Gaps::Predicted next = gaps.predicted(model, context);
+    const double offset = (array(fit.mean).abs() * per_deviation).maxCoeff();
+    const double rounding = 16 * epsilon * (64 + offset + next.condition);
+    const double before = std::exchange(
+        change, ((next.values - values) * gaps.of_columns(per_deviation)).abs().maxCoeff());
     // The changes shrink at a steady rate, which gives the sum of those to come.
-    const double rate = change / std::exchange(before, change);
-    const double rounding =
-        16 * epsilon *
-        (deviations > 0).select(array(fit.mean).abs() / deviations + 64, 0.0).maxCoeff();
-    converged = change <= rounding || (iterations > 0 && change * rate <= goal * (1 - rate));
+    const double rate = change / before;
+    converged = change <= rounding || (change <= options.tol && change * rate <= goal * (1 - rate));
+    values = std::move(next.values);
+    gaps.fill(values, context);
     if (++iterations == most_iterations || converged) break;
     stage.reach(std::clamp(std::log(change) / std::log(goal), 0.0, 1.0));
   }

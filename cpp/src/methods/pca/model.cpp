@@ -28,7 +28,7 @@ template <class Result>
 Result with_gaps_filled(PcaModel model, const TableView& rows, Context& context,
                         FunctionRef<Result(const PcaModel&, const TableView&)> again) {
   Gaps gaps(rows, context);
-  gaps.fill(model, {}, context);
+  gaps.fill(gaps.predicted(model, context).values, context);
   model.missing = Missing::error;
   model.imputation = {};
   return again(model, gaps.table);

@@ -59,7 +59,7 @@ RowMajor multiply_subsets(const Standardised& table, const RowMajor& block, cons
   const Index parts =
       std::min(table.parts(2 * static_cast<double>(width), context), 1 + table.rows() / height);
   return reduce(parts, context, [&](Index part) {
-    RowMajor sums = RowMajor::Zero(count, padded(p));
+    RowMajor sums = RowMajor::Zero(std::min(width, round_up(count, 4)), padded(p));
     RowMajor cells = RowMajor::Zero(height, padded_stride(p));
     RowMajor scores(height, width);
     const auto [begin, end] = share(table.rows(), part, parts);
@@ -74,7 +74,7 @@ RowMajor multiply_subsets(const Standardised& table, const RowMajor& block, cons
           scores(i, k) = (scores(i, k) - offsets[k]) * std::pow(own.root_weight(row + i), 2);
         }
       }
-      const Input turned = scores.topLeftCorner(strip.rows, count).transpose();
+      const Input turned = scores.topLeftCorner(strip.rows, sums.rows()).transpose();
       for (Index col = 0; col < p; col += 192) {
         const Index some = std::min<Index>(192, padded(p) - col);
         multiply(sums.middleCols(col, some), Update::add, turned,
