@@ -31,7 +31,7 @@ Lanes look_up(const float* table, Bits index) {
 // Of the first `count` cells, which are followed by others that must not count.
 Lanes subset_sums(const float* cells, Index count) {
   Lanes sums{};
-  for (unsigned bit = 0; bit < bits && bit < count; ++bit) {
+  for (unsigned bit = 0; bit < bits && std::cmp_less(bit, count); ++bit) {
     Lanes chosen{};
     for (unsigned i = 0; i < width; ++i) chosen[i] = static_cast<float>((i >> bit) & 1U);
     sums += cells[bit] * chosen;
@@ -114,7 +114,7 @@ void GroupSums::add_tile(double* sums, const float* cells, const Rectangle& tile
       Bits own{};
       for (Index lane = 0; lane < width; ++lane) own[lane] = groups[i * width + lane];
       Lanes weight = look_up(weights_, own);
-      for (std::uint32_t first = width; first < n_groups_; first += width) {
+      for (std::uint32_t first = width; std::cmp_less(first, n_groups_); first += width) {
         weight = own >= first ? look_up(weights_ + first, own) : weight;
       }
       total += weight * (parts[0] + parts[1]);

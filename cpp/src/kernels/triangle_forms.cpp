@@ -7,6 +7,7 @@ namespace {
 
 // With groups, each sum needs a second register, for its row's label.
 template <Form Kind>
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): it takes the substituted Kind for a cast.
 constexpr Index height = (has_32_registers ? 8 : 4) / (Kind == Form::groups ? 2 : 1);
 
 // A few rows' sums over a tile's columns. Each lane is one column of x, so a cell is read once for

@@ -64,12 +64,41 @@ bool is_sound(const StoredTable& table, Index n) {
   return true;
 }
 
+using Checks = std::initializer_list<std::pair<const char*, bool>>;
+
+const char* first_failed(Checks checks) {
+  const auto* failed = std::ranges::find(checks, false, &std::pair<const char*, bool>::second);
+  return failed == checks.end() ? nullptr : failed->first;
+}
+
+const char* inconsistent_tree(const Model& model, bool has_tree, Index p) {
+  const Index nodes = std::ssize(model.tree_parents);
+  return first_failed(
+      {{"tree_parents", has_tree ? is_tree(model.tree_parents) : nodes == 0},
+       {"tree_lengths", has(model.tree_lengths, nodes) && are_not_negative(model.tree_lengths)},
+       {"tree_nodes",
+        std::ssize(model.tree_nodes) == (has_tree ? p : 0) && are_below(model.tree_nodes, nodes)},
+       {"tree_names", may_have(model.tree_names, nodes)}});
+}
+
+// Among the fields that rotation, imputation and regression add to a PCA of p columns.
+const char* inconsistent_extension(const Model& model, Index p, Index k) {
+  const bool predicts = model.method == Method::regression;
+  const Index m = predicts ? std::ssize(model.y_mean) : 0;
+  return first_failed(
+      {{"projection", has(model.projection, predicts || !model.projection.empty() ? p : 0, k)},
+       {"imputation", has(model.imputation, model.missing == Missing::iterative ? p : 0, k)},
+       {"y_mean", (m > 0) == predicts && has(model.y_mean, m)},
+       {"y_columns", may_have(model.y_columns, m)},
+       {"y_loadings", has(model.y_loadings, m, k)},
+       {"y_scale", has(model.y_scale, m) && are_positive(model.y_scale)},
+       {"y_is_vector", !model.y_is_vector || m == 1}});
+}
+
 }  // namespace
 
 const char* inconsistent_field(const Model& model) {
   const bool is_pca = model.method != Method::pcoa;  // Or the x of a regression.
-  const bool predicts = model.method == Method::regression;
-  const Index m = predicts ? std::ssize(model.y_mean) : 0;
   const bool projects = is_pca || !model.loadings.empty();
   const bool measures = model.metric && !projects;
   const bool is_linear = model.metric && facts_of(*model.metric).is_linear;
@@ -79,8 +108,7 @@ const char* inconsistent_field(const Model& model) {
   const Index mixed = measures && facts_of(*model.metric).takes_mixed ? p : 0;
   const bool is_kernel = model.similarity == Similarity::kernel;
   const bool has_tree = measures && facts_of(*model.metric).takes_tree;
-  const Index nodes = std::ssize(model.tree_parents);
-  const std::initializer_list<std::pair<const char*, bool>> checks{
+  const Checks checks{
       {"dtype",
        model.dtype == ElementType::float64 || (is_pca && model.dtype == ElementType::float32)},
       {"eigenvalues", k > 0 && has(model.eigenvalues, k) && model.eigenvalues[0] > 0},
@@ -113,23 +141,10 @@ const char* inconsistent_field(const Model& model) {
                      may_have(model.levels, std::ssize(model.level_columns)) &&
                      are_below(model.level_columns, mixed)},
       {"weights", may_have(model.weights, n) && are_not_negative(model.weights)},
-      {"pseudocount", std::isfinite(model.pseudocount) && model.pseudocount >= 0},
-      {"tree_parents", has_tree ? is_tree(model.tree_parents) : nodes == 0},
-      {"tree_lengths", has(model.tree_lengths, nodes) && are_not_negative(model.tree_lengths)},
-      {"tree_nodes",
-       std::ssize(model.tree_nodes) == (has_tree ? p : 0) && are_below(model.tree_nodes, nodes)},
-      {"tree_names", may_have(model.tree_names, nodes)},
-      {"projection",
-       has(model.projection, predicts || (is_pca && !model.projection.empty()) ? p : 0, k)},
-      {"imputation",
-       has(model.imputation, is_pca && model.missing == Missing::iterative ? p : 0, k)},
-      {"y_mean", (m > 0) == predicts && has(model.y_mean, m)},
-      {"y_columns", may_have(model.y_columns, m)},
-      {"y_loadings", has(model.y_loadings, m, k)},
-      {"y_scale", has(model.y_scale, m) && are_positive(model.y_scale)},
-      {"y_is_vector", !model.y_is_vector || m == 1}};
-  const auto* failed = std::ranges::find(checks, false, &std::pair<const char*, bool>::second);
-  return failed == checks.end() ? nullptr : failed->first;
+      {"pseudocount", std::isfinite(model.pseudocount) && model.pseudocount >= 0}};
+  const char* failed = first_failed(checks);
+  if (failed == nullptr) failed = inconsistent_tree(model, has_tree, p);
+  return failed != nullptr ? failed : inconsistent_extension(model, is_pca ? p : 0, k);
 }
 
 }  // namespace ordinate::detail

@@ -14,9 +14,9 @@ using Range = std::pair<Index, Index>;
 // A few rows of a row-major table, or runs of a few columns of a column-major one.
 template <bool AreRows>
 struct Lines {
+  Packet centres[group];  // Of each column.
+  const double* centre;   // Or of each cell of a row.
   const double* starts[group];
-  const double* centre;   // Of each cell of a row.
-  Packet centres[group];  // Or of each column.
   Index length;
   Index step;
   // From a cell to one that will soon be wanted. Rows are gone over twice, and fetch half each

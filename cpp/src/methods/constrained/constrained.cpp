@@ -29,14 +29,14 @@ RowMajor as_rows(const Basis& basis, Index n) {
 }
 
 // The eigenvalues of Q^T G Q, and its eigenvectors as rows, given Q and G Q.
-std::pair<Array, RowMajor> axes_within(InertiaOfDistances& /*inertia*/, Input columns,
+std::pair<Array, RowMajor> axes_within(const InertiaOfDistances& /*inertia*/, Input columns,
                                        const RowMajor& product, Context& context) {
   const RowMajor square = inner_products(columns, product, context);
   return small_eigen(square.leftCols(columns.cols), context);
 }
 
 // A table's need no squaring. Those that are 0 are left out.
-std::pair<Array, RowMajor> axes_within(InertiaOfTable& inertia, Input columns,
+std::pair<Array, RowMajor> axes_within(const InertiaOfTable& inertia, Input columns,
                                        const RowMajor& /*product*/, Context& context) {
   const RowMajor fit = inertia.products_with(columns, context);
   const PrincipalAxes axes = principal_axes(fit, fit.cols(), columns.cols, context);

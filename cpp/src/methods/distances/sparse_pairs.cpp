@@ -131,6 +131,20 @@ void sum_heavy(RowMajor& out, const Panels& a, Index top, const Panels& b, Index
   }
 }
 
+// Completes one row's sums from `first` on, and makes again those that have cancelled.
+template <class Term>
+void add_sizes(Array& sums, const SplitRows& a, Index row, const SplitRows& b, Index first,
+               const double* of_heavy) {
+  const Index length = sums.size() - first;
+  const double own = a.light_sizes[row];
+  sums.tail(length) += own + b.light_sizes.tail(length);
+  if (a.heavy) sums.tail(length) += array(of_heavy + first, length);
+  for (Index j = first; j < sums.size(); ++j) {
+    if (sums[j] >= cancelled * (own + b.light_sizes[j])) continue;
+    sums[j] = direct_sum<Term>(a.light, row, b.light, j) + (a.heavy ? of_heavy[j] : 0);
+  }
+}
+
 template <class Term>
 void measure_all(SplitRows& a, SplitRows& b, const Measure& measure, DistanceSink sink,
                  Stage& stage, Context& context) {
@@ -152,12 +166,12 @@ void measure_all(SplitRows& a, SplitRows& b, const Measure& measure, DistanceSin
   const Index step = has_common || a.heavy ? CommonFeatures::height : pad_width;
   context.for_pieces(
       a.light.rows(), step, 100 * static_cast<double>(m), [&](Index top, Index count) {
+        const Index first_col = is_triangle ? top : 0;
         Array sums(m);
         RowMajor shared(count, has_common ? m : 0);
-        if (has_common) common.overlaps(shared, a.light, top, is_triangle ? top : 0, of_squares);
+        if (has_common) common.overlaps(shared, a.light, top, first_col, of_squares);
         RowMajor of_heavy(count, a.heavy ? m : 0);
-        if (a.heavy && b.heavy)
-          sum_heavy(of_heavy, *a.heavy, top, *b.heavy, is_triangle ? top : 0, measure);
+        if (a.heavy && b.heavy) sum_heavy(of_heavy, *a.heavy, top, *b.heavy, first_col, measure);
         for (Index i = top; i < top + count; ++i) {
           const Index first = is_triangle ? i + 1 : 0;
           const Index length = m - first;
@@ -166,14 +180,7 @@ void measure_all(SplitRows& a, SplitRows& b, const Measure& measure, DistanceSin
           sums.tail(length) = 0;
           subtract_overlaps<Term>(sums.data(), a.light, i, by_feature, common, first);
           if (has_common) sums.tail(length) -= shared.row(i - top).tail(length).array().transpose();
-          const double own = a.light_sizes[i];
-          sums.tail(length) += own + b.light_sizes.tail(length);
-          if (a.heavy) sums.tail(length) += of_heavy.row(i - top).tail(length).array().transpose();
-          for (Index j = first; j < m; ++j) {
-            if (sums[j] >= cancelled * (own + b.light_sizes[j])) continue;
-            sums[j] =
-                direct_sum<Term>(a.light, i, b.light, j) + (a.heavy ? of_heavy(i - top, j) : 0);
-          }
+          add_sizes<Term>(sums, a, i, b, first, of_heavy.data() + (i - top) * of_heavy.cols());
           measure.finish(&sums[first], length, a.for_finish[i], &b.for_finish[first]);
           sink(i, first, &sums[first], length);
           stage.advance(static_cast<double>(length));

@@ -98,7 +98,7 @@ class Counts {
   Prepared result(bool is_sparse, const RowTransform* transform, double pseudocount) {
     const Index n = std::ssize(rows_);
     const Index p = std::ssize(columns_);
-    const auto change = [&](Eigen::Map<Array> row) {
+    const auto change = [&](const Eigen::Map<Array>& row) {
       if (transform == nullptr || row.size() == 0) return;
       const RowSetting setting{.width = p, .pseudocount = pseudocount};
       transform->apply(

@@ -21,16 +21,18 @@ double hypergeometric(double good, double total, double sample, Random& random,
   chances.assign(1, 1);
   double sum = 1;
   double k = mode;
-  for (double chance = 1; k < most && chance > negligible; sum += chance) {
-    chance *= (good - k) * (sample - k) / ((k + 1) * (spare + k + 1));
-    chances.push_back(chance);
+  double odds = 1;
+  while (k < most && odds > negligible) {
+    odds *= (good - k) * (sample - k) / ((k + 1) * (spare + k + 1));
+    sum += chances.emplace_back(odds);
     ++k;
   }
   const auto upward = static_cast<double>(chances.size());
   k = mode;
-  for (double chance = 1; k > least && chance > negligible; sum += chance) {
-    chance *= k * (spare + k) / ((good - k + 1) * (sample - k + 1));
-    chances.push_back(chance);
+  odds = 1;
+  while (k > least && odds > negligible) {
+    odds *= k * (spare + k) / ((good - k + 1) * (sample - k + 1));
+    sum += chances.emplace_back(odds);
     --k;
   }
   double left = sum * (random.symmetric() + 1) / 2;

@@ -27,6 +27,7 @@ Index Effects::add(const Grouping& groups) {
   for (const Index size : groups.sizes) ++of_size[size];
   std::map<Index, double> seen;
   std::vector<double> labels;
+  labels.reserve(groups.sizes.size());
   for (const Index size : groups.sizes) {
     labels.push_back(static_cast<double>(size) +
                      seen[size]++ / static_cast<double>(std::bit_ceil(of_size[size])));

@@ -63,7 +63,7 @@ Array PermutedProducts::roughly(Index count, FunctionRef<void(Index, Shuffles::O
     Shuffles::Order inverse(blocks * side);
     for (Index which = first; which < first + length; ++which) {
       fill(which, order);
-      for (std::uint32_t i = 0; i < n; ++i) inverse[order[i]] = i;
+      for (Index i = 0; i < n; ++i) inverse[order[i]] = static_cast<std::uint32_t>(i);
       order.resize(blocks * side);
       for (Index block = 0; block < blocks; ++block) {
         for (Index k = 0; k < side; ++k) {

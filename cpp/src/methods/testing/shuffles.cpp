@@ -39,8 +39,8 @@ Shuffles::Shuffles(const Permutations& permutations, Index objects, Context& con
 
 void Shuffles::check_given(Index which, std::span<const Index> strata) const {
   std::vector<double> row(size_);
-  RowReader(*given_).read(row.data(), which, 0,
-                          size_);  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  RowReader(*given_).read(row.data(), which, 0, size_);
   std::vector<char> is_taken(size_);
   for (Index i = 0; i < size_; ++i) {
     const double object = row[i];
