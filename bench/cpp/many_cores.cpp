@@ -204,6 +204,44 @@ Job stack(Index items) {
   };
 }
 
+Job permanova(Index n) {
+  std::vector<Index> groups(n);
+  for (Index i = 0; i < n; ++i) groups[i] = i % 5;
+  return [=, d = Distances(n)](const o::Execution& execution) {
+    o::permanova(d, {.predictors = {{.groups = groups}}}, o::By::terms, {.execution = execution});
+  };
+}
+
+Job mantel(Index n) {
+  return [d = Distances(n)](const o::Execution& execution) {
+    o::mantel(d, d, {.execution = execution});
+  };
+}
+
+// With no number of axes, it cross-validates ten.
+Job pls(Index n, Index p, std::optional<Index> k) {
+  return [=, x = measurements(n, p), y = measurements(n, 3)](const o::Execution& execution) {
+    o::RegressionOptions options{.n_components = k, .execution = execution};
+    if (!k) options.folds.max_components = 10;
+    o::pls(x, y, options);
+  };
+}
+
+Job canonical_correlation(Index n, Index p, Index m) {
+  return [x = measurements(n, p), y = measurements(n, m)](const o::Execution& execution) {
+    o::canonical_correlation(x, y, {.execution = execution});
+  };
+}
+
+Job iterative_pca(Index n, Index p) {
+  o::Matrix gappy = measurements(n, p);
+  std::mt19937_64 random(static_cast<unsigned>(p));
+  for (Index k = 0; k < n * p / 10; ++k) gappy.data()[random() % (n * p)] = NAN;
+  return [x = std::move(gappy)](const o::Execution& execution) {
+    o::pca(x, {.n_components = 5, .missing = o::Missing::iterative, .execution = execution});
+  };
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -234,6 +272,16 @@ int main(int argc, char** argv) {
       {"MDS, n = 1,000", [] { return mds(1000, o::Scaling::metric); }},
       {"ordinal MDS, n = 1,000", [] { return mds(1000, o::Scaling::ordinal); }},
       {"a stack of 200,000 PCAs of 30 x 3", [] { return stack(200'000); }},
+      {"PERMANOVA, 5 groups, n = 6,000", [] { return permanova(6000); }},
+      {"Mantel, n = 2,000", [] { return mantel(2000); }},
+      {"PLS, 10 axes, 100,000 x 100", [] { return pls(100'000, 100, 10); }},
+      {"PLS, 10 axes, 10,000 x 1,000", [] { return pls(10'000, 1000, 10); }},
+      {"PLS, 10 axes, 500 x 20,000", [] { return pls(500, 20'000, 10); }},
+      {"PLS, 10 folds, 100,000 x 100", [] { return pls(100'000, 100, {}); }},
+      {"PLS, 10 folds, 10,000 x 1,000", [] { return pls(10'000, 1000, {}); }},
+      {"canonical correlation, 100,000 x (50 + 30)",
+       [] { return canonical_correlation(100'000, 50, 30); }},
+      {"iterative PCA, 5 axes, 20,000 x 100", [] { return iterative_pca(20'000, 100); }},
   };
   const bool is_real = argc > 1 && std::string(argv[1]) == "--real";
   const std::string wanted = argc > 1 + is_real ? argv[argc - 1] : "";

@@ -26,6 +26,7 @@ constexpr std::string_view spelling(Metric metric) {
     case Metric::hamming: return "hamming";
     case Metric::canberra: return "canberra";
     case Metric::dice: return "dice";
+    case Metric::nan_euclidean: return "nan_euclidean";
   }
   return "";
 }
