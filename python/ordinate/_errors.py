@@ -21,9 +21,9 @@ _ADVICE = {
     "drop_gaps": ": mend it, or leave out the sample with {drop=}",
     "feature_names": ": name the columns, or give their names with the tree, as {features=}",
     "fewer_axes": ": ask for a few axes with {n_components}, and not for the whole spectrum",
-    "fill_missing": ": {missing=iterative} predicts it from the rest of its row, and "
-    "{missing=mean} fills in its column's mean; when a file is read, {blank_is_zero=True} takes "
-    "an empty cell for 0",
+    "fill_missing": ": a PCA fitted with {missing=iterative} predicts it from the rest of its row, "
+    "and with {missing=mean} fills in its column's mean; when a file is read, {blank_is_zero=True} "
+    "takes an empty cell for 0",
     "fill_blanks": ': only the "gower" and "nan_euclidean" metrics accept that'
     "; when a file is read, {blank_is_zero=True} takes an empty cell for 0",
     "gower": "; only {metric=gower} accepts text" + _OR_DROP,
@@ -39,6 +39,7 @@ _ADVICE = {
     "needs_mean": ": pass the covariances, and the columns' means as {mean=}",
     "needs_metric": "; a table of observations needs {metric=}",
     "needs_tree": ": pass {tree=}",
+    "no_covariance": "; a table of observations needs no {covariance}",
     "no_metric": ": give it to pcoa or mds as it is, without {metric=}",
     "one_conversion": ": give either {metric=}, for a table, or {similarity=}, for a square matrix",
     "other_shares": ". {spectrum=all} gives shares of the positive eigenvalues, and "

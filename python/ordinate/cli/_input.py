@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import prepare
+from .._errors import InputError
 from ..io import depths_of, read_distances, read_table_file, read_tree
 from ._about import About, as_categories
 from ._flags import as_flag
@@ -77,7 +78,12 @@ class Input:
     def covariances(self) -> Any:
         for name in self._given(*Tables._fields, *_STEPS, "color"):
             raise ValueError(f"{as_flag(name)} is for a table, and --covariance for a matrix")
-        data = read_distances(self.file, similarity="kernel", **self._given(*Reading._fields))
+        try:
+            data = read_distances(self.file, similarity="kernel", **self._given(*Reading._fields))
+        except InputError as error:
+            if error.kind in ("needs_metric", "label_column"):
+                error.kind = "no_covariance"
+            raise
         self.size, self.description = data.size, f"a matrix of {data.size:,} variables"
         self.lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
         return data

@@ -23,7 +23,7 @@ def heading(
     first = next(rows, None)
     while True:
         if first is None:
-            raise FileError("it holds no distances")
+            raise FileError("it holds no numbers")
         following = list(islice(rows, 1))
         # A title may hold a number, but is followed by a wider row of names.
         is_title = any(

@@ -102,6 +102,7 @@ def test_a_published_triangle_of_correlations():
         ("pca gappy.csv --imputed a.csv", "--imputed needs --missing iterative"),
         ("pca gappy.csv --missing iterative --imputed gappy.csv", "is the input"),
         ("pca events.csv --save-model events.csv", "is the input"),
+        ("pca events.csv --covariance", "a table of observations needs no --covariance"),
         ("pca events.csv --rotate varimax", "--rotate needs -k"),
         ("pca events.csv -k 2 --flip 3", "--flip takes axes from 1 to 2"),
         ("pls events.csv", "name the columns of y"),

@@ -150,7 +150,7 @@ def test_binary_distances(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "no distances"),
+        ("", "no numbers"),
         (SQUARE.replace("4,5", "4,five"), "line 3: 'five' is not a number"),
         (SQUARE.replace("2,4,0,6", "2,4,0"), "line 4: this row has 3 values, not 4"),
         (SQUARE.replace("\nc,", "\nb,"), "line 4: duplicate label 'b'"),
