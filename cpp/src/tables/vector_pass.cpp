@@ -134,7 +134,8 @@ struct Pass {
       const auto [begin, end] = share(p, part, parts);
       // Backwards, from what is still in the cache.
       for (Index j = round_up(end, group) - group; j >= begin && begin < end; j -= group) {
-        array(&sums[j], group) += array(lines_from(j, scratch, -group).dots(found.data()));
+        const auto dots = lines_from(j, scratch, -group).dots(found.data());
+        for (Index k = 0; k < group; ++k) sums[j + k] += dots[k];
       }
     });
     context.checkpoint();
