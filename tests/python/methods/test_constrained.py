@@ -120,6 +120,15 @@ def test_whole_weights_repeat_objects_and_zeros_are_placed(metric):
     assert_close(fit.contributions[weights == 0], np.zeros((8, 3)))
 
 
+@pytest.mark.parametrize("correction", ["lingoes", "cailliez"])
+@pytest.mark.parametrize("least", [0, 1])
+def test_a_weighted_and_corrected_map_places_its_own_objects(correction, least):
+    distances = pdist(np.random.default_rng(0).poisson(3, (300, 8)), "braycurtis")
+    fit = ordinate.pcoa(distances, 3, weights=np.arange(300) % 3 + least, correction=correction)
+    assert_close(fit.transform(squareform(distances)), fit.coordinates)
+    assert_close(fit.transform(squareform(distances) + 1e-9), fit.coordinates, 1e-6)
+
+
 def test_a_scaled_pcoa_is_a_standardised_pca():
     fit = ordinate.pcoa(COUNTS, 4, metric="euclidean", scale=True)
     left, singular, _ = np.linalg.svd((COUNTS - COUNTS.mean(axis=0)) / COUNTS.std(axis=0))

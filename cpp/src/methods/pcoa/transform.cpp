@@ -4,7 +4,10 @@
 // c^2 / 2 (Cailliez). That adds s to each eigenvalue and turns no axis. So dividing by lambda_k - s
 // projects on the matrix without it, which is continuous at d = 0 and returns the fitted
 // coordinates. What is the same for all i drops out of the sum, since each axis is centred.
-// With weights each term has its w_i, and s is multiplied by their mean.
+//
+// With weights each term has its w_i, and s is multiplied by their mean. Fitted object i then lacks
+// s (w_i - mean) F_ik. A new object gets those in proportion to 1 / d_i^2, which keeps both
+// properties.
 
 #include <atomic>
 
@@ -30,15 +33,19 @@ class Projection {
         tolerance_(conversion_.negative_tolerance(rows.type, model.largest_entry)) {
     if (const double c = model.correction_constant; c > 0) {
       shift_ = model.correction == Correction::lingoes ? c : c * c / 2;
-      shift_ *= mean_of(model.weights);
-      unresolved_ = default_tol * shift_ +
-                    64 * epsilon * mean_of(model.weights) * array(model.squared_norms).sum();
+      if (!model.weights.empty() && (array(model.weights) != model.weights[0]).any())
+        uneven_shift_ = shift_;
+      mean_weight_ = mean_of(model.weights);
+      shift_ *= mean_weight_;
+      unresolved_ =
+          default_tol * shift_ + 64 * epsilon * mean_weight_ * array(model.squared_norms).sum();
     }
     if (model.similarity != Similarity::kernel) return;
     // A new object's own similarity is not given. Unless a root is taken it cancels out.
     const auto diagonal = array(model.kernel_diagonal);
     own_ = diagonal[0];
-    own_cancels_ = !conversion_.is_corrected() || model.correction == Correction::lingoes;
+    own_cancels_ = !conversion_.is_corrected() ||
+                   (model.correction == Correction::lingoes && uneven_shift_ == 0);
     if (!own_cancels_ && (diagonal - own_).abs().maxCoeff() > tolerance_) {
       refuse(
           "under this correction a kernel can place new objects only if its diagonal is constant, "
@@ -50,9 +57,11 @@ class Projection {
   bool place(Index first, Index count, double* out) const {
     double lowest[few_rows];
     std::fill_n(lowest, count, infinity);
+    double totals[few_rows] = {};
+    for (Index i = 0; i < count && uneven_shift_ > 0; ++i) totals[i] = total_nearness(first + i);
     const Output placed(out, count, axes_.rows, axes_.rows);
     const auto read = [&](double* weights, Index row, Index col, Index length) {
-      read_weights(weights, first + row, col, length, lowest[row]);
+      read_weights(weights, first + row, col, length, totals[row], lowest[row]);
     };
     multiply_few_rows(placed, read, axes_);
     for (Index i = 0; i < count; ++i) {
@@ -90,13 +99,44 @@ class Projection {
     return value;
   }
 
+  void read_squares(double* squares, Index row, Index col, Index count, double& lowest) const {
+    rows_.read(squares, row, col, count);
+    conversion_.to_dissimilarities(squares, count, own_, diagonal_from(col));
+    lowest = std::min(lowest, array(squares, count).minCoeff());
+    if (!own_cancels_) conversion_.to_squares(squares, count);
+  }
+
+  [[nodiscard]] double nearness(double square) const {
+    return 1 / (std::abs((square - 2 * uneven_shift_) / model_.eigenvalues[0]) + epsilon * epsilon);
+  }
+
+  [[nodiscard]] double total_nearness(Index row) const {
+    double squares[256];
+    double lowest = 0;
+    double total = 0;
+    for (Index col = 0; col < n_; col += std::ssize(squares)) {
+      const Index count = std::min(std::ssize(squares), n_ - col);
+      read_squares(squares, row, col, count, lowest);
+      for (Index i = 0; i < count; ++i) total += nearness(squares[i]);
+    }
+    return total;
+  }
+
   // B_ii - d_i^2 for a run of one row, over the first eigenvalue so that no sum overflows.
-  void read_weights(double* weights, Index row, Index col, Index count, double& lowest) const {
+  void read_weights(double* weights, Index row, Index col, Index count, double total,
+                    double& lowest) const {
+    read_squares(weights, row, col, count, lowest);
+    if (uneven_shift_ > 0) {
+      for (Index i = 0; i < count; ++i) {
+        const double weight = model_.weights[col + i];
+        const double lacking =
+            2 * uneven_shift_ * (weight - mean_weight_) * (nearness(weights[i]) / total);
+        weights[i] = (weight * (model_.squared_norms[col + i] - weights[i]) + lacking) /
+                     model_.eigenvalues[0];
+      }
+      return;
+    }
     auto run = array(weights, count);
-    rows_.read(weights, row, col, count);
-    conversion_.to_dissimilarities(weights, count, own_, diagonal_from(col));
-    lowest = std::min(lowest, run.minCoeff());
-    if (!own_cancels_) conversion_.to_squares(weights, count);
     run = (array(&model_.squared_norms[col], count) - run) * (1 / model_.eigenvalues[0]);
     if (!model_.weights.empty()) run *= array(&model_.weights[col], count);
   }
@@ -108,6 +148,8 @@ class Projection {
   Input axes_;
   double tolerance_;
   double shift_ = 0;
+  double uneven_shift_ = 0;  // s itself, if the weights differ.
+  double mean_weight_ = 1;
   double unresolved_ = 0;  // An eigenvalue this near the shift is made by the constant alone.
   double own_ = 0;
   bool own_cancels_ = false;
