@@ -13,6 +13,8 @@ _ADVICE = {
     "all_eigenvalues": ": pass {spectrum=all}",
     "categorical": "; mend the cell, or declare the column {categorical}",
     "clip_negative": "; when a file is read, {clip_negative=True} sets those to 0",
+    "condition": ": dbrda and rda take {condition=}, and permanova tests each term after those "
+    "before it",
     "convert_input": "; if these are similarities, pass {similarity=}, and if this is a table of "
     "observations, {metric=}",
     "correction": "; {correction=lingoes} or {correction=cailliez} mends that",

@@ -13,7 +13,7 @@ from .convert import is_frame, is_series, local_table
 from .formulas import terms_of
 from .labels import Labels, chosen_positions, matching, warn_of_spellings
 from .mixed_columns import holds_times
-from .table import Part, Table
+from .table import Part, Selection, Table
 
 
 class Objects(NamedTuple):
@@ -22,12 +22,15 @@ class Objects(NamedTuple):
     labels: Labels | None
     size: int
     is_carried: bool = False
+    label_column: str | None = None  # A frame that has this column is labelled by it.
 
     def rows_of(self, data: object, what: str) -> Part:
         table = local_table(data, vector_is_column=True)
         return Part(table, self.order_of(table, what))
 
     def order_of(self, table: Table, what: str) -> list[int] | None:
+        if self.label_column is not None and self.label_column in (table.columns or ()):
+            table.label_by(self.label_column)
         rows = matching(self.labels, table.rows, f"index of the {what}", self.is_carried)
         if rows is None and table.shape[0] != self.size:
             raise ValueError(f"the {what} must have {self.size} rows, got {table.shape[0]}")
@@ -59,7 +62,7 @@ class Design(NamedTuple):
         table, rows, _ = objects.rows_of(data, what)
         if table.shape[1] != 1:
             raise ValueError(f"{what} must be one column, got {table.shape[1]}")
-        groups, numbers = table.groups(0, rows)
+        groups, numbers = _groups(table, 0, rows)
         name = table.name(0)
         warn_of_spellings(groups, name or what)
         return Design(
@@ -76,7 +79,7 @@ class Design(NamedTuple):
             else:
                 if not table.is_categorical(column):
                     holds_times(table, column)  # It refuses quantities with some stray text.
-                groups, values = table.groups(column, part.rows)
+                groups, values = _groups(table, column, part.rows)
                 warn_of_spellings(groups, table.name(column))
             design.names.append(_name(table, column))
             design.values.append(values)
@@ -99,8 +102,7 @@ class Design(NamedTuple):
         aside = conditions.copy()
         if isinstance(strata, str):
             aside += chosen_positions(strata, table.columns, count, "design's columns")
-            numbers = table.groups(aside[-1], rows)[1]
-            strata = np.where(numbers < 0, np.nan, numbers)
+            strata = strata_in(Part(table, rows), aside[-1])
         if formula is None:
             terms = [[j] for j in range(count) if j not in aside]
         else:
@@ -144,6 +146,20 @@ class Design(NamedTuple):
             groups[self.values[j][member]] for j in self.terms[term] if (groups := self.groups[j])
         ]
         return (name, own[0] if len(own) == 1 else ":".join(map(str, own))) if own else name
+
+
+def strata_in(part: Part, column: int) -> Array:
+    numbers = _groups(part.table, column, part.rows)[1]
+    return np.where(numbers < 0, np.nan, numbers)
+
+
+def _groups(table: Table, column: int, rows: Selection) -> tuple[list[Any], Array]:
+    """Blank text is a gap, as it is in a file."""
+    groups, numbers = table.groups(column, rows)
+    kept = [j for j, name in enumerate(groups) if not isinstance(name, str) or name.strip()]
+    places = np.full(len(groups) + 1, -1, np.intp)
+    places[kept] = range(len(kept))
+    return [groups[j] for j in kept], places[numbers]
 
 
 def _name(table: Table, column: int) -> str:

@@ -25,7 +25,11 @@ def terms_of(formula: str, names: Sequence[str], aside: Sequence[int] = ()) -> l
 
     def stand_in(match: re.Match[str]) -> str:
         word, before = match[0], match.string[: match.start()].rstrip()
-        if word == "%in%" or (word.isdecimal() and before.endswith(("^", "**"))):
+        if word == "%in%":  # The parser's own would add the outer term, as R's does not.
+            if match.string[match.end() :].lstrip().startswith("("):
+                raise InputError("%in% must be followed by a column: write the term with ':'")
+            return ":"
+        if word.isdecimal() and before.endswith(("^", "**")):
             return word
         if (name := word.strip("`")) in names:
             if names.count(name) > 1:
@@ -33,6 +37,8 @@ def terms_of(formula: str, names: Sequence[str], aside: Sequence[int] = ()) -> l
             return f" v{names.index(name)} "
         if word in (".", "0", "1"):
             return f"({others})" if word == "." else word
+        if word == "Condition(":
+            raise InputError("a formula takes no Condition(...)", "condition")
         if word.endswith("("):
             raise InputError(f"a formula is never run, so make {word}...) a column of the design")
         written = re.match(r"[^\s+*/:^()~%]*", match.string[match.start() :])

@@ -47,7 +47,7 @@ def dbrda(
     """
     running, count = execution(n_threads, progress), optional_integer(n_components, "n_components")
     measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels, "dbrda")
-    objects = measuring.objects()
+    objects = measuring.objects(design)
     model, _ = Design.of(objects, design, formula, condition)
     values, source = measuring.values(running), source_of(distances)
     response = Response(values, objects, objects.labels, source, measuring.similarity)
@@ -79,7 +79,8 @@ def rda(
     running, count = execution(n_threads, progress), optional_integer(n_components, "n_components")
     given = as_table(table, labels, whole_for="rda")
     n = given.shape[0]
-    objects = Objects(None if given.rows is None else checked_labels(given.rows, n, "rows"), n)
+    own = None if given.rows is None else checked_labels(given.rows, n, "rows")
+    objects = Objects(own, n, label_column=labels if isinstance(labels, str) else None)
     model, _ = Design.of(objects, design, formula, condition)
     values, source = _kept(given.numbers()), source_of(table)
     response = Response(values, objects, given.columns, source, scale=flag(scale, "scale"))

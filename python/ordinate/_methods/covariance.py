@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .._arguments import as_distances, as_weights
 from .._backend import core
 from .._errors import InputError, OptionError, warn_of_empty_axes
@@ -81,12 +83,19 @@ def pca_from_covariance(
     if given.values.ndim != 2:
         raise ValueError(f"the matrix must be square, got shape {given.values.shape}")
     rows = optional_integer(n_rows, "n_rows") or None
+    means = as_weights(mean, "mean", given.labels, len(given.values))
+    is_correlation = np.allclose(given.values.diagonal(), 1, rtol=0, atol=1e-6)
+    if means is not None and is_correlation and not np.allclose(means, 0, atol=1e-6):
+        raise InputError(
+            "correlations lack the columns' units: pass the covariances, or standardise the rows "
+            "and pass means of 0"
+        )
     fields = given.apply(
         core.pca_from_covariance,
         *count_or_rule(n_components),
         flag(scale, "scale"),
         rows or 0,
-        as_weights(mean, "mean", given.labels, len(given.values)),
+        means,
         execution(n_threads, progress),
     )
     warn_of_empty_axes(fields.pop("real_axes"), len(fields["eigenvalues"]))

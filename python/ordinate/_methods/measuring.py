@@ -6,6 +6,7 @@ from typing import Any
 from .._arguments import as_distances, as_features
 from .._backend import core
 from .._errors import InputError, OptionError
+from .._input.convert import is_frame
 from .._input.design import Objects
 from .._input.distances import Distances, similarity_of
 from .._input.features import Features
@@ -79,11 +80,22 @@ class Measuring:
     def names(self) -> Labels | None:
         return found.checked_rows() if isinstance(found := self.read(), Features) else found.labels
 
-    def objects(self) -> Objects:
-        """Known before any distance is measured, so that a fault in the other arguments is too."""
+    def objects(self, design: object = None) -> Objects:
+        """Known before any distance is measured, so that a fault in the other arguments is too.
+
+        `labels` may name a column of the data, of the design, or of both.
+        """
+        column = self.labels if isinstance(self.labels, str) else None
+        is_designs = _has_column(design, column) and not _has_column(self.data, column)
+        if is_designs:
+            self.labels = None
         if isinstance(found := self.read(), Features):
-            return Objects(self.names(), found.shape[0])
-        return Objects(found.labels, found.size, found.is_carried)
+            objects = Objects(self.names(), found.shape[0], label_column=column)
+        else:
+            objects = Objects(found.labels, found.size, found.is_carried, column)
+        if is_designs and objects.labels is None:
+            raise InputError(f"the objects have no labels to match with the design's {column!r}")
+        return objects
 
     def values(self, running: Execution, options: Any = None) -> Any:
         """Any options of the core's method are checked first."""
@@ -91,6 +103,12 @@ class Measuring:
         return (
             found.all_distances(options, running) if isinstance(found, Features) else found.values
         )
+
+
+def _has_column(data: Any, name: str | None) -> bool:
+    return (
+        name is not None and is_frame(data) and name in getattr(data, "column_names", data.columns)
+    )
 
 
 def _takes_tree(metric: Metric | None) -> bool:

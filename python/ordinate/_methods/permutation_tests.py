@@ -7,9 +7,9 @@ import numpy as np
 
 from .._backend import core
 from .._errors import naming_cells
-from .._input.design import Design, Objects
+from .._input.design import Design, Objects, strata_in
 from .._input.distance_array import part_of
-from .._input.labels import matching
+from .._input.labels import chosen_positions, matching
 from .._metric import Metric
 from .._options import Progress, Similarity, execution, integer, member
 from .._results.ordination import Ordination
@@ -50,7 +50,8 @@ def permanova(
         As for `pcoa`. A memory map or a Dask array may be larger than memory.
     design
         A vector of groups, even if they are numbers. Or a frame, whose numeric columns are
-        quantities unless they are declared categorical. Rows are matched by label.
+        quantities unless they are declared categorical. Rows are matched by label: by the frame's
+        index, or by its column that `labels` names.
     formula
         Such as "soil + ph + soil:ph", with R's operators. By default, each column in turn.
     by
@@ -66,7 +67,7 @@ def permanova(
     """
     running, tested = execution(n_threads, progress), member(core.By, "by", by)
     measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels)
-    objects = measuring.objects()
+    objects = measuring.objects(design)
     model, strata = Design.of(objects, design, formula, strata=strata)
     shuffles = objects.permutations(permutations, strata, seed)
     options = core.TestOptions(shuffles, measuring.conversion, running)
@@ -148,7 +149,7 @@ def permdisp(
 def _of_groups(
     test: Any, measuring: Measuring, groups: object, shuffling: Any, running: Any, *more: Any
 ) -> tuple[Design, dict[str, Any]]:
-    objects = measuring.objects()
+    objects = measuring.objects(groups)
     model = Design.of_groups(objects, groups)
     options = core.TestOptions(objects.permutations(*shuffling), measuring.conversion, running)
     arguments = measuring.values(running), model.predictors()[0], *more, options
@@ -231,6 +232,11 @@ def envfit(
     if not axes or len(set(axes)) < len(axes) or not all(1 <= axis <= count for axis in axes):
         raise ValueError(f"axes must be some of the result's 1 to {count}, got {axes}")
     chosen, part = np.subtract(axes, 1), result._own_rows(table, labels)
+    if isinstance(strata, str):
+        count_columns = part.table.shape[1]
+        [aside] = chosen_positions(strata, part.table.columns, count_columns, "table's columns")
+        strata = strata_in(part, aside)
+        part = part._replace(columns=[j for j in range(count_columns) if j != aside])
     model, on = Design.of_columns(part), result._axes()
     shuffles = Objects(result.labels, n).permutations(permutations, strata, seed)
     arguments = model.for_core(), shuffles, on.weights, execution(n_threads, progress)
@@ -238,13 +244,15 @@ def envfit(
     centroids = None
     if columns := [j for j, groups in enumerate(model.groups) if groups]:
         fields["arrows"][columns] = np.nan
-        factors = factors_of(part._replace(columns=columns))
+        factors = factors_of(
+            part._replace(columns=[part.table.all_or(part.columns)[j] for j in columns])
+        )
         found = place_categories(on, factors, "envfit does not find it")
         centroids = result._on_these_axes(found)
     names = result._axis_names or axis_names(count)
     return EnvfitResult(
         "Variables fitted to the map",
-        variables=tuple(part.table.columns or model.names),
+        variables=tuple(part.column_labels() or model.names),
         axes=axes,
         centroids=centroids,
         _axis_names=[names[k] for k in chosen],

@@ -17,11 +17,9 @@ class TwoTables:
     def __init__(self, x: Any, y: Any, labels: Iterable[Hashable] | None, job: str) -> None:
         self.x = as_table(x, labels, vector_is_column=True, whole_for=job)
         self.y = as_table(y, vector_is_column=True, whole_for=job)
-        if isinstance(labels, str) and labels in (self.y.columns or ()):
-            self.y.label_by(labels)
         n = self.x.shape[0]
         own = None if self.x.rows is None else checked_labels(self.x.rows, n, "rows")
-        self.objects = Objects(own, n)
+        self.objects = Objects(own, n, label_column=labels if isinstance(labels, str) else None)
         self._order = self.objects.order_of(self.y, "table y")
         self.labels = own
         self.source = source_of(x)

@@ -105,7 +105,11 @@ class ConstrainedResult(EigenOrdination):
         `strata` may be the name of one of the model's columns.
         """
         response, design = self._response, self._design
-        if isinstance(strata, str) and strata in design.names:
+        if isinstance(strata, str):
+            if strata not in design.names:
+                raise InputError(
+                    f"{strata!r} is not in the model: pass the column itself as strata"
+                )
             strata = design.values[design.names.index(strata)]
         options = core.TestOptions(
             response.objects.permutations(permutations, strata, seed),

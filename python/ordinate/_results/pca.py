@@ -169,7 +169,9 @@ class PCAResult(EigenOrdination, Placing):
 
     def _own_columns(self) -> tuple[list[Variables], list[Factor]]:
         if not self._is_centred:
-            return super()._own_columns()
+            raise TypeError(
+                "a PCA with center=False has no correlations: pass a table to describe_axes"
+            )
         check_columns_kept(self)
         extra = self.supplementary_variables
         return [self.variables, *([extra] if extra else [])], list(self._factors)

@@ -25,10 +25,12 @@ class About:
         return list(dict.fromkeys(known[j] for j in chosen(specs or (), known)))
 
     def for_tests(self) -> list[Any]:
-        """The names of those that the options test, predict, or permute within."""
+        """The names of those that the options test, predict, weigh by, or permute within."""
         options = self._options
         names = [
-            options[key] for key in ("test", "groups", "strata", "fold_by") if options.get(key)
+            options[key]
+            for key in ("test", "groups", "strata", "fold_by", "weights")
+            if options.get(key)
         ]
         names += self.names(options.get("envfit")) + self.names(options.get("condition"))
         if not options.get("other"):

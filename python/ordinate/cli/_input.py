@@ -64,7 +64,7 @@ class Input:
             if measure["tree"]:
                 measure["tree"] = read_tree(measure["tree"], features=options["features"])
             return self.table(), measure
-        for name in self._given(*Tables._fields, *_STEPS, "tree", "features"):
+        for name in self._given(*Tables._fields, *_STEPS, "tree", "features", "species"):
             raise ValueError(f"{as_flag(name)} is for a table, which needs --metric")
         data = read_distances(self.file, **self._given(*Reading._fields, *Matrices._fields))
         self.size, self.description = data.size, data.description
@@ -136,6 +136,11 @@ class Input:
         if not steps:
             self.depths = depths_of(frame, options.get("metric"))
             return frame
+        if options.get("save_model") and (lost := [name for name in steps if name != "min_total"]):
+            raise ValueError(
+                f"a model does not hold {as_flag(lost[0])}: run `ordinate prepare` first, on the "
+                "table to fit and on each one to predict"
+            )
         frame = self._set_aside(frame, self.about.names(options.get("supplementary")), "")
         self.depths = depths_of(frame, "braycurtis")
         if "min_prevalence" in steps:

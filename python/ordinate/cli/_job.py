@@ -60,7 +60,7 @@ class Job:
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
             self._outputs.check(self.input.files)
-            if path := self.options.get("imputed"):
+            for path in filter(None, map(self.options.get, ("imputed", "species"))):
                 check_output(path, self.input.files, TABLE_SUFFIXES)
             yield
         except BrokenPipeError:

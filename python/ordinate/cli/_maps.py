@@ -20,6 +20,10 @@ _MOST_FOR_EVERY_AXIS = 5000
 Count = Annotated[
     int | None, Option("-k", metavar="N", help="The number of axes. [default: the model's]")
 ]
+Species = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="With --metric: write each column's weighted average of the map."),
+]
 Condition = Annotated[shared.Many, Option(metavar="COLUMNS", help="Partial these out first.")]
 
 
@@ -33,18 +37,29 @@ def pcoa(
         Spectrum, Option(help="The eigenvalues to find. auto is all up to 5,000 objects, else top.")
     ] = "auto",
     proportion: shared.Proportion = None,
+    scale: Annotated[
+        bool, Option("--scale", help="With --metric euclidean: standardise the columns.")
+    ] = False,
+    weights: Annotated[
+        str | None, Option(metavar="COLUMN", help="Of the table or metadata: each sample's weight.")
+    ] = None,
+    species: Species = None,
 ) -> None:
     """Principal coordinate analysis of a distance matrix."""
+    if job.options["test"] and (scale or weights):
+        raise ValueError("--test takes the distances as they are, without --scale or --weights")
     data, measure = job.input.distances_or_table()
     is_cheap = spectrum == "auto" and job.input.size <= _MOST_FOR_EVERY_AXIS
     options = {
         "correction": correction,
         "proportion": proportion,
         "spectrum": "all" if is_cheap else spectrum,
+        "scale": scale,
+        "weights": job.input.about.column(weights) if weights else None,
     }
     result = job.flipped(job.fit(ordinate.pcoa, data, k, job.input.size - 1, options | measure))
     job.add_rules(result)
-    job.deliver(result, _tests_of(job, result, data, measure))
+    _deliver_map(job, result, data, measure)
 
 
 @command(*TABLE, *MAP, Saving, suffixes=RESULT_SUFFIXES)
@@ -89,6 +104,8 @@ def pca(
     if covariance:
         if supplementary or categorical or fill_missing or missing != "error":
             raise ValueError("--covariance takes no supplementary columns and no missing values")
+        if job.options["save_model"]:
+            raise ValueError("--save-model needs the table, since --covariance lacks its means")
         matrix, options["n_rows"] = job.input.covariances(), n_rows
         result = job.fit(ordinate.pca_from_covariance, matrix, k, matrix.size, options)
     else:
@@ -115,6 +132,7 @@ def mds(
     ] = False,
     starts: Annotated[int, Option(metavar="N", help="How many starts to try.")] = 1,
     max_iter: Annotated[int, Option(metavar="N", help="The most iterations for a start.")] = 1000,
+    species: Species = None,
 ) -> None:
     """Iterative scaling, for distances that are missing or only ordered."""
     data, measure = job.input.distances_or_table()
@@ -125,7 +143,7 @@ def mds(
         "seed": job.options["seed"],
     }
     result = job.flipped(job.call(ordinate.mds, data, k, **options, **measure))
-    job.deliver(result, _tests_of(job, result, data, measure))
+    _deliver_map(job, result, data, measure)
 
 
 @command(*DISTANCES, Permuting, *MAP, suffixes=RESULT_SUFFIXES)
@@ -162,6 +180,13 @@ def _constrain(job: Job, method: Any, data: Any, options: dict[str, Any]) -> Non
     options |= {"condition": about.names(given["condition"]), "n_components": given["k"]}
     result: ConstrainedResult = job.call(method, data, about.design(), given["formula"], **options)
     job.deliver(job.flipped(result), [job.test(result.anova, job.by)])
+
+
+def _deliver_map(job: Job, result: Ordination, data: Any, measure: Any) -> None:
+    tests = _tests_of(job, result, data, measure)
+    if path := job.options["species"]:
+        write_table(result.species_scores(data, n_threads=job.options["threads"]).to_pandas(), path)
+    job.deliver(result, tests)
 
 
 def _tests_of(job: Job, result: Ordination, data: Any, measure: Any) -> list[PermutationTest]:

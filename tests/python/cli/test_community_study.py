@@ -128,6 +128,18 @@ def test_each_step_can_be_written():
     assert found["total_inertia"] == pytest.approx(np.var(VEGAN["clr"], axis=0).sum())
 
 
+def test_weights_scale_and_species():
+    TABLE.assign(w=VEGAN["weights"]).to_csv("weighed.csv")
+    found = result_of("pcoa weighed.csv --metric braycurtis --weights w -k 3")
+    assert_close(found["eigenvalues"], VEGAN["weighted"]["eigenvalues"][:3])
+    found = result_of("pcoa counts.csv --metric euclidean --scale -k 3")
+    assert_close(found["eigenvalues"], 30 * np.linalg.eigvalsh(TABLE.corr())[:-4:-1])
+    for method in "pcoa", "mds":
+        found = result_of(f"{method} counts.csv --metric braycurtis -k 2 --species species.csv")
+        expected = (TABLE / TABLE.sum()).T @ np.array(found["coordinates"])
+        assert_close(pd.read_csv("species.csv", index_col=0).loc[TABLE.columns], expected)
+
+
 def test_it_says_when_an_axis_is_the_depth():
     rng = np.random.default_rng(0)
     pd.DataFrame(rng.poisson(np.geomspace(1, 50, 30)[:, None] * rng.random(40)), NAMES).add_prefix(
@@ -151,6 +163,13 @@ def test_it_says_when_an_axis_is_the_depth():
         (f"pcoa {STUDY} --rarefy 5000", "--rarefy leaves no row"),
         (f"distances {STUDY} -o d.txt", "must end in one of .tsv, .csv, .npy, .qza"),
         ("prepare counts.csv -o counts.csv", "is the input"),
+        (f"pcoa {STUDY} --species counts.csv", "is the input"),
+        ("pcoa counts.csv --species s.csv", "--species is for a table"),
+        (f"pcoa {STUDY} --weights depth --test soil", "without --scale or --weights"),
+        (f"pcoa {STUDY} --rarefy 10 --save-model m", "a model does not hold --rarefy"),
+        ("pls both.csv -y ph --drop soil --normalize clr --save-model m", "not hold --normalize"),
+        ("pca counts.csv --covariance --save-model m", "--save-model needs the table"),
+        (f"dbrda {STUDY} --formula soil+Condition(ph)", "take --condition"),
     ],
 )
 def test_bad_input(line, message, folder):

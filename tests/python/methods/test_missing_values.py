@@ -74,7 +74,7 @@ def test_a_constant_column_keeps_its_value():
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
-        (GAPPY, {"missing": "error"}, r'is missing \(NaN\): missing="iterative" predicts'),
+        (GAPPY, {"missing": "error"}, r'is missing \(NaN\): a PCA fitted with missing="iterative"'),
         (GAPPY, {"n_components": 10}, "n_components must be from 1 to 9"),
         (GAPPY, {"n_components": "kaiser"}, "n_components must be a number"),
         (GAPPY, {"center": False}, "only if the table is centred"),

@@ -104,6 +104,14 @@ def test_envfit_is_vegans(is_weighted):
     assert_close(found.centroids.coordinates[:, [0, 2]] * signs, expected["centroids"])
 
 
+def test_envfit_takes_strata_by_name():
+    fit = quiet_pcoa(BRAY, 2)
+    named = envfit(fit, ABOUT[["block", "ph", "soil"]], strata="block")
+    given = envfit(fit, ABOUT[["ph", "soil"]], strata=ABOUT.block)
+    assert named.to_pandas().equals(given.to_pandas())
+    assert named.centroids.labels == given.centroids.labels
+
+
 def test_envfit_names_faults():
     fit = quiet_pcoa(BRAY, 2, labels=NAMES)
     with pytest.raises(ordinate.CellError, match=r"\('s29', 'ph'\) is missing"):

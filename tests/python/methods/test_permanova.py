@@ -282,3 +282,42 @@ def test_a_pair_takes_given_permutations_and_two_lone_objects_have_no_test():
     assert found.p_value == VEGAN["permanova"]["grazed"]["terms"]["p"][0]
     lone = pairwise_permanova(BRAY, ["a", "b", *"c" * 28])
     assert list(np.isnan(lone.p_adjusted)) == [True, False, False]
+
+
+@pytest.mark.parametrize("frame", [pl.DataFrame, pd.DataFrame])
+def test_labels_names_a_column_of_the_design_too(frame):
+    table = frame({"id": NAMES} | {f"sp{j}": cells for j, cells in enumerate(COUNTS.T)})
+    about = {"id": NAMES[::-1], "soil": ABOUT.soil.tolist()[::-1]}
+    expected = VEGAN["permanova"]["soil"]["terms"]
+    labelled = ordinate.pairwise_distances(table, "braycurtis", labels="id")
+    for data, metric in (table, "braycurtis"), (labelled, None):
+        given = {"metric": metric, "labels": "id"}
+        assert_is_table(permanova(data, frame(about), permutations=FREE, **given), expected)
+        assert_close(ordinate.dbrda(data, frame(about), **given).anova().f, expected["f"][:1])
+        spread = ordinate.permdisp(data, frame(about), center="centroid", **given)
+        assert_close(spread.f, ordinate.permdisp(BRAY, ABOUT.soil, center="centroid").f)
+    in_order = ordinate.rda(COUNTS, ABOUT.soil)
+    assert_close(ordinate.rda(table, frame(about), labels="id").r2, in_order.r2)
+    with pytest.raises(ValueError, match="no labels to match with the design's 'id'"):
+        permanova(BRAY, frame(about), labels="id")
+
+
+def test_in_is_one_term_as_in_r():
+    found = permanova(BRAY, ABOUT, "ph %in% soil", permutations=0)
+    slopes = pd.get_dummies(ABOUT.soil).to_numpy() * ABOUT[["ph"]].to_numpy()
+    assert_close(found.f, by_hat_matrices(squareform(BRAY), [slopes], [np.arange(30)])[0])
+    with pytest.raises(ValueError, match="must be followed by a column"):
+        permanova(BRAY, ABOUT, "ph %in% (soil + block)")
+
+
+def test_vegans_condition_is_pointed_to_the_option():
+    with pytest.raises(ValueError, match="dbrda and rda take condition="):
+        ordinate.dbrda(BRAY, ABOUT, "soil + Condition(ph)")
+
+
+@pytest.mark.parametrize("blank", ["", " "])
+def test_a_blank_group_is_missing(blank):
+    about = ABOUT.assign(soil=ABOUT.soil.where(ABOUT.index > 2, blank))
+    for design, strata in (about.soil, None), (about, None), (about, "soil"):
+        with pytest.raises(ValueError, match=r"is missing|has no stratum"):
+            permanova(BRAY, design, strata=strata)

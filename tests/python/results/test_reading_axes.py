@@ -223,3 +223,11 @@ class TestFromCovariance:
     def test_bad_input_is_named(self, matrix, message):
         with pytest.raises(ValueError, match=message):
             pca_from_covariance(matrix)
+
+
+def test_correlations_place_only_standardised_rows():
+    with pytest.raises(ValueError, match="correlations lack the columns' units"):
+        pca_from_covariance(EVENTS.corr(), 2, mean=EVENTS.mean())
+    rows = (EVENTS - EVENTS.mean()) / EVENTS.std()
+    fit = pca_from_covariance(EVENTS.corr(), 2, mean=rows.mean())
+    assert_close(fit.transform(rows).var(axis=0, ddof=1), np.linalg.eigvalsh(EVENTS.corr())[:-3:-1])
