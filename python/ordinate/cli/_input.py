@@ -5,8 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from .. import prepare
-from .._errors import InputError
+from .. import InputError, prepare
 from ..io import depths_of, read_distances, read_table_file, read_tree
 from ._about import About, as_categories
 from ._flags import as_flag
