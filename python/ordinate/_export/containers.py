@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._input.convert import is_frame
+from .._input.convert import is_frame, is_sparse
 from .._input.table import Part
 
 
@@ -30,7 +30,7 @@ def table_like(original: Any, part: Part, values: Any) -> Any:
     columns: Any = part.column_labels()
     if hasattr(type(original), "matrix_data"):
         return _biom_table(original, part, values)
-    if isinstance(original, Mapping):
+    if isinstance(original, Mapping) and not is_sparse(original):  # SciPy's DOK is a dict.
         return dict(zip(columns, values.T, strict=True))
     if not is_frame(original):
         return values if is_dense else type(original)(values)

@@ -18,6 +18,9 @@ _CELLS_AT_A_TIME = 1 << 20
 
 def write_distance_file(path: str, suffix: str, distances: Distances, running: Execution) -> None:
     labels = [label_text(label) for label in distances.labels or range(distances.size)]
+    for label in labels if suffix != ".npy" else ():
+        if not label.strip() or (suffix == ".qza" and label.startswith('"')):
+            raise ValueError(f"the label {label!r} could not be read back from a {suffix} file")
     if suffix == ".npy":
         with open(path, "wb") as binary:
             np.save(binary, distances.values)

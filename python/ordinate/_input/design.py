@@ -21,7 +21,6 @@ class Objects(NamedTuple):
 
     labels: Labels | None
     size: int
-    is_carried: bool = False
     label_column: str | None = None  # A frame that has this column is labelled by it.
 
     def rows_of(self, data: object, what: str) -> Part:
@@ -29,9 +28,14 @@ class Objects(NamedTuple):
         return Part(table, self.order_of(table, what))
 
     def order_of(self, table: Table, what: str) -> list[int] | None:
-        if self.label_column is not None and self.label_column in (table.columns or ()):
-            table.label_by(self.label_column)
-        rows = matching(self.labels, table.rows, f"index of the {what}", self.is_carried)
+        if (column := self.label_column) is not None and column in (table.columns or ()):
+            if self.labels is None:
+                raise InputError(
+                    f"the objects have no labels to match with the {what}'s {column!r}"
+                )
+            table.label_by(column)
+        refuse_unused_labels(self.labels, table, what)
+        rows = matching(self.labels, table.rows, f"index of the {what}")
         if rows is None and table.shape[0] != self.size:
             raise ValueError(f"the {what} must have {self.size} rows, got {table.shape[0]}")
         return rows
@@ -103,6 +107,8 @@ class Design(NamedTuple):
         if isinstance(strata, str):
             aside += chosen_positions(strata, table.columns, count, "design's columns")
             strata = strata_in(Part(table, rows), aside[-1])
+        elif rows is not None and is_series(strata) and not hasattr(strata, "index"):
+            raise InputError("these strata have no labels: give the name of the design's column")
         if formula is None:
             terms = [[j] for j in range(count) if j not in aside]
         else:
@@ -146,6 +152,31 @@ class Design(NamedTuple):
             groups[self.values[j][member]] for j in self.terms[term] if (groups := self.groups[j])
         ]
         return (name, own[0] if len(own) == 1 else ":".join(map(str, own))) if own else name
+
+
+def shared_labels(labels: Any, data: object, other: object) -> tuple[Any, str | None]:
+    """Those for the data, and the column that they name. That may be in either table, or both."""
+    if not isinstance(labels, str):
+        return labels, None
+    in_data, in_other = (
+        is_frame(table) and labels in getattr(table, "column_names", getattr(table, "columns", ()))
+        for table in (data, other)
+    )
+    return None if in_other and not in_data else labels, labels
+
+
+def refuse_unused_labels(labels: Labels | None, table: Table, what: str) -> None:
+    """A frame with no index is taken by position, unless a column shows that to be wrong."""
+    if not labels or table.rows is not None or table.columns is None:
+        return
+    for column in range(table.shape[1]) if isinstance(labels[0], str) else ():
+        if table.is_quantity(column):
+            continue
+        texts = [cell for cell in table.cells(column) if isinstance(cell, str)]
+        if set(texts) >= set(labels) and texts != list(labels):
+            raise InputError(
+                f"the {what} has the objects in another order: pass labels={table.name(column)!r}"
+            )
 
 
 def strata_in(part: Part, column: int) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._arguments import as_table
 from .._input.convert import source_of
-from .._input.design import Design, Objects
+from .._input.design import Design, Objects, shared_labels
 from .._input.distance_array import among
 from .._input.labels import checked_labels
 from .._metric import Metric
@@ -77,10 +77,11 @@ def rda(
     as for `dbrda`.
     """
     running, count = execution(n_threads, progress), optional_integer(n_components, "n_components")
+    labels, column = shared_labels(labels, table, design)
     given = as_table(table, labels, whole_for="rda")
     n = given.shape[0]
     own = None if given.rows is None else checked_labels(given.rows, n, "rows")
-    objects = Objects(own, n, label_column=labels if isinstance(labels, str) else None)
+    objects = Objects(own, n, column)
     model, _ = Design.of(objects, design, formula, condition)
     values, source = _kept(given.numbers()), source_of(table)
     response = Response(values, objects, given.columns, source, scale=flag(scale, "scale"))

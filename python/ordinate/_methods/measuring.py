@@ -6,8 +6,7 @@ from typing import Any
 from .._arguments import as_distances, as_features
 from .._backend import core
 from .._errors import InputError, OptionError
-from .._input.convert import is_frame
-from .._input.design import Objects
+from .._input.design import Objects, shared_labels
 from .._input.distances import Distances, similarity_of
 from .._input.features import Features
 from .._input.labels import Labels
@@ -81,21 +80,11 @@ class Measuring:
         return found.checked_rows() if isinstance(found := self.read(), Features) else found.labels
 
     def objects(self, design: object = None) -> Objects:
-        """Known before any distance is measured, so that a fault in the other arguments is too.
-
-        `labels` may name a column of the data, of the design, or of both.
-        """
-        column = self.labels if isinstance(self.labels, str) else None
-        is_designs = _has_column(design, column) and not _has_column(self.data, column)
-        if is_designs:
-            self.labels = None
-        if isinstance(found := self.read(), Features):
-            objects = Objects(self.names(), found.shape[0], label_column=column)
-        else:
-            objects = Objects(found.labels, found.size, found.is_carried, column)
-        if is_designs and objects.labels is None:
-            raise InputError(f"the objects have no labels to match with the design's {column!r}")
-        return objects
+        """Known before any distance is measured, so that a fault in the other arguments is too."""
+        self.labels, column = shared_labels(self.labels, self.data, design)
+        found = self.read()
+        size = found.shape[0] if isinstance(found, Features) else found.size
+        return Objects(self.names(), size, column)
 
     def values(self, running: Execution, options: Any = None) -> Any:
         """Any options of the core's method are checked first."""
@@ -103,12 +92,6 @@ class Measuring:
         return (
             found.all_distances(options, running) if isinstance(found, Features) else found.values
         )
-
-
-def _has_column(data: Any, name: str | None) -> bool:
-    return (
-        name is not None and is_frame(data) and name in getattr(data, "column_names", data.columns)
-    )
 
 
 def _takes_tree(metric: Metric | None) -> bool:

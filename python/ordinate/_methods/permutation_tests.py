@@ -7,7 +7,7 @@ import numpy as np
 
 from .._backend import core
 from .._errors import naming_cells
-from .._input.design import Design, Objects, strata_in
+from .._input.design import Design, Objects, refuse_unused_labels, strata_in
 from .._input.distance_array import part_of
 from .._input.labels import chosen_positions, matching
 from .._metric import Metric
@@ -181,9 +181,7 @@ def mantel(
     )
     first, second = Measuring.of_pair((a, b), metric, tree, pseudocount)
     own, others = first.objects(), second.objects()
-    order = matching(
-        own.labels, others.labels, "second matrix", own.is_carried or others.is_carried
-    )
+    order = matching(own.labels, others.labels, "second matrix")
     shuffles = own.permutations(permutations, strata, seed)
     values, names = second.values(running), others.labels or range(others.size)
     if order is not None and others.size > own.size:
@@ -232,6 +230,7 @@ def envfit(
     if not axes or len(set(axes)) < len(axes) or not all(1 <= axis <= count for axis in axes):
         raise ValueError(f"axes must be some of the result's 1 to {count}, got {axes}")
     chosen, part = np.subtract(axes, 1), result._own_rows(table, labels)
+    refuse_unused_labels(result.labels, part.table, "table")
     if isinstance(strata, str):
         count_columns = part.table.shape[1]
         [aside] = chosen_positions(strata, part.table.columns, count_columns, "table's columns")

@@ -8,18 +8,19 @@ import numpy as np
 from .._arguments import as_table
 from .._errors import naming_cells
 from .._input.convert import is_series, source_of
-from .._input.design import Objects
+from .._input.design import Objects, shared_labels
 from .._input.labels import checked_labels
 from .._results.regression import response_names
 
 
 class TwoTables:
     def __init__(self, x: Any, y: Any, labels: Iterable[Hashable] | None, job: str) -> None:
+        labels, column = shared_labels(labels, x, y)
         self.x = as_table(x, labels, vector_is_column=True, whole_for=job)
         self.y = as_table(y, vector_is_column=True, whole_for=job)
         n = self.x.shape[0]
         own = None if self.x.rows is None else checked_labels(self.x.rows, n, "rows")
-        self.objects = Objects(own, n, label_column=labels if isinstance(labels, str) else None)
+        self.objects = Objects(own, n, column)
         self._order = self.objects.order_of(self.y, "table y")
         self.labels = own
         self.source = source_of(x)

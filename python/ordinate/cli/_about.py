@@ -51,6 +51,14 @@ class About:
         is_declared |= name in column.attrs.get("categorical", ())
         return as_categories(column) if is_declared else column
 
+    def weights(self, name: str) -> Any:
+        column = self.column(name)
+        if column.dtype.kind not in "fiu":
+            raise ValueError(f"--weights needs numbers, and {name!r} does not hold them")
+        for label, value in column[~(column >= 0)].items():
+            raise ValueError(f"--weights must be 0 or more, but {name!r} of {label!r} is {value:g}")
+        return column
+
     def frame(self, names: list[Any]) -> Any:
         import pandas as pd
 

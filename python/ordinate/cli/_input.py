@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import InputError, prepare
-from ..io import depths_of, read_distances, read_table_file, read_tree
+from ..io import depths_of, read_distances, read_table_file, read_tree, takes_counts
 from ._about import About, as_categories
 from ._flags import as_flag
 from ._options import Matrices, Reading, Tables
@@ -126,6 +126,15 @@ class Input:
     def _set_aside(self, frame: Any, names: list[Any], remark: str) -> Any:
         names = [name for name in names if name in frame]
         for name in names:
+            is_number = frame[name].dtype.kind in "fiu"
+            if (
+                is_number
+                and self._options.get("save_model")
+                and takes_counts(self._options.get("metric"))
+            ):
+                raise ValueError(
+                    f"a model would take {name!r} for counts in new tables: move it to --metadata"
+                )
             self.about.aside[name] = partial(frame.__getitem__, name)
             self.description += f'; "{name}" {remark}' * bool(remark)
         return frame.drop(columns=names) if names else frame
@@ -140,6 +149,11 @@ class Input:
                 f"a model does not hold {as_flag(lost[0])}: run `ordinate prepare` first, on the "
                 "table to fit and on each one to predict"
             )
+        if steps.get("normalize") == "clr" and (
+            options.get("species") or takes_counts(options.get("metric"))
+        ):
+            needing = "--species" if options.get("species") else f"--metric {options['metric']}"
+            raise ValueError(f"{needing} needs counts, and --normalize clr makes log ratios")
         frame = self._set_aside(frame, self.about.names(options.get("supplementary")), "")
         self.depths = depths_of(frame, "braycurtis")
         if "min_prevalence" in steps:

@@ -24,7 +24,6 @@ from .. import (
     compare_rules,
 )
 from ..display import Note
-from ..io import TABLE_SUFFIXES, check_output
 from ._depths import axes_that_follow, depth_note
 from ._flags import worded
 from ._input import Input, number_or_name
@@ -48,7 +47,8 @@ class Job:
         files, plot = options["output"] or [], options.get("plot")
         self._tables: dict[str, Tabulated] = {}  # By their names in the JSON.
         model, as_json = options.get("save_model"), options.get("json", False)
-        self._outputs = Outputs(files, suffixes, plot, model, as_json)
+        further = [options[name] for name in ("imputed", "species") if options.get(name)]
+        self._outputs = Outputs(files, suffixes, plot, model, as_json, further)
 
     @property
     def by(self) -> Any:
@@ -60,8 +60,6 @@ class Job:
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
             self._outputs.check(self.input.files)
-            for path in filter(None, map(self.options.get, ("imputed", "species"))):
-                check_output(path, self.input.files, TABLE_SUFFIXES)
             yield
         except BrokenPipeError:
             raise

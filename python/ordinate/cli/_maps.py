@@ -55,7 +55,7 @@ def pcoa(
         "proportion": proportion,
         "spectrum": "all" if is_cheap else spectrum,
         "scale": scale,
-        "weights": job.input.about.column(weights) if weights else None,
+        "weights": job.input.about.weights(weights) if weights else None,
     }
     result = job.flipped(job.fit(ordinate.pcoa, data, k, job.input.size - 1, options | measure))
     job.add_rules(result)

@@ -1,6 +1,7 @@
 """What a command writes, draws and prints."""
 
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from .. import (
     Tabulated,
 )
 from ..display import SHARES_LEFT_OUT, Note
-from ..io import check_output, replacing
+from ..io import TABLE_SUFFIXES, check_output, replacing
 from ._flags import as_flag
 from ._json import to_json
 
@@ -31,9 +32,16 @@ class Outputs(NamedTuple):
     plot: Path | None
     model: Path | None
     json: bool
+    tables: list[Path]  # Further ones, which a command writes by itself.
 
     def check(self, inputs: list[Path | None]) -> None:
         """Before any work is done."""
+        paths = [*dict.fromkeys(self.files), *filter(None, (self.plot, self.model)), *self.tables]
+        for path, count in Counter(path.resolve() for path in paths).items():
+            if count > 1:
+                raise ValueError(f"two outputs would both be written to {path.name}")
+        for path in self.tables:
+            check_output(path, inputs, TABLE_SUFFIXES)
         for path in self.files:
             check_output(path, inputs, self.suffixes)
         if self.plot:

@@ -98,7 +98,7 @@ def predict(
         values, what = job.call(fit.transform, table), "coordinates"
     for path in output:
         write_table(pd.DataFrame(values, table.index, names), path)
-    job.report(f"Wrote {what} for {len(table):,} samples")
+    job.report(f"Wrote {what} for {len(table):,} sample{'s' * (len(table) != 1)}")
 
 
 def _regress(job: Job, method: Callable[..., RegressionResult], scale: bool) -> None:

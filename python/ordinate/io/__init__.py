@@ -15,7 +15,7 @@ from .._input.labels import Labels, near_match, positions_or_gaps, to_labels
 from .._input.tree import Tree
 from .._options import Similarity, check_choice
 from ..extras import needs_extra
-from ._counts import depths_of, write_table
+from ._counts import depths_of, takes_counts, write_table
 from ._names import chosen
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ __all__ = [
     "read_table_file",
     "read_tree",
     "replacing",
+    "takes_counts",
     "terms_of",
     "write_table",
 ]

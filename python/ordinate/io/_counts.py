@@ -12,6 +12,11 @@ from .._options import facts_of
 _LARGEST_CODE = 9  # Presence, genotypes and classes of cover are no counts.
 
 
+def takes_counts(metric: str | None) -> bool:
+    """Then a column that only one of two tables has counts as zeros in the other."""
+    return metric is not None and facts_of(metric).takes_counts
+
+
 def depths_of(frame: Any, metric: str | None) -> Any:
     """Each row's sum, if it holds counts: whole numbers, mostly zeros unless the metric says so."""
     import pandas as pd
@@ -23,9 +28,8 @@ def depths_of(frame: Any, metric: str | None) -> Any:
     for some in cells[:10], cells:  # Most tables of measurements fail at once.
         if not (np.isfinite(some) & (some >= 0) & (some == np.floor(some))).all():
             return None
-    takes_counts = metric is not None and facts_of(metric).takes_counts
     if cells.max(initial=0) <= _LARGEST_CODE or not (
-        takes_counts or 2 * np.count_nonzero(cells) < frame.size
+        takes_counts(metric) or 2 * np.count_nonzero(cells) < frame.size
     ):
         return None
     return pd.Series(np.asarray(numbers.sum(axis=1, dtype=float)).ravel(), frame.index)

@@ -87,3 +87,10 @@ def test_a_subset_by_label():
         subset_distances(VALUES, ["A", "b"], labels=labels)
     with pytest.raises(TypeError, match="not by a mask"):
         subset_distances(VALUES, np.arange(5) > 1)
+
+
+@pytest.mark.parametrize(("label", "suffix"), [("", "csv"), (" ", "tsv"), ('"a', "qza")])
+def test_a_label_that_would_not_come_back_is_refused(label, suffix, tmp_path):
+    with pytest.raises(ValueError, match="could not be read back"):
+        write_distances(VALUES, tmp_path / f"d.{suffix}", labels=[label, *"bcde"])
+    assert not list(tmp_path.iterdir())

@@ -321,3 +321,30 @@ def test_a_blank_group_is_missing(blank):
     for design, strata in (about.soil, None), (about, None), (about, "soil"):
         with pytest.raises(ValueError, match=r"is missing|has no stratum"):
             permanova(BRAY, design, strata=strata)
+
+
+def test_a_design_in_another_order_is_never_taken_by_position():
+    counts = pd.DataFrame(COUNTS, NAMES)
+    distances = ordinate.pairwise_distances(counts, "braycurtis")
+    about = ABOUT.assign(id=NAMES)[::-1].reset_index(drop=True)
+    polar = pl.DataFrame(about.to_dict("list"))
+    for call in (
+        lambda: permanova(distances, about, "soil"),
+        lambda: permanova(distances, about, "soil", labels="id", strata=about.block),
+        lambda: ordinate.mantel(distances, distances, strata=about.block),
+    ):
+        with pytest.raises(ValueError, match="label 's0' is missing from the index"):
+            call()
+    for call in (
+        lambda: permanova(distances, polar, "soil"),
+        lambda: ordinate.envfit(ordinate.pca(counts, 2), polar),
+    ):
+        with pytest.raises(ValueError, match="in another order: pass labels='id'"):
+            call()
+    with pytest.raises(ValueError, match="these strata have no labels"):
+        permanova(distances, polar, "soil", labels="id", strata=polar["block"])
+    assert_close(
+        ordinate.rda(counts, about, "soil", labels="id").r2, ordinate.rda(COUNTS, ABOUT.soil).r2
+    )
+    found = ordinate.pls(counts, about[["id", "ph"]], 2, labels="id")
+    assert_close(found.coordinates, ordinate.pls(COUNTS, ABOUT.ph, 2).coordinates)

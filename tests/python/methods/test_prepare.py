@@ -104,3 +104,10 @@ def test_the_same_kind_of_table_comes_back():
 def test_faults_are_named(table, options, message):
     with pytest.raises(ValueError, match=message):
         prepare(table, **options)
+
+
+@pytest.mark.parametrize("kind", [sparse.dok_array, sparse.dok_matrix])
+def test_a_dictionary_of_keys_stays_one(kind):
+    found = ordinate.prepare(kind(np.array([[1, 3], [0, 2]])), normalize="proportions")
+    assert type(found) is kind
+    assert found.toarray().tolist() == [[0.25, 0.75], [0, 1]]
