@@ -134,7 +134,9 @@ def test_a_column_can_be_declared_categorical(folder):
 
 def test_messages_name_flags_and_leave_labels_alone(folder):
     (folder / "t.csv").write_text("id,max_iter,y\nn_components,,1\nb,2,5\nc,4,4\n")
-    expected = "cell ('n_components', 'max_iter') is missing (NaN): --missing iterative"
+    expected = (
+        "cell ('n_components', 'max_iter') is missing (NaN): a PCA fitted with --missing iterative"
+    )
     assert expected in run("pca", "t.csv").stderr
     assert "--threads must be at least 1" in run("pca", "counts.csv", "--threads", 0).stderr
     assert "--starts must be at least 1" in run("mds", CITIES, "--starts", 0).stderr
