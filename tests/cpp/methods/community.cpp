@@ -36,7 +36,8 @@ TEST_CASE_FIXTURE(Line, "the other tests") {
   CHECK(spread.group_distances[1] == near(5.0 / 3));
   CHECK(permdisp(view, design.predictors[0], Center::centroid).distances[5] == near(3));
   const Eigen::MatrixXd squares = distances.array().square();
-  CHECK(mantel(view, DistanceView::square(squares), {.method = Correlation::spearman}).statistic == near(1));
+  CHECK(mantel(view, DistanceView::square(squares), {.method = Correlation::spearman}).statistic ==
+        near(1));
   CHECK(envfit(points, design.predictors).r2[0] == near(37.5 / 53.5));
 }
 
@@ -65,7 +66,9 @@ TEST_CASE("from counts to UniFrac") {
   pairwise_distances(even.table(), Metric::weighted_unifrac, std::span(pair), options);
   CHECK(pair[0] == near(0.375 + 1 + 0.5 + 2.25));
   nodes[2] = 5;
-  CHECK_THROWS_AS(pairwise_distances(counts.topRows(2), Metric::weighted_unifrac, std::span(pair), options), std::invalid_argument);
+  CHECK_THROWS_AS(
+      pairwise_distances(counts.topRows(2), Metric::weighted_unifrac, std::span(pair), options),
+      std::invalid_argument);
 }
 
 }  // namespace
