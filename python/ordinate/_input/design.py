@@ -11,7 +11,7 @@ from .._options import integer, seed_of
 from .arrays import Array, matrix
 from .convert import is_frame, is_series, local_table
 from .formulas import terms_of
-from .labels import Labels, chosen_positions, matching, warn_of_spellings
+from .labels import Labels, checked_labels, chosen_positions, matching, warn_of_spellings
 from .mixed_columns import holds_times
 from .table import Part, Selection, Table
 
@@ -22,6 +22,12 @@ class Objects(NamedTuple):
     labels: Labels | None
     size: int
     label_column: str | None = None  # A frame that has this column is labelled by it.
+
+    @staticmethod
+    def of_table(table: Table, label_column: str | None) -> Objects:
+        n = table.shape[0]
+        labels = None if table.rows is None else checked_labels(table.rows, n, "rows")
+        return Objects(labels, n, label_column)
 
     def rows_of(self, data: object, what: str) -> Part:
         table = local_table(data, vector_is_column=True)

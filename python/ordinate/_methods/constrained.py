@@ -10,7 +10,6 @@ from .._arguments import as_table
 from .._input.convert import source_of
 from .._input.design import Design, Objects, shared_labels
 from .._input.distance_array import among
-from .._input.labels import checked_labels
 from .._metric import Metric
 from .._options import Progress, Similarity, execution, flag, optional_integer
 from .._results.constrained import ConstrainedResult, Response
@@ -79,9 +78,7 @@ def rda(
     running, count = execution(n_threads, progress), optional_integer(n_components, "n_components")
     labels, column = shared_labels(labels, table, design)
     given = as_table(table, labels, whole_for="rda")
-    n = given.shape[0]
-    own = None if given.rows is None else checked_labels(given.rows, n, "rows")
-    objects = Objects(own, n, column)
+    objects = Objects.of_table(given, column)
     model, _ = Design.of(objects, design, formula, condition)
     values, source = _kept(given.numbers()), source_of(table)
     response = Response(values, objects, given.columns, source, scale=flag(scale, "scale"))

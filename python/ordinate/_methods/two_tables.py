@@ -9,7 +9,6 @@ from .._arguments import as_table
 from .._errors import naming_cells
 from .._input.convert import is_series, source_of
 from .._input.design import Objects, shared_labels
-from .._input.labels import checked_labels
 from .._results.regression import response_names
 
 
@@ -18,11 +17,9 @@ class TwoTables:
         labels, column = shared_labels(labels, x, y)
         self.x = as_table(x, labels, vector_is_column=True, whole_for=job)
         self.y = as_table(y, vector_is_column=True, whole_for=job)
-        n = self.x.shape[0]
-        own = None if self.x.rows is None else checked_labels(self.x.rows, n, "rows")
-        self.objects = Objects(own, n, column)
+        self.objects = Objects.of_table(self.x, column)
         self._order = self.objects.order_of(self.y, "table y")
-        self.labels = own
+        self.labels = self.objects.labels
         self.source = source_of(x)
         self.y_is_vector = self.y.shape[1] == 1 and (is_series(y) or np.ndim(y) == 1)
         is_unnamed = is_series(y) and not y.name
