@@ -36,7 +36,9 @@ struct ScaledTable {
   [[nodiscard]] double unit() const {
     return 1 / (std::sqrt(variance_unit) * std::sqrt(static_cast<double>(z.rows() - 1)));
   }
-  /// What each column is divided by in that table.
+  /// What takes each column of Z back to the table's own units: 0 for a constant one.
+  [[nodiscard]] Array own_units() const { return (z.factor > 0).select(1 / z.factor, 0.0); }
+  /// What each column is divided by in the centred table.
   [[nodiscard]] Array deviations() const;
 
   Standardised z;

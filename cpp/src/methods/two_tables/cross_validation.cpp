@@ -116,7 +116,7 @@ Components cross_validate(CrossValidation& errors, const Regression& method,
   }
   most = std::min({most, fewest_left - 1, folds.max_components.value_or(most)});
 
-  const Array units = (whole.y.z.factor > 0).select(1 / whole.y.z.factor, 0.0);
+  const Array units = whole.y.own_units();
   Index count = folds.max_components ? most : std::min(most, method.first_trial);
   for (;; count = std::min(most, 2 * count)) {
     Trial trial{

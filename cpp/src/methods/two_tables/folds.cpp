@@ -66,7 +66,7 @@ struct Shift {
 
   void apply(ScaledTable& table, const ScaledTable& whole, double rows) {
     const Index cols = sums.size();
-    const Array units = (whole.z.factor > 0).select(1 / whole.z.factor, 0.0).head(cols);
+    const Array units = whole.own_units().head(cols);
     const double root_weight = std::sqrt(static_cast<double>(table.z.rows()) / rows);
     table.z.centre.head(cols) = whole.z.centre.head(cols) + sums / rows * units;
     table.set_spread(root_weight * squares.sqrt() * units);

@@ -90,7 +90,7 @@ std::vector<Components> fit_together(std::span<TwoTables* const> subsets, const 
                                      Index count, Context& context) {
   const Index p = x.z.cols();
   const Index fits = std::ssize(subsets);
-  const Array units = (x.z.factor > 0).select(1 / x.z.factor, 0.0);
+  const Array units = x.own_units();
   std::vector<KernelPls> all;
   all.reserve(fits);
   for (TwoTables* subset : subsets) all.emplace_back(*subset, count, context);
