@@ -82,7 +82,10 @@ constexpr RowTransform to_centred_unit_length{
 
 constexpr RowTransform to_log_one_plus{
     .scale_of = nullptr, .apply = [](Row run, const RowScale& /*scale*/) {
-      map_packets(run, [](Packet values) { return Eigen::internal::generic_plog1p(values); });
+      map_packets(run, [](Packet values) {
+        const Packet sums = values + 1.0;  // The last term puts back what this rounds away.
+        return Eigen::internal::plog(sums) + (values - (sums - 1.0)) / sums;
+      });
     }};
 
 constexpr RowTransform to_centred_log_ratios{

@@ -21,7 +21,7 @@ struct Pull {
       : squares(points.rows()), direction(Array::Zero(place.size())) {
     Array difference(place.size());
     for (Index i = 0; i < points.rows(); ++i) {
-      difference = array(&points(i, 0), place.size()) - place;
+      array(difference.data(), place.size()) = array(&points(i, 0), place.size()) - place;
       squares[i] = dot(difference.data(), difference.data(), place.size());
       const double distance = std::sqrt(squares[i]);
       if (distance <= least) {
