@@ -10,7 +10,7 @@ import numpy as np
 import ordinate
 
 assert Path(__file__).parents[1] / "python" not in Path(ordinate.__file__).parents
-assert {"py.typed", "_core.pyi", "LICENSE", "NOTICE", "page.js"} <= {
+assert {"py.typed", "_core.pyi", "LICENSE", "NOTICE", "map.js"} <= {
     f.name for f in files("ordinate")
 }
 

@@ -39,7 +39,6 @@ from ._methods.regression import pcr, pls, reduced_rank_regression
 from ._methods.row_summary import RowSummary
 from ._methods.rules import (
     ParallelAnalysis,
-    RuleComparison,
     choose_components,
     compare_rules,
     parallel_analysis,
@@ -66,8 +65,9 @@ from ._results.permutation_tests import (
 from ._results.points import ActiveVariables, Categories, Points, Rows, Species, Variables
 from ._results.regression import CrossValidation, RegressionResult
 from ._results.regression_model import RegressionModel
+from ._results.rules import RuleComparison
 from ._results.tabulated import Tabulated
-from .io import read_distances, read_table, read_tree
+from .io import read_distances, read_table, read_taxonomy, read_tree
 
 __version__ = build_info()["version"]
 
@@ -154,6 +154,7 @@ __all__ = [
     "rda",
     "read_distances",
     "read_table",
+    "read_taxonomy",
     "read_tree",
     "reduced_rank_regression",
     "subset_distances",

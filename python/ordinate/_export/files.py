@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from .._backend import core
-from .tables import LabelledTable, delimiter_for, write_delimited
+from ..display import LabelledTable
+from .tables import delimiter_for, write_delimited
 
 type File = str | os.PathLike[str]
 
 TABLE_SUFFIXES = (".tsv", ".csv")
-RESULT_SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".qza", ".html")
+RESULT_SUFFIXES = (*TABLE_SUFFIXES, ".xlsx", ".html", ".txt", ".qza")
 
 
 def check_output(

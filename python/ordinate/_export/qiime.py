@@ -8,10 +8,13 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import TextIO
+from typing import Any, TextIO
 from uuid import uuid4
 
 from .._backend import build_info
+from ..display import LabelledTable
+from .files import text_file
+from .tables import plain_label
 
 _FRAMEWORK = "2018.11.0"  # The first to read this version.
 _TYPES = {
@@ -77,6 +80,28 @@ def artifact(path: str, kind: str) -> Iterator[TextIO]:
         archive.writestr(f"{folder}/provenance/artifacts/", "")  # Replaying it lists this folder.
         lines = (f"{checksum}  {entry}\n" for entry, checksum in sums.items())
         archive.writestr(f"{folder}/checksums.md5", "".join(lines))
+
+
+def write_ordination(path: str, suffix: str, *contents: Any) -> None:
+    """In the format of scikit-bio, bare or as an artifact."""
+    with artifact(path, "PCoAResults") if suffix == ".qza" else text_file(path) as file:
+        _write_map(file, *contents)
+
+
+def _write_map(file: TextIO, table: LabelledTable, eigenvalues: Any, shares: Any) -> None:
+    def line(*cells: object) -> None:
+        file.write("\t".join(map(str, cells)) + "\n")
+
+    for title, values in ("Eigvals", eigenvalues), ("Proportion explained", shares):
+        line(title, 0 if values is None else len(values))
+        if values is not None:
+            line(*values.tolist())
+        line()
+    line("Species\t0\t0\n")
+    line("Site", *table.values.shape)
+    for label, row in zip(table.row_names(), table.values, strict=True):
+        line(plain_label(label), *row.tolist())
+    line("\nBiplot\t0\t0\n\nSite constraints\t0\t0")
 
 
 def _checksum(archive: zipfile.ZipFile, name: str) -> str:

@@ -1,26 +1,16 @@
-"""Labelled tables, and the text formats that hold them."""
+"""The text formats that hold labelled tables."""
 
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
-from ..display import axis_names, label_text
+from ..display import LabelledTable
 
-
-class LabelledTable(NamedTuple):
-    title: str
-    labels: Sequence[object] | None
-    values: Any
-    columns: list[str] | None = None  # By default, the axes.
-    mark: str | None = None  # How its rows are drawn on the map, if they are.
-
-    def row_names(self) -> list[str]:
-        return [label_text(label) for label in self.labels or range(len(self.values))]
+FORMULA = r"^('*\s*[=+\-@]|[\t\r])"  # The report's script reads it too.
 
 
 def guarded(label: str) -> str:
     """With an apostrophe, if a spreadsheet would run it as a formula."""
-    return "'" * bool(re.match(r"'*\s*[=+\-@]|[\t\r]", label)) + label
+    return "'" * bool(re.match(FORMULA, label)) + label
 
 
 def unguarded(label: str) -> str:
@@ -31,13 +21,20 @@ def delimiter_for(suffix: str) -> str:
     return "," if suffix == ".csv" else "\t"
 
 
-def write_delimited(file: TextIO, table: LabelledTable, delimiter: str) -> None:
+def write_delimited(
+    file: TextIO, table: LabelledTable, delimiter: str, line_end: str = "\r\n"
+) -> None:
     import csv
 
-    writer = csv.writer(file, delimiter=delimiter)
-    writer.writerow(["id", *map(guarded, table.columns or axis_names(table.values.shape[1]))])
+    writer = csv.writer(file, delimiter=delimiter, lineterminator=line_end)
+    writer.writerow([table.corner, *map(guarded, table.column_names())])
     for label, row in zip(table.row_names(), table.values, strict=True):
-        writer.writerow([guarded(label), *row.tolist()])
+        cells = row.tolist() if row.dtype.kind in "fiub" else map(_cell, row)
+        writer.writerow([guarded(label), *cells])
+
+
+def _cell(value: Any) -> Any:
+    return guarded(value) if isinstance(value, str) else value if value == value else ""
 
 
 def plain_label(label: str) -> str:
@@ -45,21 +42,3 @@ def plain_label(label: str) -> str:
     if re.search(r"[\t\r\n]|^\s|^$", label):
         raise ValueError(f"scikit-bio's formats cannot hold the label {label!r}: write .csv")
     return label
-
-
-def write_ordination(file: TextIO, table: LabelledTable, eigenvalues: Any, shares: Any) -> None:
-    """The format of scikit-bio and QIIME 2. `shares` may be None."""
-
-    def line(*cells: object) -> None:
-        file.write("\t".join(map(str, cells)) + "\n")
-
-    for title, values in ("Eigvals", eigenvalues), ("Proportion explained", shares):
-        line(title, 0 if values is None else len(values))
-        if values is not None:
-            line(*values.tolist())
-        line()
-    line("Species\t0\t0\n")
-    line("Site", *table.values.shape)
-    for label, row in zip(table.row_names(), table.values, strict=True):
-        line(plain_label(label), *row.tolist())
-    line("\nBiplot\t0\t0\n\nSite constraints\t0\t0")

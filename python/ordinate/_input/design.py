@@ -171,7 +171,7 @@ def shared_labels(labels: Any, data: object, other: object) -> tuple[Any, str | 
     return None if in_other and not in_data else labels, labels
 
 
-def refuse_unused_labels(labels: Labels | None, table: Table, what: str) -> None:
+def refuse_unused_labels(labels: Labels | None, table: Table, what: str, remedy: str = "") -> None:
     """A frame with no index is taken by position, unless a column shows that to be wrong."""
     if not labels or table.rows is not None or table.columns is None:
         return
@@ -180,9 +180,8 @@ def refuse_unused_labels(labels: Labels | None, table: Table, what: str) -> None
             continue
         texts = [cell for cell in table.cells(column) if isinstance(cell, str)]
         if set(texts) >= set(labels) and texts != list(labels):
-            raise InputError(
-                f"the {what} has the objects in another order: pass labels={table.name(column)!r}"
-            )
+            remedy = remedy or f"pass labels={table.name(column)!r}"
+            raise InputError(f"the {what} has the objects in another order: {remedy}")
 
 
 def strata_in(part: Part, column: int) -> Array:

@@ -49,7 +49,9 @@ def dbrda(
     objects = measuring.objects(design)
     model, _ = Design.of(objects, design, formula, condition)
     values, source = measuring.values(running), source_of(distances)
-    response = Response(values, objects, objects.labels, source, measuring.similarity)
+    response = Response(
+        values, objects, objects.labels, source, measuring.similarity, metric=metric
+    )
     result = response.fit(model, count, running)
     if metric is not None:
         return result

@@ -10,12 +10,12 @@ import numpy as np
 from .._arguments import as_distances, as_weights
 from .._backend import core
 from .._errors import InputError, OptionError, warn_of_empty_axes
-from .._export.tables import LabelledTable
 from .._input.convert import source_of
-from .._options import Progress, Rule, Share, count_or_rule, execution, flag, optional_integer
+from .._options import Progress, Rule, count_or_rule, execution, flag, optional_integer
 from .._results.eigen_ordination import SolverReport
 from .._results.pca import PCAResult
 from .._results.pca_model import PCAModel
+from ..display import LabelledTable
 
 if TYPE_CHECKING:
     from .._core import Scree
@@ -42,12 +42,8 @@ class CovarianceResult(PCAResult):
     def _scree(self) -> Scree:
         return core.Scree(self._exact("spectrum"), self._column_inertias, self.n_rows or 0, 0)
 
-    def _map(self) -> LabelledTable:
-        own = self.variables
-        return LabelledTable("Variables: coordinates", own.labels, own.coordinates, mark="dot")
-
-    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
-        return [table for table in super()._report_tables(proportion) if table.values.size]
+    def _own_map(self) -> LabelledTable:
+        return next(self.variables._axis_tables())
 
     def _origin(self) -> str:
         return f"the {'correlations' if self._is_scaled else 'covariances'} of"

@@ -1,7 +1,7 @@
 """Iterative multidimensional scaling."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,7 +21,8 @@ from .._input.labels import Labels, matching
 from .._metric import Metric
 from .._options import Progress, Share, Similarity, execution, integer, member, real_number, seed_of
 from .._results.ordination import Ordination
-from ..display import Note, Summary, count_axes
+from .._results.wording import distances_text
+from ..display import LabelledTable, Note, Summary, count_axes
 from .measuring import Measuring
 
 Kind = Literal["metric", "ordinal"]
@@ -39,11 +40,16 @@ class MDSResult(Ordination):
     converged: bool
     _separate_groups: Sequence[int] = ()
     _object_stress: Floats | None = None
+    _metric: Metric | None = None
+    _similarity: Similarity | None = None
 
     @property
     def object_stress(self) -> Floats:
         """How badly each object is placed. Their squares add up to that of `stress`."""
         return computed(self._object_stress, "object_stress", "")
+
+    def axis_titles(self, proportion: Share | None = None) -> list[str]:
+        return [f"{name} of the {self.kind} MDS" for name in self._names()]
 
     def notes(self, proportion: Share | None = None) -> list[Note]:
         state = "converged" if self.converged else "not converged"
@@ -55,6 +61,23 @@ class MDSResult(Ordination):
                 f"consider a map of each group: {some_of(groups)}"
             )
         return [Note(text) for text in texts]
+
+    def _tables(self, proportion: Share | None) -> Iterator[LabelledTable]:
+        yield from self._axis_tables()
+        if self._object_stress is not None:
+            values = self._object_stress[:, None]
+            yield LabelledTable(
+                "object_stress", "Stress of each object", self.labels, ["stress"], values
+            )
+
+    def _how_made(self) -> str:
+        n, k = self.coordinates.shape
+        kind = "non-metric" if self.kind == "ordinal" else "metric"
+        subject = distances_text(self._metric, self._similarity, n)
+        return f"A {kind} multidimensional scaling of {subject}, on {count_axes(k)},"
+
+    def _how_good(self, proportion: Share | None) -> str:
+        return f"Kruskal's stress-1 is {self.stress:.3g}."
 
     def _summary(self, proportion: Share | None = None) -> Summary:
         n, k = self.coordinates.shape
@@ -118,7 +141,14 @@ def mds(
         execution=running,
     )
     fields = naming_cells(names, names, core.mds, measuring.values(running, options), options)
-    result = MDSResult(labels=names, kind=kind, _source=source_of(data), **fields)
+    result = MDSResult(
+        labels=names,
+        kind=kind,
+        _source=source_of(data),
+        _metric=metric,
+        _similarity=measuring.similarity,
+        **fields,
+    )
     if result._separate_groups:
         warnings.warn(SeparateGroupsWarning(*result.notes()[-1]), stacklevel=2)
     if not result.converged:

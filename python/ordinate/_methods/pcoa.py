@@ -147,6 +147,7 @@ def pcoa(
         _placement=placement,
         _proportion=proportion,
         _weights=masses,
+        _is_scaled=bool(scale),
         _source=source_of(data),
         **fields,
     )

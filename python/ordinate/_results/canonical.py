@@ -1,20 +1,39 @@
 """The result of a canonical correlation analysis."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from .._errors import InputError
-from .._export.tables import LabelledTable
 from .._input.arrays import Array, Floats
 from .._input.labels import Labels
 from .._options import Progress, Share
-from ..display import ROWS_SHOWN, Note, Summary, count_axes
+from ..display import (
+    PALETTE,
+    ROWS_SHOWN,
+    Arrows,
+    Bars,
+    LabelledTable,
+    Note,
+    Scree,
+    Summary,
+    count_axes,
+    listed,
+)
+from .eigen_ordination import MOST_BARS
 from .ordination import Ordination
 from .pca_model import PCAModel
 from .points import Variables
-from .tabulated import Tabulated, add_table
+from .tabulated import Tabulated, add_table, table_of
+
+_VARIABLES = {
+    "variables": "Correlations of x with its axes",
+    "y_variables": "Correlations of y with its axes",
+    "cross_variables": "Correlations of x with the axes of y",
+    "y_cross_variables": "Correlations of y with the axes of x",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,6 +42,8 @@ class WilksTest(Tabulated):
 
     `statistic` is Wilks's lambda, and `f` Rao's approximation.
     """
+
+    _NAME = "wilks"
 
     statistic: Floats
     f: Floats
@@ -103,7 +124,7 @@ class CanonicalResult(Ordination):
     def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
         return self.correlations**2, None
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         by_column = {
             "coefficients": self.variables.labels,
             "y_coefficients": self.y_variables.labels,
@@ -117,29 +138,45 @@ class CanonicalResult(Ordination):
         tests = {name.replace("statistic", "wilks"): values for name, values in tests.items()}
         return {"correlation": self.correlations[:count]} | tests
 
-    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
-        names, pairs = self._axis_names or [], self._by_pair()
-        values = np.column_stack(list(pairs.values()))
-        tables = [
-            self._map(),
-            LabelledTable("Pairs", names[: len(values)], values, list(pairs)),
-            LabelledTable("Coordinates of y", self.labels, self.y_coordinates, names),
-        ]
-        sides = (
-            ("x", self.variables, self.coefficients),
-            ("y", self.y_variables, self.y_coefficients),
-        )
-        for side, own, coefficients in sides:
-            tables.append(
-                LabelledTable(f"{side}: correlations", own.labels, own.correlations, names)
+    def scree_bars(self, proportion: Share | None = None) -> Scree:
+        shown = self.correlations[:MOST_BARS]
+        bars = Bars("", np.arange(1, len(shown) + 1), shown, PALETTE[0])
+        return Scree("Canonical correlation", False, [bars])
+
+    def _tables(self, proportion: Share | None) -> Iterator[LabelledTable]:
+        pairs = self._by_pair()
+        names = self._names()[: len(pairs["correlation"])]
+        yield table_of("correlations", "Canonical correlations", "pair", names, pairs)
+        yield from self._axis_tables()
+        for field, title in _VARIABLES.items():
+            own = getattr(self, field)
+            yield LabelledTable(
+                f"{field}.correlations", title, own.labels, self._names(), own.correlations
             )
-            tables.append(LabelledTable(f"{side}: coefficients", own.labels, coefficients, names))
-        return tables
+
+    def _own_arrows(self) -> list[Arrows]:
+        return [
+            self.variables._arrows(in_units=False),
+            self.y_cross_variables._arrows("variable of y", in_units=False),
+        ]
+
+    def _subject(self) -> str:
+        sizes = f"{len(self.mean):,} and {len(self.y_mean):,} variables"
+        return f"{sizes} of {len(self.coordinates):,} rows"
+
+    def _how_made(self) -> str:
+        ridge = listed([f"{ridge:g}" for ridge in dict.fromkeys(self.ridge)])
+        text = f"A canonical correlation analysis of {self._subject()}"
+        return f"{text}, with a ridge of {ridge}," if any(self.ridge) else text
+
+    def _how_good(self, proportion: Share | None) -> str:
+        return f"The first pair of axes has a correlation of {self.correlations[0]:.3f}."
 
     def _summary(self, proportion: Share | None = None) -> Summary:
-        n, k = self.coordinates.shape
-        sizes = f"{len(self.mean):,} and {len(self.y_mean):,} variables of {n:,} rows"
-        summary = Summary(f"Canonical correlation of {sizes}, on {count_axes(k)}", self._axis_names)
+        title = (
+            f"Canonical correlation of {self._subject()}, on {count_axes(len(self.correlations))}"
+        )
+        summary = Summary(title, self._axis_names)
         pairs = self._by_pair()
         add_table(summary, "pair", range(1, len(pairs["correlation"]) + 1), pairs, ROWS_SHOWN)
         summary.add_notes(self.notes())

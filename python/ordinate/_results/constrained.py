@@ -1,20 +1,24 @@
 """The result of a redundancy analysis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, NoReturn
 
+import numpy as np
+
 from .._backend import core
 from .._errors import InputError, warn_of_empty_axes
-from .._export.tables import LabelledTable
 from .._input.arrays import Floats
 from .._input.design import Design, Objects
 from .._input.labels import Labels
+from .._metric import Metric
 from .._options import Execution, Progress, Share, Similarity, execution, member
-from ..display import Note, Summary
+from ..display import Arrows, LabelledTable, Marks, Note, Summary, counted, listed
 from .eigen_ordination import EigenOrdination, SolverReport
 from .permutation_tests import AnovaResult
 from .points import Points
+from .tabulated import table_of
+from .wording import distances_text
 
 
 class Response(NamedTuple):
@@ -26,6 +30,7 @@ class Response(NamedTuple):
     source: str | None
     similarity: Similarity | None = None
     scale: bool | None = None
+    metric: Metric | None = None
 
     def call(self, design: Design, function: Callable[..., Any], *arguments: Any) -> Any:
         return design.call(self.objects.labels, self.columns, function, self.values, *arguments)
@@ -161,20 +166,45 @@ class ConstrainedResult(EigenOrdination):
             "a constrained ordination has two sets of eigenvalues, and no one spectrum"
         )
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         loadings = {} if self._response.scale is None else {"loadings": self._response.columns}
-        return super()._tables() | {"fitted": self.labels} | loadings
+        return super()._by_axis() | {"fitted": self.labels} | loadings
 
-    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
-        names, arrows, centroids = self._axis_names, self.arrows, self.centroids
-        tables = [
-            *super()._report_tables(proportion),
-            LabelledTable("Fitted coordinates", self.labels, self.fitted, names),
-            LabelledTable("Arrows: correlations", arrows.labels, arrows.coordinates, names),
-            LabelledTable("Centroids", centroids.labels, centroids.coordinates, names, "square"),
-            LabelledTable("Loadings", self._response.columns, self._loadings, names),
-        ]
-        return [table for table in tables if table.values.size]
+    def _further_tables(self) -> Iterator[LabelledTable]:
+        yield from self.arrows._axis_tables("arrows", "Arrows of the quantities")
+        yield from self.centroids._axis_tables("centroids", "Centroids of the groups")
+        parts = "conditioned", "constrained", "residual", "total"
+        inertias = np.array([getattr(self, f"{part}_inertia") for part in parts])
+        columns = {"inertia": inertias, "share": inertias / self.total_inertia}
+        yield table_of("inertia", "Partition of the inertia", "part", parts, columns, ["share"])
+
+    def _own_arrows(self) -> list[Arrows]:
+        tips = self.arrows.coordinates
+        sets = [Arrows("", self.arrows.labels, tips, tips)]
+        if self._response.scale is not None:
+            spreads = self.loadings * self.eigenvalues**0.5
+            spreads /= np.abs(spreads).max() or 1
+            sets.append(Arrows("variable of the table", self._response.columns, spreads, None))
+        return sets
+
+    def _own_marks(self) -> list[Marks]:
+        return [Marks("category", self.centroids.labels, self.centroids.coordinates)]
+
+    def _how_made(self) -> str:
+        design, response, n = self._design, self._response, len(self.coordinates)
+        if response.scale is None:
+            subject = distances_text(response.metric, response.similarity, n)
+        else:
+            kind = "standardised" if response.scale else "centred"
+            subject = f"{n:,} rows and {counted(len(self._loadings), f'{kind} variable')}"
+        terms = [":".join(design.names[j] for j in term) for term in design.terms]
+        text = f"A {self._METHOD[1].lower()} ({self._METHOD[0]}) of {subject}, on {listed(terms)}"
+        aside = listed([design.names[j] for j in design.conditions])
+        return f"{text}, with {aside} partialled out," if aside else f"{text},"
+
+    def _how_good(self, proportion: Share | None) -> str:
+        model = f"The model explains {self.r2:.1%} (adjusted R² = {self.adjusted_r2:.3f})."
+        return f"{super()._how_good(proportion)} {model}"
 
     def _summary(self, proportion: Share | None = None) -> Summary:
         subject = f"{self._METHOD[0]} of {len(self.coordinates):,} objects"

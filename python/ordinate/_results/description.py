@@ -27,6 +27,8 @@ class AxisDescription(Tabulated):
     mean of those of its factor.
     """
 
+    _NAME = "description"
+
     alpha: float
     axis: Array
     kind: tuple[str, ...]

@@ -1,16 +1,27 @@
 """What every result can show of itself."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from .._input.arrays import Floats
 from .._input.labels import Labels
 from .._stored import Stored
-from ..display import Summary, axis_names
+from ..display import LabelledTable, Summary, axis_names
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_TITLES = {
+    "cos2": "cos²",
+    "eta2": "η²",
+    "v_test": "v-tests",
+    "fitted": "fitted coordinates",
+    "y_coordinates": "coordinates of y",
+    "y_loadings": "loadings of y",
+    "y_coefficients": "coefficients of y",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,8 +36,29 @@ class Displayed(Stored, ABC):
     def _summary(self) -> Summary: ...
 
     @abstractmethod
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         """The fields that have a column for each axis, with the labels of their rows."""
+
+    def _names(self: Any) -> list[str]:
+        names: list[str] = self._axis_names or axis_names(self.coordinates.shape[1])
+        return names
+
+    def _axis_tables(self, field: str = "", title: str = "") -> Iterator[LabelledTable]:
+        """With the name and title of the result's field that holds this one, if any."""
+        for name, labels in self._by_axis().items():
+            try:
+                values = getattr(self, name)
+            except ValueError:  # It was not computed.
+                continue
+            own, columns = _TITLES.get(name, name), self._names()
+            yield LabelledTable(
+                f"{field}.{name}" if field else name,
+                f"{title}: {own}" if title else own[0].upper() + own[1:],
+                labels,
+                columns,
+                values,
+                shares=range(len(columns) * (name == "contributions")),
+            )
 
     def _flipped(self, signs: Floats) -> Self:
         changed: dict[str, Any] = {}
@@ -46,14 +78,19 @@ class Displayed(Stored, ABC):
 
     def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
         """A field as a labelled frame, with a column for each axis."""
-        import pandas as pd
+        fields = self._by_axis()
+        if field not in fields:
+            raise ValueError(f"field must be one of {', '.join(map(repr, fields))}, got {field!r}")
+        return frame_of(
+            LabelledTable(field, "", fields[field], self._names(), getattr(self, field))
+        )
 
-        tables = self._tables()
-        if field not in tables:
-            raise ValueError(f"field must be one of {', '.join(map(repr, tables))}, got {field!r}")
-        values = getattr(self, field)
-        names = self._axis_names or axis_names(values.shape[1])
-        return pd.DataFrame(values, index=pandas_index(tables[field]), columns=names, copy=True)
+
+def frame_of(table: LabelledTable) -> "pd.DataFrame":
+    import pandas as pd
+
+    axes = pandas_index(table.labels), pandas_index(table.columns)
+    return pd.DataFrame(table.values, *axes, copy=True).infer_objects()
 
 
 def with_signs(values: Any, signs: Floats) -> Any:

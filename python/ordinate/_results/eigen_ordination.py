@@ -2,6 +2,7 @@
 
 import warnings
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -10,26 +11,34 @@ import numpy as np
 
 from .. import _backend
 from .._errors import OrdinateWarning, computed
-from .._export.tables import LabelledTable
 from .._input.arrays import Floats
 from .._input.labels import Labels
-from .._options import Share, check_share, execution
+from .._options import DEFAULT_THRESHOLD, Execution, Share, check_share, execution, name_of
 from .._stored import Stored
 from ..display import (
+    PALETTE,
     ROWS_SHOWN,
     SHARES_LEFT_OUT,
+    Bars,
+    LabelledTable,
+    Scree,
     Shares,
     Summary,
-    axis_names,
     count_axes,
+    listed,
     number_text,
 )
 from .ordination import Ordination
+from .rules import RuleComparison
+from .tabulated import table_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from .._core import Scree
+    from .. import _core
+
+MOST_BARS = 20
+_MOST_NEGATIVE_BARS = 10
 
 
 @dataclass(frozen=True)
@@ -74,9 +83,6 @@ class EigenOrdination(Ordination):
         totals = self._exact("squared_norms"), self._exact("eigenvalues")
         return self._like_coordinates(_backend.core.cos2(self.coordinates, *totals, execution()))
 
-    def _names(self) -> list[str]:
-        return self._axis_names or axis_names(len(self.eigenvalues))
-
     def _exact(self, name: str) -> Floats:
         """A field in float64."""
         if name == "spectrum":
@@ -92,9 +98,9 @@ class EigenOrdination(Ordination):
         columns = {"eigenvalue": self.eigenvalues} | self._share_fields()
         return pd.DataFrame(columns, index=self._names())
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         by_row = dict.fromkeys(("contributions", "cos2"), self.labels)
-        return super()._tables() | by_row | {"eigenvalues": None}
+        return super()._by_axis() | by_row
 
     def shares(self, proportion: Share | None = None) -> Shares | None:
         """Those that are shown, or None if they are left out."""
@@ -112,16 +118,63 @@ class EigenOrdination(Ordination):
         mark = " of trace" if shares.of == "trace" else ""
         return [f"{name} ({shares.values[k]:.1%}{mark})" for k, name in enumerate(names)]
 
-    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
-        shares = self._share_columns(proportion)
-        by_axis = np.column_stack([self.eigenvalues, *(100 * values for _, values in shares)])
-        columns = ["eigenvalue", *(f"{name} (%)" for name, _ in shares)]
-        return [
-            self._map(),
-            LabelledTable("Eigenvalues", self._names(), by_axis, columns),
-            LabelledTable("Contributions", self.labels, self.contributions, self._axis_names),
-            LabelledTable("cos²", self.labels, self.cos2, self._axis_names),
-        ]
+    def scree_bars(self, proportion: Share | None = None) -> Scree:
+        shares, kept, rules = self.shares(proportion), len(self.eigenvalues), self._default_rules
+        values = np.append(self.eigenvalues, self._lowest()) if rules is None else self.spectrum
+        heights = self._as_shares(values, shares)
+        positive = heights[values > 0][:MOST_BARS]
+        negative = values[values < 0][-_MOST_NEGATIVE_BARS:] * (heights[0] / self._top(shares))
+        numbers, n = np.arange(1, len(positive) + 1), len(self.coordinates)
+        last = np.arange(n - len(negative), n) + 1
+        return Scree(
+            f"Share of {shares.total}" if shares else "Eigenvalue",
+            shares is not None,
+            [
+                Bars("", numbers[:kept], positive[:kept], PALETTE[0]),
+                Bars("", numbers[kept:], positive[kept:], "#A9C7DA"),
+            ],
+            negative=Bars("negative eigenvalues", last, negative, "#999999") if len(last) else None,
+            cuts=rules._cuts() if rules else (),
+        )
+
+    def _as_shares(self, values: Floats, shares: Shares | None) -> Floats:
+        """Any eigenvalues, in the way of those of the axes."""
+        if shares is None:
+            return values
+        shift = self._top(shares) - self.eigenvalues[0]
+        return np.asarray((values + shift) * (shares.values[0] / self._top(shares)))
+
+    def _top(self, shares: Shares | None) -> float:
+        """What the first share is in proportion to."""
+        is_shifted = shares is not None and shares.of == "cailliez-pages"
+        return float(self.eigenvalues[0] - is_shifted * self._lowest())
+
+    def _tables(self, proportion: Share | None) -> Iterator[LabelledTable]:
+        columns: dict[str, Floats] = {}
+        for name, values in self._share_columns(proportion):
+            columns[f"{name} {list(columns)[-1]}" if name in columns else name] = values
+        own = {"eigenvalue": self.eigenvalues} | columns
+        yield table_of("eigenvalues", "Eigenvalues", "axis", self._names(), own, columns)
+        yield from self._axis_tables()
+        yield from self._further_tables()
+        if rules := self._default_rules:
+            shares = self.shares(proportion)
+            every = self._as_shares(self.spectrum, shares)
+            columns = dict(shares._replace(values=every).columns() if shares else ())
+            own, numbers = {"eigenvalue": self.spectrum} | columns, range(1, len(every) + 1)
+            yield table_of("spectrum", "Every eigenvalue", "axis", numbers, own, columns)
+            yield from rules._tables()
+
+    def _further_tables(self) -> Iterator[LabelledTable]:
+        yield from ()
+
+    def _how_good(self, proportion: Share | None) -> str:
+        if not (shares := self.shares(proportion)):
+            return ""
+        first = [f"{share:.1%}" for share in shares.values[:2]]
+        axes = "two axes account" if len(first) == 2 else "axis accounts"
+        total = "the sum of " * (shares.of in ("positive", "absolute")) + shares.total
+        return f"The first {axes} for {listed(first)} of {total}."
 
     def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
         if shares := self.shares(proportion):
@@ -130,7 +183,21 @@ class EigenOrdination(Ordination):
         return self.eigenvalues, None
 
     @abstractmethod
-    def _scree(self) -> Scree: ...
+    def _scree(self) -> _core.Scree: ...
+
+    def _rules(self, threshold: float, running: Execution) -> RuleComparison:
+        rules, counts = zip(*self._scree().compare_rules(threshold, running), strict=True)
+        sums = np.cumulative_sum(self._exact("spectrum").clip(0), include_initial=True)
+        kept = np.array(counts)
+        return RuleComparison(tuple(map(name_of, rules)), kept, sums[kept] / sums[-1], threshold)
+
+    @cached_property
+    def _default_rules(self) -> RuleComparison | None:
+        return None if self._spectrum is None else self._rules(DEFAULT_THRESHOLD, execution())
+
+    def _lowest(self) -> float:
+        """The most negative eigenvalue, if one is known."""
+        return 0
 
     def _share_fields(self) -> dict[str, Floats]:
         return {

@@ -1,35 +1,22 @@
 """What the results of the methods have in common."""
 
-from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, ClassVar, Self, TextIO
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from .. import _backend
-from .._arguments import as_distances, as_table
+from .._arguments import as_distances
 from .._errors import OptionError, naming_cells
-from .._export.files import File, check_output, replacing, text_file
-from .._export.tables import LabelledTable, delimiter_for, write_delimited, write_ordination
 from .._input.arrays import Floats
 from .._input.distances import count_objects
-from .._input.labels import (
-    Labels,
-    chosen_positions,
-    matching,
-    near_match,
-    positions,
-    positions_or_gaps,
-)
-from .._input.table import Part
+from .._input.labels import chosen_positions, near_match, positions
 from .._options import Progress, Share, check_share, execution, integer, real_number
-from ..display import Colouring, Note, Summary, axis_names
 from .description import AxisDescription, describe
 from .displayed import Displayed
-from .permutation_tests import PermutationTest
 from .points import Categories, Species, Variables, with_type
+from .shown import Shown
 from .supplementary import (
     Axes,
     Cos2,
@@ -43,15 +30,8 @@ from .supplementary import (
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ordination(Displayed):
+class Ordination(Shown):
     """A map of n objects on k axes."""
-
-    _METHOD: ClassVar[tuple[str, str]]  # Its short and long name.
-
-    coordinates: Floats
-    labels: Labels | None
-    _: KW_ONLY
-    _source: str | None = None
 
     def project_variables(
         self,
@@ -161,89 +141,22 @@ class Ordination(Displayed):
         moved = _backend.core.procrustes(self.coordinates, source, target, execution(n_threads))
         return self._like_coordinates(moved)
 
-    def summary(self, proportion: Share | None = None) -> Summary:
-        """What the result prints as, with the share that `proportion` names, as in `pcoa`."""
-        check_share(proportion)
-        return self._summary(proportion)
-
-    def write(
-        self,
-        path: File,
-        *,
-        proportion: Share | None = None,
-        color: object = None,
-        tests: Iterable[PermutationTest] = (),
-    ) -> None:
-        """Writes the coordinates (.tsv, .csv), a report (.html), or the format of scikit-bio (.txt)
-        or QIIME 2 (.qza).
-
-        `proportion` names the share that the last three carry, as in `pcoa`. The report takes
-        `color` and `tests` as `plot.individuals` does. The file appears whole or not at all, and
-        never replaces the input.
-        """
-        check_share(proportion)
-        suffix = check_output(path, [self._source])
-        with replacing(path) as draft, _opened(draft, suffix) as file:
-            if suffix == ".html":
-                file.write(self._report(proportion, color, tests))
-            elif suffix in (".txt", ".qza"):
-                write_ordination(file, self._map(), *self._variances(proportion))
-            else:
-                write_delimited(file, self._map(), delimiter_for(suffix))
-
     def to_skbio(self, proportion: Share | None = None) -> Any:
         """As scikit-bio's `OrdinationResults`, with the share that `proportion` names."""
         import pandas as pd
         from skbio import OrdinationResults
 
         check_share(proportion)
-        names = self._axis_names or axis_names(self.coordinates.shape[1])
+        names, own = self._names(), self._own_map()
         eigenvalues, shares = self._variances(proportion)
-        has_features = "loadings" in self._tables()
+        has_features = "loadings" in self._by_axis()
         return OrdinationResults(
             *self._METHOD,
             pd.Series(eigenvalues, names, copy=True),
-            samples=pd.DataFrame(self._map().values, self._map().row_names(), names, copy=True),
+            samples=pd.DataFrame(own.values, own.row_names(), names, copy=True),
             features=self.to_pandas("loadings").rename(index=str) if has_features else None,
             proportion_explained=None if shares is None else pd.Series(shares, names, copy=True),
         )
-
-    def with_axes(self, count: int) -> Ordination:
-        """With at least this many axes, if the result can find more. Plots call it."""
-        return self
-
-    def axis_titles(self, proportion: Share | None = None) -> list[str]:
-        """As a plot shows them."""
-        return [f"MDS{k + 1}" for k in range(self.coordinates.shape[1])]
-
-    def notes(self, proportion: Share | None = None) -> list[Note]:
-        """What a reader of the map needs to be told."""
-        return []
-
-    def colouring(self, color: Any, axes: Sequence[int] = (1, 2)) -> Colouring | None:
-        """From "cos2" on these axes, or a value for each row, matched by label if it has any."""
-        if color is None:
-            return None
-        if isinstance(color, str):
-            if color != "cos2" or not hasattr(self, "cos2"):
-                raise ValueError(
-                    f'color must be a column of values, or "cos2" of a PCA or PCoA, got {color!r}'
-                )
-            return Colouring("cos²", self.cos2[:, np.subtract(axes, 1)].sum(axis=1), None)
-        table = as_table(color, vector_is_column=True)
-        # A default index is no choice of labels, so one that lacks rows is just too short.
-        if self.labels and table.rows and not isinstance(table.rows, range):
-            rows: Any = positions_or_gaps(self.labels, table.rows, "table's index")
-        else:
-            table, rows, _ = self._own_rows(color, None)
-        is_absent = np.less(rows or 0, 0)
-        if table.shape[1] != 1:
-            raise ValueError(f"color must be one column, got {table.shape[1]}")
-        title = str(getattr(color, "name", None) or "")
-        if table.is_quantity(0):
-            return Colouring(title, np.where(is_absent, np.nan, table.dense(rows)[:, 0]), None)
-        names, numbers = table.groups(0, rows and [row if row >= 0 else max(rows) for row in rows])
-        return Colouring(title, np.where(is_absent, -1, numbers), list(map(str, names)))
 
     def input_distances(self, distances: object, objects: Sequence[int]) -> Floats:
         """From a matrix of all the objects, the condensed distances of those at these positions."""
@@ -254,45 +167,11 @@ class Ordination(Displayed):
             )
         return given.like(self.labels, "distances", np.asarray(objects))  # type: ignore[no-any-return]
 
-    @abstractmethod
-    def _summary(self, proportion: Share | None = None) -> Summary: ...
-
     def _on_these_axes[T: Displayed](self, points: T) -> T:
         return replace(with_type(points, self.coordinates.dtype), _axis_names=self._axis_names)
 
     def _like_coordinates(self, values: Floats) -> Floats:
         return values.astype(self.coordinates.dtype, copy=False)
-
-    def _map(self) -> LabelledTable:
-        return LabelledTable("Coordinates", self.labels, self.coordinates, self._axis_names, "dot")
-
-    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
-        return [self._map()]
-
-    def _report(
-        self, proportion: Share | None, color: object, tests: Iterable[PermutationTest]
-    ) -> str:
-        from .._export.report import render
-
-        titles = self.axis_titles(proportion)
-        colours = self.colouring(color, (1, 2)[: len(titles)])
-        title, tables = self._summary(proportion).title, self._report_tables(proportion)
-        notes = self.notes(proportion) + [Note(line) for test in tests for line in test.captions()]
-        return render(title, notes, titles, tables, colours)
-
-    def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
-        """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""
-        squares = (self.coordinates**2).sum(axis=0)
-        return squares, squares / squares.sum()
-
-    def _own_rows(self, data: object, labels: Iterable[Hashable] | None) -> Part:
-        table = as_table(data, labels, vector_is_column=True)
-        rows = matching(self.labels, table.rows, "table's index")
-        if rows is None and table.shape[0] != len(self.coordinates):
-            raise ValueError(
-                f"the table must have the fit's {len(self.coordinates)} rows, got {table.shape[0]}"
-            )
-        return Part(table, rows)
 
     def _axes(self) -> Axes:
         return Axes(self.coordinates)
@@ -306,14 +185,3 @@ class Ordination(Displayed):
 
     def _category_cos2(self) -> Cos2:
         return "categories have one only in a PCA"
-
-    def _tables(self) -> dict[str, Labels | None]:
-        return {"coordinates": self.labels}
-
-
-def _opened(path: str, suffix: str) -> AbstractContextManager[TextIO]:
-    if suffix != ".qza":
-        return text_file(path)
-    from .._export.qiime import artifact
-
-    return artifact(path, "PCoAResults")

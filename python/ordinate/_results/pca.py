@@ -1,6 +1,6 @@
 """The result of a principal component analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -9,25 +9,35 @@ import numpy as np
 
 from .. import _backend
 from .._errors import InputError, computed
-from .._export.tables import LabelledTable
 from .._input.arrays import Array, Floats
 from .._input.labels import Labels
 from .._input.table import Numbers
 from .._migration import column_names
 from .._options import Progress, Share, check_choice, execution
-from ..display import Note, Summary, count_axes
-from .displayed import pandas_index, with_signs
+from ..display import (
+    Arrows,
+    Colouring,
+    LabelledTable,
+    Marks,
+    Note,
+    Summary,
+    count_axes,
+    counted,
+    listed,
+)
+from .displayed import with_signs
 from .eigen_ordination import EigenOrdination
 from .model import Placing
 from .pca_model import Missing, PCAModel
 from .points import ActiveVariables, Categories, Rows, Variables, with_type
 from .rotation import check_columns_kept, shared_out, with_varimax
 from .supplementary import Axes, Cos2, Factor, Quantities
+from .tabulated import table_of
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from .._core import Scree
+
+_SUPPLEMENTARY = "rows", "variables", "categories"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,15 +96,6 @@ class PCAResult(EigenOrdination, Placing):
         check_choice(str(method), "method", ("varimax",))
         turned: Self = with_varimax(self, execution(n_threads))
         return turned._rounded() if self._unrounded else turned
-
-    def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
-        """A field as a labelled frame. "imputed" has the table's own columns."""
-        if field != "imputed":
-            return super().to_pandas(field)
-        import pandas as pd
-
-        axes = pandas_index(self.labels), pandas_index(self._variable_labels)
-        return pd.DataFrame(self.imputed, *axes, copy=True)
 
     def axis_titles(self, proportion: Share | None = None) -> list[str]:
         mark = "" if self.rotation is None else "Rotated "
@@ -192,36 +193,72 @@ class PCAResult(EigenOrdination, Placing):
         rows = len(self.coordinates) + (not self._is_centred)
         return _backend.core.Scree(self._exact("spectrum"), self._column_inertias, rows, 0)
 
-    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
-        table, active = LabelledTable, self.variables
-        tables = super()._report_tables(proportion)
-        tables.append(table(f"Variables: {self._angles}", active.labels, active.correlations))
-        tables.append(table("Variables: contributions", active.labels, active.contributions))
-        if extra := self.supplementary_variables:
-            tables.append(table("Supplementary variables", extra.labels, extra.correlations))
-        if rows := self.supplementary_rows:
-            tables.append(
-                table("Supplementary rows", rows.labels, rows.coordinates, mark="triangle")
-            )
-        if groups := self.supplementary_categories:
-            tables.append(table("Categories", groups.labels, groups.coordinates, mark="square"))
-            tables.append(table("Categories: v-tests", groups.labels, groups.v_test))
-        return tables
+    def _further_tables(self) -> Iterator[LabelledTable]:
+        for field in "variables", *(f"supplementary_{kind}" for kind in _SUPPLEMENTARY):
+            if points := getattr(self, field):
+                yield from points._axis_tables(field, field.replace("_", " ").capitalize())
+        spreads = {"mean": self.mean, "scale": self.scale}
+        yield table_of("scaling", "Centres and scales", "variable", self._variable_labels, spreads)
+        if self.rotation is not None:
+            yield LabelledTable("rotation", "Rotation", self._names(), self._names(), self.rotation)
+        if self._imputed is not None:
+            columns = self._variable_labels or range(len(self.mean))
+            yield LabelledTable("imputed", "Completed table", self.labels, columns, self.imputed)
 
-    def _tables(self) -> dict[str, Labels | None]:
-        return super()._tables() | {"loadings": self._variable_labels}
+    def _map(self) -> LabelledTable:
+        own, rows = self._own_map(), self.supplementary_rows
+        if not rows:
+            return own
+        labels = [*(own.labels or ()), *(rows.labels or ())]
+        return own._replace(labels=labels, values=np.vstack([own.values, rows.coordinates]))
+
+    def _own_arrows(self) -> list[Arrows]:
+        extra = self.supplementary_variables
+        return [
+            self.variables._arrows(),
+            *([extra._arrows("supplementary variable")] if extra else []),
+        ]
+
+    def _own_marks(self) -> list[Marks]:
+        groups, rows = self.supplementary_categories, self.supplementary_rows
+        marks = [Marks("category", groups.labels, groups.coordinates)] if groups else []
+        return marks + ([Marks("supplementary row", rows.labels, rows.coordinates)] if rows else [])
+
+    def _own_colourings(self) -> list[Colouring]:
+        found = [
+            Colouring(str(name), places, list(map(str, groups)))
+            for name, groups, places in self._factors
+        ]
+        if self._quantities and isinstance(numbers := self._quantities[1], np.ndarray):
+            names = map(str, self._quantities[0] or ())
+            found += [Colouring(*pair, None) for pair in zip(names, numbers.T * 1.0, strict=True)]
+        return found
+
+    def _how_made(self) -> str:
+        kind = "weighted " * (self._weights is not None)
+        text = f"A {kind}principal component analysis (PCA) of {self._subject()}"
+        steps = {
+            "missing values replaced by their column's mean": self._missing == "mean",
+            "missing values imputed by regularised iterative PCA": self._missing == "iterative",
+            f"a varimax rotation of {count_axes(len(self.eigenvalues))}": self.rotation is not None,
+        }
+        taken = [step for step, is_taken in steps.items() if is_taken]
+        return f"{text}, with {listed(taken)}," if taken else text
+
+    def _by_axis(self) -> dict[str, Labels | None]:
+        return super()._by_axis() | {"loadings": self._variable_labels}
 
     def _origin(self) -> str:
         return f"{len(self.coordinates):,} rows and"
 
-    def _summary(self, proportion: Share | None = None) -> Summary:
-        p = len(self.loadings)
+    def _subject(self) -> str:
         kind = "standardised" if self._is_scaled else "centred"
         if not self._is_centred:
             kind = "scaled, uncentred" if self._is_scaled else "uncentred"
-        summary = self._summary_of(
-            f"PCA of {self._origin()} {p:,} {kind} variable{'s' * (p > 1)}", proportion
-        )
+        return f"{self._origin()} {counted(len(self.loadings), f'{kind} variable')}"
+
+    def _summary(self, proportion: Share | None = None) -> Summary:
+        summary = self._summary_of(f"PCA of {self._subject()}", proportion)
         summary.add_axes(self._angles, self._variable_labels, self.variables.correlations)
         if extra := self.supplementary_variables:
             summary.add_axes(f"supplementary {self._angles}", extra.labels, extra.correlations)

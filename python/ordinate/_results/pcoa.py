@@ -16,6 +16,7 @@ from .model import Placing
 from .pcoa_model import PCoAModel
 from .placement import Placement, StoredWithPlacement
 from .supplementary import Axes
+from .wording import distances_text
 
 if TYPE_CHECKING:
     from .._core import Scree
@@ -41,6 +42,7 @@ class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
     _added_inertia: float = 0.0
     _proportion: Share | None = None
     _weights: Floats | None = None
+    _is_scaled: bool = False
 
     @property
     def min_eigenvalue(self) -> float:
@@ -123,6 +125,23 @@ class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
 
     def _scree(self) -> Scree:
         return _backend.core.Scree(self.spectrum, None, len(self.coordinates), self._added_inertia)
+
+    def _lowest(self) -> float:
+        return self._min_eigenvalue or 0
+
+    def _how_made(self) -> str:
+        text = "A weighted" if self._weights is not None else "A"
+        text += " principal coordinate analysis (PCoA) of "
+        text += distances_text(self.metric, self.similarity, len(self.coordinates))
+        text += ", on standardised variables" * self._is_scaled
+        if self.correction == "sqrt":
+            return f"{text}, corrected for negative eigenvalues by taking their square roots,"
+        if self.correction:
+            name, constant = self.correction.title(), self.correction_constant
+            return (
+                f"{text}, with {name}'s correction for negative eigenvalues (c = {constant:.4g}),"
+            )
+        return f"{text}, with no correction for negative eigenvalues,"
 
     def _share_columns(self, proportion: Share | None) -> list[tuple[str, Floats]]:
         columns = super()._share_columns(proportion)

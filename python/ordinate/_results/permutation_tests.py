@@ -1,6 +1,6 @@
 """The results of permutation tests. With no permutations, a p-value is NaN."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +8,9 @@ import numpy as np
 
 from .._input.arrays import Array, Floats
 from .._input.labels import Labels
-from ..display import Note, Summary, number_text, p_text, short_label
+from ..display import LabelledTable, Note, Summary, counted, number_text, p_text, short_label
 from .points import Categories
-from .tabulated import MOST_ROWS, Tabulated, row_text
+from .tabulated import MOST_ROWS, Tabulated, row_text, table_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +25,7 @@ class PermutationTest(Tabulated):
         return []
 
     def _title(self) -> str:
-        return f"{self.name}, {self.n_permutations:,} permutation{'s' * (self.n_permutations != 1)}"
+        return f"{self.name}, {counted(self.n_permutations, 'permutation')}"
 
 
 def _caption(name: str, statistic: str, p_value: float) -> str:
@@ -35,6 +35,8 @@ def _caption(name: str, statistic: str, p_value: float) -> str:
 @dataclass(frozen=True, eq=False, repr=False)
 class AnovaResult(PermutationTest):
     """The arrays have an entry for each of `terms`. `r2` is a share of the total sum of squares."""
+
+    _NAME = "permanova"
 
     terms: tuple[str, ...]
     df: Array
@@ -76,6 +78,8 @@ class AnovaResult(PermutationTest):
 class PairwiseResult(PermutationTest):
     """The arrays have an entry for each of `pairs`. `p_adjusted` is by Holm's method."""
 
+    _NAME = "pairwise_permanova"
+
     pairs: tuple[tuple[Hashable, Hashable], ...]
     n_objects: Array
     sum_of_squares: Floats
@@ -95,6 +99,8 @@ class PermdispResult(PermutationTest):
 
     `group_distances` are their means in each of `groups`, and `anova` is the whole table.
     """
+
+    _NAME = "permdisp"
 
     f: float
     p_value: float
@@ -124,10 +130,17 @@ class PermdispResult(PermutationTest):
     def _table(self) -> tuple[str, Labels, dict[str, Array]]:
         return self.anova._table()
 
+    def _tables(self) -> Iterator[LabelledTable]:
+        yield from super()._tables()
+        means = {"mean distance": self.group_distances}
+        yield table_of("permdisp.groups", "Dispersion of each group", "group", self.groups, means)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MantelResult(PermutationTest):
     """`p_value` is the chance of a correlation as high as `statistic`: the test is one-sided."""
+
+    _NAME = "mantel"
 
     method: str
     statistic: float
@@ -149,6 +162,8 @@ class EnvfitResult(PermutationTest):
     of categories. Those have `centroids`, on all the axes of the map.
     """
 
+    _NAME = "envfit"
+
     variables: Labels
     axes: tuple[int, ...]
     r2: Floats
@@ -160,3 +175,8 @@ class EnvfitResult(PermutationTest):
     def _table(self) -> tuple[str, Labels, dict[str, Array]]:
         arrows = dict(zip(self._axis_names, self.arrows.T, strict=True))
         return "variable", self.variables, arrows | {"r2": self.r2, "p_value": self.p_value}
+
+    def _tables(self) -> Iterator[LabelledTable]:
+        yield from super()._tables()
+        if self.centroids:
+            yield next(self.centroids._axis_tables("envfit", "Fitted categories"))

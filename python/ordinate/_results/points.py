@@ -8,7 +8,7 @@ import numpy as np
 
 from .._input.arrays import Floats
 from .._input.labels import Labels
-from ..display import Summary
+from ..display import Arrows, Summary
 from .displayed import Displayed
 
 
@@ -31,7 +31,7 @@ class Points(Displayed):
     labels: Labels | None
     coordinates: Floats
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         return {"coordinates": self.labels}
 
     def _summary(self) -> Summary:
@@ -55,7 +55,7 @@ class Rows(Displayed):
     coordinates: Floats
     cos2: Floats
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         return dict.fromkeys(("coordinates", "cos2"), self.labels)
 
     def _summary(self) -> Summary:
@@ -76,13 +76,17 @@ class Variables(Displayed):
     cos2: Floats
     _counts: Floats | None = field(default=None, kw_only=True)  # Of the rows that each one has.
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         return dict.fromkeys(("coordinates", "correlations", "cos2"), self.labels)
 
     def _summary(self) -> Summary:
         summary = Summary(f"Variables: {len(self.coordinates):,}", self._axis_names)
         summary.add_axes("correlations", self.labels, self.correlations)
         return summary
+
+    def _arrows(self, kind: str = "", in_units: bool = True) -> Arrows:
+        tips = self.coordinates if in_units else self.correlations
+        return Arrows(kind, self.labels, tips, self.correlations)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,8 +95,8 @@ class ActiveVariables(Variables):
 
     contributions: Floats
 
-    def _tables(self) -> dict[str, Labels | None]:
-        return super()._tables() | {"contributions": self.labels}
+    def _by_axis(self) -> dict[str, Labels | None]:
+        return super()._by_axis() | {"contributions": self.labels}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,7 +119,7 @@ class Categories(Displayed):
             raise ValueError(f"cos2 was not computed: {self._cos2}")
         return self._cos2.astype(self.coordinates.dtype, copy=False)
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
         tables: dict[str, Labels | None] = {"eta2": self.variables}
         return dict.fromkeys(("coordinates", "cos2", "v_test"), self.labels) | tables
 

@@ -1,27 +1,36 @@
 """The result of a regression on a few axes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from .._backend import core
-from .._export.tables import LabelledTable
 from .._input.arrays import Array, Floats
 from .._input.labels import Labels
 from .._options import Progress, Share, execution
-from ..display import ROWS_SHOWN, Note, Summary, count_axes, label_text, short_label
-from .displayed import pandas_index
+from ..display import (
+    PALETTE,
+    ROWS_SHOWN,
+    Arrows,
+    Bars,
+    LabelledTable,
+    Note,
+    Scree,
+    Summary,
+    count_axes,
+    counted,
+    label_text,
+    short_label,
+)
 from .model import Placing
 from .ordination import Ordination
 from .points import ActiveVariables, Variables
 from .regression_model import RegressionModel
 from .supplementary import Axes
-from .tabulated import Tabulated, add_table
-
-if TYPE_CHECKING:
-    import pandas as pd
+from .tabulated import Tabulated, add_table, table_of
 
 METHODS = {
     "pls": ("PLS", "Partial least squares"),
@@ -42,6 +51,8 @@ class CrossValidation(Tabulated):
     `rmse` has a column for each of y's, in its units. `q2` is 1 less the squared errors' share of
     the variance of y, as it was scaled. `folds` has each row's fold.
     """
+
+    _NAME = "cross_validation"
 
     rmse: Floats
     q2: Floats
@@ -134,22 +145,24 @@ class RegressionResult(Ordination, Placing):
         placed = self._model._y._core.variables(self.eigenvalues, self._inertias[1])
         return Variables(self._responses, **placed, _axis_names=self._axis_names)
 
-    def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
-        """A field as a labelled frame: one with a column for each axis, "coefficients", "vip", or
-        "eigenvalues" with their shares."""
-        import pandas as pd
-
-        if (table := self._other_tables().get(field)) is None:
-            return super().to_pandas(field)
-        labels, columns, values = table()
-        return pd.DataFrame(values, pandas_index(labels), pandas_index(columns), copy=True)
-
     def axis_titles(self, proportion: Share | None = None) -> list[str]:
         shares = zip(self.proportion_explained, self.y_proportion_explained, strict=True)
         return [
             f"{name} ({of_x:.1%} of x, {of_y:.1%} of y)"
             for name, (of_x, of_y) in zip(self._axis_names or (), shares, strict=True)
         ]
+
+    def scree_bars(self, proportion: Share | None = None) -> Scree:
+        numbers, of_y = np.arange(1, self.n_components + 1), self.y_proportion_explained
+        bars = [
+            Bars("of x", numbers, self.proportion_explained, "#B3B3B3"),
+            Bars("of y", numbers, of_y, PALETTE[0]),
+        ]
+        curves = [Bars("R² so far", numbers, of_y.cumsum(), PALETTE[0])]
+        if errors := self.cross_validation:
+            tried = np.arange(1, len(errors.q2))
+            curves.append(Bars("Q², cross-validated", tried, errors.q2[1:], PALETTE[1]))
+        return Scree("Share of the variance", True, bars, curves)
 
     def notes(self, proportion: Share | None = None) -> list[Note]:
         text = f"R² = {self.y_proportion_explained.sum():.4f}"
@@ -188,62 +201,74 @@ class RegressionResult(Ordination, Placing):
     def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
         return self.eigenvalues, self.proportion_explained
 
-    def _tables(self) -> dict[str, Labels | None]:
+    def _by_axis(self) -> dict[str, Labels | None]:
+        tables: dict[str, Labels | None]
         tables = dict.fromkeys(("coordinates", "contributions"), self.labels)
         tables |= dict.fromkeys(("weights", "projection", "loadings"), self.columns)
-        return tables | {"y_loadings": self._responses} | dict.fromkeys(self._other_tables())
+        return tables | {"y_loadings": self._responses}
 
-    def _other_tables(self) -> dict[str, Any]:
-        """For each, what gives the labels of its rows and columns, and its values."""
-        by_axis = "eigenvalues", "proportion_explained", "y_proportion_explained"
-        return {
-            "coefficients": lambda: (
-                self.columns,
-                self._responses,
-                self._model._own_units["slopes"],
-            ),
-            "vip": lambda: (self.columns, ["vip"], self.vip[:, None]),
-            "eigenvalues": lambda: (
-                self._axis_names,
-                ["eigenvalue", *by_axis[1:]],
-                np.column_stack([getattr(self, name) for name in by_axis]),
-            ),
+    def _tables(self, proportion: Share | None) -> Iterator[LabelledTable]:
+        shares = {
+            name: getattr(self, name) for name in ("proportion_explained", "y_proportion_explained")
         }
-
-    def _report_tables(self, proportion: Share | None) -> list[LabelledTable]:
-        names, y = self._axis_names, list(map(label_text, self._responses))
-        shares = 100 * np.column_stack([self.proportion_explained, self.y_proportion_explained])
-        own, predictors = self._model._own_units, self.columns or range(len(self.mean))
-        line = np.vstack([own["intercept"], own["slopes"]])
-        tables = [
-            self._map(),
-            LabelledTable("Shares", names, shares, ["of x (%)", "of y (%)"]),
-            LabelledTable("Coefficients", ["(intercept)", *predictors], line, y),
-            LabelledTable("Importance", self.columns, self.vip[:, None], ["VIP"]),
-            LabelledTable("x: correlations", self.columns, self.variables.correlations, names),
-            LabelledTable("y: correlations", y, self.y_variables.correlations, names),
-        ]
+        columns = {"eigenvalue": self.eigenvalues} | shares
+        yield table_of(
+            "eigenvalues", "Shares of x and of y", "axis", self._names(), columns, shares
+        )
+        slopes = self._model._own_units["slopes"]
+        yield LabelledTable("coefficients", "Coefficients", self.columns, self._responses, slopes)
+        yield table_of("responses", "Fit and intercepts", "response", self._responses, self._fits())
+        yield LabelledTable(
+            "vip", "Importance in projection", self.columns, ["vip"], self.vip[:, None]
+        )
+        yield from self._axis_tables()
+        yield from self.variables._axis_tables("variables", "Variables of x")
+        yield from self.y_variables._axis_tables("y_variables", "Variables of y")
         if self.cross_validation:
-            _, counts, errors = self.cross_validation._table()
-            curve = np.column_stack(list(errors.values()))
-            tables.append(LabelledTable("Cross-validation", counts, curve, list(errors)))
-        return tables
+            yield from self.cross_validation._tables()
+
+    def _fits(self) -> dict[str, Floats]:
+        fits = {"r2": self._r2}
+        if errors := self.cross_validation:
+            fits["rmse in cross-validation"] = np.atleast_1d(errors.rmse[self.n_components])
+        return fits | {"intercept": self._model._own_units["intercept"]}
+
+    def _own_arrows(self) -> list[Arrows]:
+        """The two tables need not have the same units."""
+        return [
+            self.variables._arrows(in_units=False),
+            self.y_variables._arrows("variable of y", in_units=False),
+        ]
+
+    def _subject(self) -> str:
+        sizes = (
+            f"{counted(len(self.y_mean), 'response')} from {counted(len(self.mean), 'predictor')}"
+        )
+        return f"{sizes} of {len(self.coordinates):,} rows"
+
+    def _how_made(self) -> str:
+        name = self._METHOD[1].lower().removesuffix(" regression")
+        text = f"A {name} regression of {self._subject()}, on {count_axes(self.n_components)}"
+        if errors := self.cross_validation:
+            text += f" chosen by {errors._title().lower()}"
+        return text + ", with standardised variables" * self._is_scaled + ","
+
+    def _how_good(self, proportion: Share | None) -> str:
+        text = f"It explains {self.y_proportion_explained.sum():.1%} of the variance of y"
+        errors = self.cross_validation
+        return f"{text} (Q² = {errors.q2[self.n_components]:.3f})." if errors else f"{text}."
 
     def _summary(self, proportion: Share | None = None) -> Summary:
-        n, p, m, k = len(self.coordinates), len(self.mean), len(self.y_mean), self.n_components
-        sizes = f"{m:,} response{'s' * (m > 1)} from {p:,} predictor{'s' * (p > 1)} of {n:,} rows"
-        summary = Summary(f"{self._METHOD[1]}: {sizes}, on {count_axes(k)}")
+        k = self.n_components
+        summary = Summary(f"{self._METHOD[1]}: {self._subject()}, on {count_axes(k)}")
         x, y = self.proportion_explained, self.y_proportion_explained
         shares = np.column_stack([x, x.cumsum(), y, y.cumsum()])[:ROWS_SHOWN]
         rows = [[str(i + 1), *(f"{share:.2%}" for share in row)] for i, row in enumerate(shares)]
         summary.add_grid(["axis", "of x", "cumulative", "of y", "cumulative"], rows, k)
         summary.add_notes(self.notes())
 
-        fits = {"r2": self._r2}
-        if errors := self.cross_validation:
-            fits["rmse in cross-validation"] = np.atleast_1d(errors.rmse[k])
-        fits["intercept"] = self._model._own_units["intercept"]
-        add_table(summary, "response", list(map(label_text, self._responses)), fits, ROWS_SHOWN)
+        responses = list(map(label_text, self._responses))
+        add_table(summary, "response", responses, self._fits(), ROWS_SHOWN)
         order = np.argsort(-self.vip, kind="stable")
         slopes = self._model._own_units["slopes"][order, :_RESPONSES_SHOWN].T
         titles = [f"slope of {short_label(name)}" for name in self._responses]

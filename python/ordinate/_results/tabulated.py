@@ -1,17 +1,16 @@
 """A result that is one table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from .._export.files import File, write_delimited_file
-from .._export.tables import LabelledTable
+from .._export.files import TABLE_SUFFIXES, File, check_output, replacing, write_delimited_file
 from .._input.arrays import Array
 from .._input.labels import Labels
 from .._stored import Stored
-from ..display import Summary, number_text, p_text, short_label
+from ..display import LabelledTable, Summary, number_text, p_text, short_label
 from .displayed import pandas_index
 
 if TYPE_CHECKING:
@@ -22,6 +21,8 @@ MOST_ROWS = 200
 
 class Tabulated(Stored, ABC):
     """A result that prints as a table."""
+
+    _NAME: ClassVar[str]  # Among the tables of a map.
 
     def summary(self) -> Summary:
         """What it prints as."""
@@ -37,11 +38,13 @@ class Tabulated(Stored, ABC):
         return pd.DataFrame(columns, index=pandas_index(labels))
 
     def write(self, path: File) -> None:
-        """That table, as .tsv or .csv."""
-        title, labels, columns = self._table()
-        values = np.array([column.tolist() for column in columns.values()], object).T
-        table = LabelledTable(title, labels, np.where(values == values, values, ""), list(columns))
-        write_delimited_file(path, table)
+        """That table, as .tsv, .csv or .xlsx."""
+        if check_output(path, (), (*TABLE_SUFFIXES, ".xlsx")) != ".xlsx":
+            return write_delimited_file(path, next(self._tables())._replace(corner="id"))
+        from .._export.workbook import write_workbook
+
+        with replacing(path) as draft:
+            return write_workbook(draft, [self._title()], list(self._tables()))
 
     def __repr__(self) -> str:
         return self.summary().text()
@@ -49,12 +52,29 @@ class Tabulated(Stored, ABC):
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()
 
+    def _tables(self) -> Iterator[LabelledTable]:
+        yield table_of(self._NAME, self._title(), *self._table())
+
     @abstractmethod
     def _title(self) -> str: ...
 
     @abstractmethod
     def _table(self) -> tuple[str, Labels, dict[str, Array]]:
         """What its rows are, their labels, and its columns."""
+
+
+def table_of(
+    name: str,
+    title: str,
+    corner: str,
+    labels: Labels | None,
+    columns: dict[str, Any],
+    shares: Any = (),
+) -> LabelledTable:
+    """Its whole numbers stay whole."""
+    values = np.array([np.asarray(column).tolist() for column in columns.values()], object).T
+    places = [j for j, own in enumerate(columns) if own in shares]
+    return LabelledTable(name, title, labels, list(columns), values, places, corner)
 
 
 def add_table(

@@ -1,6 +1,6 @@
 """The columns that describe the samples: those of the metadata, and any set aside from a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..io import Metadata, chosen, terms_of
@@ -18,6 +18,7 @@ class About:
         self.labels: Any = None
         self.in_table: list[Any] = []  # The names of all its columns.
         self.aside: dict[str, Callable[[], Any]] = {}
+        self.used: list[Any] = []  # Those set aside for an option, and not just left out.
         self._options = options
 
     def names(self, specs: list[str] | None) -> list[Any]:
@@ -51,10 +52,14 @@ class About:
         is_declared |= name in column.attrs.get("categorical", ())
         return as_categories(column) if is_declared else column
 
-    def weights(self, name: str) -> Any:
+    def weights(self, name: str | None, unused: Sequence[Any] = ()) -> Any:
+        """The rows with the labels in `unused` need none."""
+        if not name:
+            return None
         column = self.column(name)
         if column.dtype.kind not in "fiu":
             raise ValueError(f"--weights needs numbers, and {name!r} does not hold them")
+        column = column.mask(column.index.isin(unused), 1)
         for label, value in column[~(column >= 0)].items():
             raise ValueError(f"--weights must be 0 or more, but {name!r} of {label!r} is {value:g}")
         return column
@@ -67,6 +72,11 @@ class About:
     def design(self) -> Any:
         """Every column that the formula could mean."""
         return self.frame(list(dict.fromkeys([*self._in_metadata(), *self.for_tests()])))
+
+    def every_column(self) -> Any:
+        """Of the metadata, and those that left the table for an option. None if there are none."""
+        names = [*self._in_metadata(), *self.used] if self.labels is not None else self.used
+        return self.frame(list(dict.fromkeys(names))) if names else None
 
     def _in_metadata(self) -> list[Any]:
         return [] if self.metadata.frame is None else list(self.metadata.frame)

@@ -4,7 +4,6 @@ _FLAGS = {
     "n_components": "-k",
     "n_threads": "--threads",
     "n_starts": "--starts",
-    "missing=mean": "--fill-missing",
 }
 
 

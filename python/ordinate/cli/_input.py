@@ -27,12 +27,22 @@ class Input:
         self.file: Path = options["file"]
         self.files = [
             options.get(name)
-            for name in ("file", "other", "metadata", "labels", "tree", "features", "model")
+            for name in (
+                "file",
+                "other",
+                "metadata",
+                "labels",
+                "tree",
+                "features",
+                "model",
+                "taxonomy",
+                "pair_weights",
+            )
         ]
         self.size = 0
         self.description = ""
         self.lines: dict[object, int] = {}  # Of each row, by its label.
-        self.color: Any = None
+        self._frame: Any = {}  # The table as it is analysed.
         self.depths: Any = None  # If it is a table of counts, those of its rows as they were read.
         self._options = options
 
@@ -48,6 +58,20 @@ class Input:
             for name, value in values.items()
             if value is not None and (value is not False or name in ("header", "transpose"))
         }
+
+    def check_options(self) -> None:
+        """Those that conflict, whatever the file holds."""
+        options = self._options
+        lost = [name for name in self._given(*_STEPS) if name != "min_total"]
+        if options.get("save_model") and lost:
+            raise ValueError(
+                f"a model does not hold {as_flag(lost[0])}: run `ordinate prepare` first, on the "
+                "table to fit and on each one to predict"
+            )
+        metric, has_species = options.get("metric"), options.get("species")
+        if options.get("normalize") == "clr" and (has_species or takes_counts(metric)):
+            needing = "--species" if has_species else f"--metric {metric}"
+            raise ValueError(f"{needing} needs counts, and --normalize clr makes log ratios")
 
     def distances_or_table(self) -> tuple[Any, dict[str, Any]]:
         """With the options that measure it."""
@@ -69,13 +93,16 @@ class Input:
         self.size, self.description = data.size, data.description
         self.lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
         self.about.labels = data.labels
-        if options.get("categorical") and not (options.get("color") or self.about.for_tests()):
+        if options.get("categorical") and not (
+            self._given("color", "shape") or self.about.for_tests()
+        ):
             raise ValueError("--categorical is for a table, which needs --metric")
-        self._find_color(None)
         return data, measure
 
     def covariances(self) -> Any:
-        for name in self._given(*Tables._fields, *_STEPS, "color"):
+        for name in self._given(
+            *Tables._fields, *_STEPS, "color", "shape", "variables", "positions"
+        ):
             raise ValueError(f"{as_flag(name)} is for a table, and --covariance for a matrix")
         try:
             data = read_distances(self.file, similarity="kernel", **self._given(*Reading._fields))
@@ -97,22 +124,43 @@ class Input:
         about.in_table, about.aside = found.names, dict(found.left_out)
         has_labels = not hasattr(frame.index, "step")
 
-        tested = about.for_tests()
+        options, tested = self._options, about.for_tests()
         frame = self._set_aside(frame, tested, "is not among the variables")
-        color = self._options.get("color")
-        declared = about.names(self._options.get("categorical"))
-        if color in frame and (frame[color].dtype.kind not in "fiu" or color in declared):
-            is_shown = color in about.names(self._options.get("supplementary"))
-            is_shown |= color in declared and "supplementary" in self._options
-            frame = self._set_aside(frame, [color], "" if is_shown else "only colours the map")
+        declared = about.names(options.get("categorical"))
+        # A PCA shows these beside its axes, so they need not leave.
+        beside = about.names(options.get("supplementary")) + declared * ("supplementary" in options)
+        color = options.get("color")
+        is_numeric = color in frame and frame[color].dtype.kind in "fiu" and color not in declared
+        only_drawn = {
+            "only colours the map": [] if is_numeric else [color],
+            "only shapes the points": [options.get("shape")],
+            "only places the samples": about.names(options.get("positions")),
+        }
+        drawn = [name for names in only_drawn.values() for name in names]
+        frame = self._set_aside(frame, [name for name in drawn if name in beside], "")
+        for remark, names in only_drawn.items():
+            frame = self._set_aside(frame, names, remark)
+        if color in frame and color not in beside:
+            self.description += f'; "{color}" colours the map, and stays among the variables'
         frame = self._prepared(frame)
         self.size, about.labels = len(frame), frame.index.tolist() if has_labels else None
-        if categorical := [name for name in declared if name not in (*tested, color)]:
+        if categorical := [name for name in declared if name not in (*tested, *drawn)]:
             frame = self._with(frame, categorical).copy(deep=False)
             for name in categorical:
                 frame[name] = as_categories(frame[name])
-        self._find_color(frame)
+        self._frame = frame
         return frame
+
+    def column(self, name: str | None) -> Any:
+        """Of the table as it is analysed, or else about its samples. "cos2" stands for itself."""
+        if name in self._frame:
+            return self._frame[name]
+        return name if name in (None, "cos2") else self.about.column(str(name))
+
+    def columns(self, names: list[Any]) -> Any:
+        import pandas as pd
+
+        return pd.concat(map(self.column, names), axis=1, join="inner")
 
     def with_columns(self, frame: Any, specs: list[str]) -> tuple[Any, list[Any]]:
         """The table with those of the columns that it lacks, and their labels in it."""
@@ -135,6 +183,7 @@ class Input:
                 raise ValueError(
                     f"a model would take {name!r} for counts in new tables: move it to --metadata"
                 )
+            self.about.used.append(name)
             self.about.aside[name] = partial(frame.__getitem__, name)
             self.description += f'; "{name}" {remark}' * bool(remark)
         return frame.drop(columns=names) if names else frame
@@ -144,16 +193,6 @@ class Input:
         if not steps:
             self.depths = depths_of(frame, options.get("metric"))
             return frame
-        if options.get("save_model") and (lost := [name for name in steps if name != "min_total"]):
-            raise ValueError(
-                f"a model does not hold {as_flag(lost[0])}: run `ordinate prepare` first, on the "
-                "table to fit and on each one to predict"
-            )
-        if steps.get("normalize") == "clr" and (
-            options.get("species") or takes_counts(options.get("metric"))
-        ):
-            needing = "--species" if options.get("species") else f"--metric {options['metric']}"
-            raise ValueError(f"{needing} needs counts, and --normalize clr makes log ratios")
         frame = self._set_aside(frame, self.about.names(options.get("supplementary")), "")
         self.depths = depths_of(frame, "braycurtis")
         if "min_prevalence" in steps:
@@ -165,10 +204,3 @@ class Input:
         )
         self.description += "\nPrepared {:,} samples × {:,} columns: ".format(*frame.shape) + done
         return frame
-
-    def _find_color(self, frame: Any) -> None:
-        name = self._options.get("color") or self._options.get("test")
-        if frame is not None and name in frame:
-            self.color = frame[name]
-        elif name is not None:
-            self.color = name if name == "cos2" else self.about.column(name)

@@ -14,6 +14,7 @@ from .. import (
     ConvergenceError,
     EigenOrdination,
     EmptyAxesWarning,
+    EnvfitResult,
     FileError,
     InputError,
     OrdinateWarning,
@@ -22,15 +23,16 @@ from .. import (
     PermutationTest,
     Tabulated,
     compare_rules,
+    read_taxonomy,
 )
-from ..display import Note
+from ..display import MOST_GROUPS, Note
 from ._depths import axes_that_follow, depth_note
+from ._figures import Scene, axes_in, figures_in
 from ._flags import worded
 from ._input import Input, number_or_name
 from ._outputs import Outputs
 
 _DEFAULT_AXES = 10
-_MOST_COLOURS = 28
 _EXPECTED = ValueError, TypeError, OSError, MemoryError, ConvergenceError
 
 
@@ -44,11 +46,8 @@ class Job:
         self.options = options
         self.input = Input(options)
         self.notes: list[Note] = []
-        files, plot = options["output"] or [], options.get("plot")
         self._tables: dict[str, Tabulated] = {}  # By their names in the JSON.
-        model, as_json = options.get("save_model"), options.get("json", False)
-        further = [options[name] for name in ("imputed", "species") if options.get(name)]
-        self._outputs = Outputs(files, suffixes, plot, model, as_json, further)
+        self._outputs = Outputs(options, suffixes)
 
     @property
     def by(self) -> Any:
@@ -60,6 +59,7 @@ class Job:
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
             self._outputs.check(self.input.files)
+            self.input.check_options()
             yield
         except BrokenPipeError:
             raise
@@ -105,9 +105,11 @@ class Job:
             return self.call(method, data, number_or_name(k), **options)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", EmptyAxesWarning)
-            result = self.call(method, data, max(1, min(_DEFAULT_AXES, most)), **options)
+            needed = max(axes_in(self.options) or [2 if figures_in(self.options) else 1])
+            count = max(1, min(max(_DEFAULT_AXES, needed), most))
+            result = self.call(method, data, count, **options)
             real = int(np.count_nonzero(result.eigenvalues > 0))
-            real = max(real, 2 if self._outputs.plot else 1)
+            real = max(real, needed)
             if real >= result.coordinates.shape[1]:
                 return result
             warnings.simplefilter("ignore", OrdinateWarning)
@@ -134,23 +136,57 @@ class Job:
             raise ValueError("--describe needs --metadata, whose columns it tests")
         self._tables["description"] = result.describe_axes(table, n_threads=self.options["threads"])
 
-    def deliver(
-        self, result: Ordination | PermutationTest, tests: Sequence[PermutationTest] = ()
-    ) -> None:
-        depths, color = self.input.depths, self.input.color
-        if isinstance(result, Ordination) and depths is not None and not self.options["rarefy"]:
-            rows = list(result.labels or depths.index)
-            self.notes += axes_that_follow(depths.loc[rows], result)
-        if color is not None and not self.options["color"] and color.dtype.kind not in "fiu":
-            color = color if color.nunique() <= _MOST_COLOURS else None
-        if isinstance(result, Ordination) and self.options["describe"]:
-            self._describe(result)
-        self._outputs.save(result, color, tests)
-        self._outputs.show(result, self.input.description, self._all_notes(), tests, self._tables)
+    def _variables(self, result: Ordination, tests: Sequence[PermutationTest], table: Any) -> Any:
+        """What the options add to the map. `table` is the one whose distances it shows."""
+        options, about = self.options, self.input.about
+        fitted = next((test for test in tests if isinstance(test, EnvfitResult)), None)
+        if sum(bool(options.get(name)) for name in ("variables", "envfit", "species")) > 1:
+            raise ValueError("a map takes only one of --variables, --envfit and --species")
+        if options.get("species"):
+            return result.species_scores(table, n_threads=options["threads"])
+        if names := about.names(options["variables"]):
+            return self.call(result.project_variables, self.input.columns(names))
+        draws_arrows = {"biplot", "circle"} & set(figures_in(options))
+        if (
+            fitted
+            or table is None
+            or not (draws_arrows or options["arrows"] or options["taxonomy"])
+        ):
+            return fitted
+        return self.call(result.project_variables, table.select_dtypes("number"))
 
-    def report(self, title: str) -> None:
-        """For a command that has no result to show."""
-        self._outputs.show(title, self.input.description, self._all_notes(), (), {})
+    def deliver(
+        self,
+        result: Ordination,
+        tests: Sequence[PermutationTest] = (),
+        table: Any = None,
+        distances: Callable[[], Any] | None = None,
+    ) -> None:
+        given, options = self.input, self.options
+        if given.depths is not None and not options["rarefy"]:
+            rows = list(result.labels or given.depths.index)
+            self.notes += axes_that_follow(given.depths.loc[rows], result)
+        if options["describe"]:
+            self._describe(result)
+        color = given.column(options["color"] or options.get("test"))
+        if color is not None and not options["color"] and color.dtype.kind not in "fiu":
+            color = color if color.nunique() <= MOST_GROUPS else None
+        places = given.about.names(options["positions"])
+        shown = color, given.column(options["shape"]), given.columns(places) if places else None
+        taxa = read_taxonomy(options["taxonomy"]) if options["taxonomy"] else None
+        scene = Scene(result, self._variables(result, tests, table), tests, *shown, taxa, distances)
+        notes = self._all_notes()
+        lines = [*f"Read {given.description}".splitlines(), *(note.text for note in notes)]
+        further = [own for name, own in self._tables.items() if name != "rules"]
+        metadata = given.about.every_column() if self._outputs.has(".html") else None
+        self._outputs.save_map(scene, [*tests, *further], lines, metadata)
+        self._outputs.show(result, given.description, notes, scene.variables, tests, self._tables)
+
+    def report(self, result: PermutationTest | str) -> None:
+        """For a command that has no map to show."""
+        for path in self._outputs.files if isinstance(result, PermutationTest) else ():
+            result.write(path)  # type: ignore[union-attr]
+        self._outputs.show(result, self.input.description, self._all_notes())
 
     def _all_notes(self) -> list[Note]:
         depths = self.input.depths

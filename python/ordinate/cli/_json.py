@@ -3,29 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from functools import cached_property
+from inspect import getmembers
 from typing import Any
 
 import numpy as np
 
-from .. import PCoAResult
-
-# Public fields that are worked out on first use, and may not have been computed at all.
-_PROPERTIES = (
-    "spectrum",
-    "min_eigenvalue",
-    "representativeness",
-    "contributions",
-    "cos2",
-    "variables",
-    "loadings",
-    "object_stress",
-    "imputed",
-    "coefficients",
-    "intercept",
-    "r2",
-    "y_variables",
-    "wilks",
-)
+from .. import Ordination, PCoAResult
+from ..display import LabelledTable
 
 
 def to_json(
@@ -33,10 +18,22 @@ def to_json(
     description: str,
     notes: list[str],
     tests: Sequence[object],
-    tables: Mapping[str, object],
+    further: Mapping[str, object],
+    tables: Mapping[str, LabelledTable],
 ) -> str:
     content = _plain(result) | {"read": description, "notes": notes, "tests": _plain(tuple(tests))}
-    content |= {name: _plain(table) for name, table in tables.items()}
+    content |= {name: _plain(table) for name, table in further.items()}
+    if isinstance(result, Ordination):
+        content["methods"] = result.methods_text()
+        content["tables"] = {
+            name: {
+                "title": table.title,
+                "rows": table.row_names(),
+                "columns": table.column_names(),
+                "values": _plain(table.values),
+            }
+            for name, table in tables.items()
+        }
     if isinstance(result, PCoAResult):
         shares = result.shares()
         content["proportion"] = shares and {
@@ -47,6 +44,8 @@ def to_json(
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return [_plain(item) for item in value]
     if isinstance(value, np.ndarray | float):
         return np.where(~np.isfinite(value), None, value).tolist()  # type: ignore[call-overload]
     if isinstance(value, tuple | range):
@@ -54,9 +53,11 @@ def _plain(value: Any) -> Any:
     if not is_dataclass(value):
         return value if value is None or isinstance(value, str | int | float) else str(value)
     content = {}
-    for name in [*(field.name for field in fields(value) if field.name[0] != "_"), *_PROPERTIES]:
+    later = getmembers(type(value), lambda member: isinstance(member, property | cached_property))
+    names = [*(field.name for field in fields(value)), *(name for name, _ in later)]
+    for name in (name for name in names if name[0] != "_"):
         try:
             content[name] = _plain(getattr(value, name))
-        except AttributeError, ValueError:
+        except AttributeError, ValueError:  # It was not computed.
             continue
     return content

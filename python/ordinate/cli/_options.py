@@ -13,7 +13,7 @@ MatrixFile = Annotated[
     Path, Argument(metavar="FILE", help="Distances, or with --metric a table. - is standard input.")
 ]
 TableFile = Annotated[Path, Argument(metavar="FILE", help="A table with a row for each sample.")]
-Axes = Annotated[
+Count = Annotated[
     str | None,
     Option(
         "-k",
@@ -22,6 +22,9 @@ Axes = Annotated[
     ),
 ]
 NoScale = Annotated[bool, Option("--no-scale", help="Centre the columns, but do not standardise.")]
+Weights = Annotated[
+    str | None, Option(metavar="COLUMN", help="Of the table or metadata: each sample's weight.")
+]
 Proportion = Annotated[
     Share | None,
     Option(help="The share that is shown and written. [default: positive, with every eigenvalue]"),
@@ -45,6 +48,8 @@ def files(help: str) -> object:
 
 
 class Reading(NamedTuple):
+    """Reading the file"""
+
     header: Annotated[
         bool | None,
         Option(help="Whether the first row holds names.", show_default="as FILE suggests"),
@@ -64,6 +69,8 @@ class Reading(NamedTuple):
 
 
 class Tables(NamedTuple):
+    """Reading the file"""
+
     transpose: Annotated[
         bool | None,
         Option(help="Whether the samples are the columns.", show_default="as FILE suggests"),
@@ -77,6 +84,8 @@ class Tables(NamedTuple):
 
 
 class Matrices(NamedTuple):
+    """A file of distances"""
+
     similarity: Annotated[
         Literal[Similarity, "none"] | None, Option(help="FILE holds similarities: convert them so.")
     ] = None
@@ -89,6 +98,8 @@ class Matrices(NamedTuple):
 
 
 class Metrics(NamedTuple):
+    """Distances from a table"""
+
     metric: Annotated[
         Metric | None,
         Option(
@@ -107,6 +118,8 @@ class Metrics(NamedTuple):
 
 
 class Preparing(NamedTuple):
+    """Preparing counts"""
+
     min_total: Annotated[
         float | None, Option(metavar="N", help="Leave out samples with fewer counts.")
     ] = None
@@ -126,47 +139,48 @@ class Preparing(NamedTuple):
 
 
 class About(NamedTuple):
+    """Reading the file"""
+
     metadata: Annotated[
         Path | None, Option(metavar="FILE", help="A table about the samples, matched by label.")
     ] = None
 
 
 class MapTests(NamedTuple):
+    """Tests"""
+
     test: Annotated[
         str | None,
         Option(metavar="COLUMN", help="Test this column by PERMANOVA, and its groups' dispersion."),
     ] = None
     envfit: Annotated[
-        Many, Option(metavar="COLUMNS", help="Fit these columns to the first plane, and test them.")
+        Many,
+        Option(
+            metavar="COLUMNS", help="Fit these columns to the plane that is drawn, and test them."
+        ),
     ] = None
 
 
 class Permuting(NamedTuple):
+    """Tests"""
+
     permutations: Annotated[int, Option(metavar="N", help="How many a test makes.")] = 999
     strata: Annotated[
         str | None, Option(metavar="COLUMN", help="Permute samples only within these groups.")
     ] = None
 
 
-class MapOutputs(NamedTuple):
-    color: Annotated[
-        str | None,
-        Option(
-            metavar="COLUMN",
-            help="Colour the map by this column of the metadata or table, or by cos2.",
-        ),
-    ] = None
-    output: Annotated[
-        list[Path] | None,
-        files(
-            "Write coordinates (.tsv, .csv), a report (.html), or the format of scikit-bio (.txt) "
-            "or QIIME 2 (.qza)."
-        ),
-    ] = None
-    plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw the map, as .png, .pdf or .svg.")
-    ] = None
+class Axes(NamedTuple):
+    """Analysis"""
+
     flip: Annotated[Many, Option(metavar="AXES", help="Reverse these axes: 1, or 1,2.")] = None
+    variables: Annotated[
+        Many,
+        Option(
+            metavar="COLUMNS",
+            help="Correlate these columns of the table or metadata with the axes, as arrows.",
+        ),
+    ] = None
     describe: Annotated[
         bool,
         Option(
@@ -176,21 +190,109 @@ class MapOutputs(NamedTuple):
     ] = False
 
 
+class MapFiles(NamedTuple):
+    """Files to write"""
+
+    output: Annotated[
+        list[Path] | None,
+        files(
+            "Write every table (.xlsx), a report (.html), the coordinates (.tsv, .csv), or the "
+            "format of scikit-bio (.txt) or QIIME 2 (.qza)."
+        ),
+    ] = None
+    table: Annotated[
+        Many,
+        Option(
+            metavar="NAME",
+            help="Write this table in place of the coordinates: one name for each .tsv or .csv. "
+            "With no such file, print it. `--table list` gives the names.",
+        ),
+    ] = None
+
+
+def _figure(help: str) -> object:
+    return Option(metavar="FILE", help=help)
+
+
+class Figures(NamedTuple):
+    """Figures, as .png, .pdf or .svg"""
+
+    plot: Annotated[Path | None, _figure("The map, with its arrows if it has any.")] = None
+    plot_individuals: Annotated[Path | None, _figure("The samples alone.")] = None
+    plot_biplot: Annotated[Path | None, _figure("The samples, and the variables as arrows.")] = None
+    plot_circle: Annotated[Path | None, _figure("The correlation circle.")] = None
+    plot_scree: Annotated[Path | None, _figure("Each axis's share, and where the rules cut.")] = (
+        None
+    )
+    plot_contributions: Annotated[Path | None, _figure("What makes the axes.")] = None
+    plot_shepard: Annotated[Path | None, _figure("The map's distances against the input's.")] = None
+    plot_positions: Annotated[
+        Path | None, _figure("The samples at their --positions, coloured by an axis.")
+    ] = None
+
+
+class Look(NamedTuple):
+    """What the figures and the report show"""
+
+    axes: Annotated[
+        str | None, Option(metavar="I,J", help="[default: 1,2; for contributions and positions, 1]")
+    ] = None
+    color: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN", help="Colour by this column of the table or metadata, or by cos2."
+        ),
+    ] = None
+    shape: Annotated[str | None, Option(metavar="COLUMN", help="A shape for each group.")] = None
+    palette: Annotated[
+        str | None,
+        Option(metavar="COLOURS", help="A name like Set2, or red,blue, or gut=red,skin=blue."),
+    ] = None
+    ellipses: Annotated[
+        Literal["spread", "mean", "none"] | None,
+        Option(help="95% of each group, or the confidence region of its mean. [default: spread]"),
+    ] = None
+    hulls: Annotated[bool, Option("--hulls", help="Outline each group, with no ellipse.")] = False
+    names: Annotated[
+        bool | None, Option(help="Whether to name the samples.", show_default="up to 60")
+    ] = None
+    arrows: Annotated[
+        int | None, Option(metavar="N", min=0, help="Draw the N longest. [default: 10]")
+    ] = None
+    min_cos2: Annotated[
+        float, Option(metavar="X", help="Leave out arrows, and fade samples, with less.")
+    ] = 0
+    taxonomy: Annotated[
+        Path | None, Option(metavar="FILE", help="Name the arrows by this taxonomy, or .qza.")
+    ] = None
+    positions: Annotated[
+        Many, Option(metavar="COLUMNS", help="Two, such as longitude,latitude.")
+    ] = None
+
+
 class Saving(NamedTuple):
+    """Files to write"""
+
     save_model: Annotated[
         Path | None, Option(metavar="FILE", help="Write a model, for `ordinate predict`.")
     ] = None
 
 
 class TestOutputs(NamedTuple):
-    output: Annotated[list[Path] | None, files("Write the table, as .tsv or .csv.")] = None
+    """Files to write"""
+
+    output: Annotated[list[Path] | None, files("Write the table, as .tsv, .csv or .xlsx.")] = None
 
 
 class Printing(NamedTuple):
+    """Other"""
+
     json: Annotated[bool, Option("--json", help="Print the result as JSON, not a summary.")] = False
 
 
 class Running(NamedTuple):
+    """Other"""
+
     threads: Annotated[
         int | None, Option(metavar="N", help="[default: all that are available]")
     ] = None
@@ -198,5 +300,5 @@ class Running(NamedTuple):
 
 TABLE = Reading, Tables, Preparing
 DISTANCES = Metrics, Matrices, *TABLE
-MAP = About, MapOutputs, Printing, Running
+MAP = About, Axes, MapFiles, Figures, Look, Printing, Running
 TEST = About, Permuting, TestOutputs, Printing, Running

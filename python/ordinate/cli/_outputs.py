@@ -1,103 +1,101 @@
-"""What a command writes, draws and prints."""
+"""What a command writes and prints."""
 
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from .. import (
-    CanonicalResult,
-    ConstrainedResult,
-    CovarianceResult,
-    EnvfitResult,
-    Ordination,
-    PCAResult,
-    PermutationTest,
-    RegressionResult,
-    Tabulated,
-)
-from ..display import SHARES_LEFT_OUT, Note
-from ..io import TABLE_SUFFIXES, check_output, replacing
+from .. import Ordination, PermutationTest, Tabulated
+from ..display import LabelledTable, Note
+from ..io import TABLE_SUFFIXES, check_output, write_delimited
+from ._figures import PICTURES, Scene, axes_in, figures_in, palette_in
 from ._flags import as_flag
 from ._json import to_json
 
-_PICTURES = (".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg", ".tif", ".tiff")
-_WITH_ARROWS = PCAResult, ConstrainedResult, RegressionResult, CanonicalResult
 
+class Outputs:
+    def __init__(self, options: dict[str, Any], suffixes: tuple[str, ...]) -> None:
+        self._options, self._suffixes = options, suffixes
+        self.files: list[Path] = options["output"] or []
+        self._delimited = [path for path in self.files if path.suffix.lower() in TABLE_SUFFIXES]
+        self._names = [name for given in options.get("table") or () for name in given.split(",")]
 
-class Outputs(NamedTuple):
-    files: list[Path]
-    suffixes: tuple[str, ...]
-    plot: Path | None
-    model: Path | None
-    json: bool
-    tables: list[Path]  # Further ones, which a command writes by itself.
+    def has(self, suffix: str) -> bool:
+        return any(path.suffix.lower() == suffix for path in self.files)
 
     def check(self, inputs: list[Path | None]) -> None:
         """Before any work is done."""
-        paths = [*dict.fromkeys(self.files), *filter(None, (self.plot, self.model)), *self.tables]
-        for path, count in Counter(path.resolve() for path in paths).items():
+        options, names = self._options, self._names
+        kinds: list[tuple[Path, Any]] = [(path, self._suffixes) for path in self.files]
+        kinds += [(path, PICTURES) for path in figures_in(options).values()]
+        kinds += [(path, None) for path in [options.get("save_model")] if path]
+        for path, count in Counter(path.resolve() for path, _ in kinds).items():
             if count > 1:
                 raise ValueError(f"two outputs would both be written to {path.name}")
-        for path in self.tables:
-            check_output(path, inputs, TABLE_SUFFIXES)
-        for path in self.files:
-            check_output(path, inputs, self.suffixes)
-        if self.plot:
-            check_output(self.plot, inputs, _PICTURES)
-        if self.model:
-            check_output(self.model, inputs, None)
+        for path, suffixes in kinds:
+            check_output(path, inputs, suffixes)
+        if names and len(names) != (len(self._delimited) or 1):
+            counts = f"{len(names)} for {len(self._delimited)}"
+            raise ValueError(f"--table takes one name for each .tsv or .csv of -o, got {counts}")
+        if names and not self._delimited and options["json"]:
+            raise ValueError("--table and --json would both be printed: write the table with -o")
+        if bool(options.get("positions")) != bool(options.get("plot_positions")):
+            raise ValueError("--positions and --plot-positions go together")
+        axes_in(options)
 
-    def save(self, result: Any, color: object, tests: Sequence[PermutationTest]) -> None:
-        if self.plot:
-            _draw(result, color, tests, self.plot)
-        options = {"color": color, "tests": tests} if isinstance(result, Ordination) else {}
-        for path in self.files:
-            result.write(path, **options)
-        if self.model:
-            result.save_model(self.model)
+    def save_map(
+        self, scene: Scene, tests: Sequence[Tabulated], lines: list[str], metadata: Any
+    ) -> None:
+        """Nothing is written until the figures are drawn and the tables are found."""
+        options, result = self._options, scene.result
+        savers, names = scene.draw(options), dict(zip(self._delimited, self._names, strict=False))
+        contents = {"variables": scene.variables, "tests": tests}
+        if names:
+            self._chosen(result.tables(**contents))
+        look = {"color": scene.color, "shape": scene.shape, "palette": palette_in(options)}
+        look |= {"metadata": metadata, "axes": axes_in(options) or (1, 2), "notes": lines}
+        look["taxonomy"] = scene.taxonomy
+        # A workbook is the one that may be refused.
+        for path in sorted(self.files, key=lambda path: path.suffix.lower() != ".xlsx"):
+            result.write(path, table=names.get(path), **contents, **look)
+        for save in savers:
+            save()
+        if options.get("save_model"):
+            result.save_model(options["save_model"])  # type: ignore[attr-defined]
+
+    def _chosen(self, tables: dict[str, LabelledTable]) -> list[LabelledTable]:
+        for name in self._names:
+            if name not in tables:
+                raise ValueError(f"there is no table {name!r}, but: {', '.join(tables)}")
+        return [tables[name] for name in self._names]
 
     def show(
         self,
         result: Any,
         description: str,
         notes: list[Note],
-        tests: Sequence[PermutationTest],
-        tables: dict[str, Tabulated],
+        variables: Any = None,
+        tests: Sequence[PermutationTest] = (),
+        further: dict[str, Tabulated] | None = None,
     ) -> None:
-        """`result` may be just a title."""
+        """`result` may be just a title. `further` has tables by their names in the JSON."""
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-        lines = [note.worded(as_flag) for note in notes]
-        if self.json:
-            print(to_json(result, description, lines, tests, tables))
-            return
-        text = result if isinstance(result, str) else result.summary().text(as_flag)
-        title, _, body = text.partition("\n")
-        heading = "\n".join([title, f"Read {description}", *lines])
-        others = (other.summary().text(as_flag) for other in (*tables.values(), *tests))
-        parts = heading, body.strip("\n"), *others
-        print("\n\n".join(filter(None, parts)))
-
-
-def _draw(result: Ordination, color: object, tests: Sequence[PermutationTest], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    from .. import plot
-
-    figure = Figure((7, 5.4), dpi=200, layout="constrained")
-    options: dict[str, Any] = {"color": color, "tests": tests, "ax": figure.subplots()}
-    fitted = next((test for test in tests if isinstance(test, EnvfitResult)), None)
-    if isinstance(result, CovarianceResult):
-        ax = plot.correlation_circle(result, ax=options["ax"])
-    elif isinstance(result, RegressionResult | CanonicalResult) and result.coordinates.shape[1] < 2:
-        ax = plot.scree(result, ax=options["ax"])
-    elif fitted or isinstance(result, _WITH_ARROWS):
-        ax = plot.biplot(result, variables=fitted, **options)
-    else:
-        ax = plot.individuals(result, **options)
-    if ax.get_title("left"):
-        note = SHARES_LEFT_OUT.worded(as_flag).replace(". ", ".\n")
-        ax.set_title(note, loc="left", fontsize=8, color="0.4")
-    with replacing(path) as draft:
-        figure.savefig(draft, format=path.suffix[1:].lower())
+        lines, further = [note.worded(as_flag) for note in notes], further or {}
+        shows_table, tables = self._names and not self._delimited, {}
+        if isinstance(result, Ordination) and (shows_table or self._options["json"]):
+            others = [own for name, own in further.items() if name != "rules"]
+            tables = result.tables(variables=variables, tests=[*tests, *others])
+        if shows_table and self._names == ["list"]:
+            width = max(map(len, tables))
+            print("\n".join(f"{name:{width}}  {own.title}" for name, own in tables.items()))
+        elif shows_table:
+            write_delimited(sys.stdout, self._chosen(tables)[0], "\t", "\n")
+        elif self._options.get("json"):
+            print(to_json(result, description, lines, tests, further, tables))
+        else:
+            text = result if isinstance(result, str) else result.summary().text(as_flag)
+            title, _, body = text.partition("\n")
+            heading = "\n".join([title, f"Read {description}", *lines])
+            texts = (other.summary().text(as_flag) for other in (*further.values(), *tests))
+            print("\n\n".join(filter(None, (heading, body.strip("\n"), *texts))))

@@ -17,8 +17,12 @@ from ._input import Input, number_or_name
 from ._job import Job
 from ._options import MAP, TABLE, About, Running, Saving, files
 
+_PURPOSE = "Two tables, and prediction"
+
 
 class TwoTables(NamedTuple):
+    """Analysis"""
+
     file: Annotated[Path, Argument(metavar="FILE", help="The table x, with a row for each sample.")]
     other: Annotated[
         Path | None, Argument(metavar="[OTHER]", help="The table y. Reading options are for FILE.")
@@ -32,6 +36,8 @@ class TwoTables(NamedTuple):
 
 
 class Choosing(NamedTuple):
+    """Analysis"""
+
     k: Annotated[
         str, Option("-k", metavar="N|cv", help="A number of axes, or the best in cross-validation.")
     ] = "cv"
@@ -44,19 +50,19 @@ class Choosing(NamedTuple):
 _REGRESSION = TwoTables, Choosing, *TABLE, *MAP, Saving
 
 
-@command(*_REGRESSION, suffixes=RESULT_SUFFIXES)
+@command(_PURPOSE, *_REGRESSION, suffixes=RESULT_SUFFIXES)
 def pls(job: Job, no_scale: shared.NoScale = False) -> None:
     """Partial least squares: predict y from the axes of x that vary most with it."""
     _regress(job, ordinate.pls, not no_scale)
 
 
-@command(*_REGRESSION, suffixes=RESULT_SUFFIXES)
+@command(_PURPOSE, *_REGRESSION, suffixes=RESULT_SUFFIXES)
 def pcr(job: Job, no_scale: shared.NoScale = False) -> None:
     """Predict y from the principal components of x."""
     _regress(job, ordinate.pcr, not no_scale)
 
 
-@command(*_REGRESSION, suffixes=RESULT_SUFFIXES)
+@command(_PURPOSE, *_REGRESSION, suffixes=RESULT_SUFFIXES)
 def reduced_rank_regression(
     job: Job, scale: Annotated[bool, Option("--scale", help="Standardise y.")] = False
 ) -> None:
@@ -64,7 +70,7 @@ def reduced_rank_regression(
     _regress(job, ordinate.reduced_rank_regression, scale)
 
 
-@command(TwoTables, *TABLE, *MAP, suffixes=RESULT_SUFFIXES)
+@command(_PURPOSE, TwoTables, *TABLE, *MAP, suffixes=RESULT_SUFFIXES)
 def canonical_correlation(
     job: Job,
     k: Annotated[
@@ -79,7 +85,7 @@ def canonical_correlation(
     job.deliver(job.flipped(result))
 
 
-@command(*TABLE, About, Running, suffixes=TABLE_SUFFIXES)
+@command(_PURPOSE, *TABLE, About, Running, suffixes=TABLE_SUFFIXES)
 def predict(
     job: Job,
     model: Annotated[Path, Argument(metavar="MODEL", help="A file from --save-model.")],

@@ -15,26 +15,29 @@ from ._input import Input
 from ._job import Job
 from ._options import DISTANCES, TEST
 
+_PURPOSE = "Tests"
+_SUFFIXES = (*TABLE_SUFFIXES, ".xlsx")
 
-@command(*DISTANCES, *TEST, suffixes=TABLE_SUFFIXES)
+
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
 def permanova(
     job: Job, file: shared.MatrixFile, formula: shared.Formula, by: shared.By = "terms"
 ) -> None:
     """Test how much of the distances each term of a model explains."""
     data, measure = job.input.distances_or_table()
     design = job.input.about.design()
-    job.deliver(job.test(ordinate.permanova, data, design, formula, by=job.by, **measure))
+    job.report(job.test(ordinate.permanova, data, design, formula, by=job.by, **measure))
 
 
-@command(*DISTANCES, *TEST, suffixes=TABLE_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
 def pairwise_permanova(job: Job, file: shared.MatrixFile, groups: shared.Groups) -> None:
     """Test each pair of groups, with Holm's adjustment."""
     data, measure = job.input.distances_or_table()
     column = job.input.about.column(groups)
-    job.deliver(job.test(ordinate.pairwise_permanova, data, column, **measure))
+    job.report(job.test(ordinate.pairwise_permanova, data, column, **measure))
 
 
-@command(*DISTANCES, *TEST, suffixes=TABLE_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
 def permdisp(
     job: Job,
     file: shared.MatrixFile,
@@ -46,10 +49,10 @@ def permdisp(
     """Test whether groups differ in their spread."""
     data, measure = job.input.distances_or_table()
     column = job.input.about.column(groups)
-    job.deliver(job.test(ordinate.permdisp, data, column, center=center, **measure))
+    job.report(job.test(ordinate.permdisp, data, column, center=center, **measure))
 
 
-@command(*DISTANCES, *TEST, suffixes=TABLE_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
 def mantel(
     job: Job,
     file: shared.MatrixFile,
@@ -68,4 +71,4 @@ def mantel(
     job.input.description += f"\nRead {second.description}"
     job.input.lines.clear()  # A label's line could be in either file.
     measure["metric"] = measure["metric"], other_metric
-    job.deliver(job.test(ordinate.mantel, data, other_data, method=method, **measure))
+    job.report(job.test(ordinate.mantel, data, other_data, method=method, **measure))

@@ -11,8 +11,10 @@ from ._app import command
 from ._job import Job
 from ._options import DISTANCES, TABLE, About, Running, files
 
+_PURPOSE = "Steps of an analysis"
 
-@command(*TABLE, Running, suffixes=TABLE_SUFFIXES)
+
+@command(_PURPOSE, *TABLE, Running, suffixes=TABLE_SUFFIXES)
 def prepare(
     job: Job,
     file: shared.TableFile,
@@ -25,7 +27,7 @@ def prepare(
     job.report("Wrote {:,} samples × {:,} columns".format(*table.shape))
 
 
-@command(*DISTANCES, About, Running, suffixes=DISTANCE_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, About, Running, suffixes=DISTANCE_SUFFIXES)
 def distances(
     job: Job,
     file: shared.MatrixFile,

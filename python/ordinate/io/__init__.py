@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from .._errors import OrdinateWarning, some_of
 from .._export.distances import DISTANCE_SUFFIXES
 from .._export.files import RESULT_SUFFIXES, TABLE_SUFFIXES, File, check_output, replacing
+from .._export.tables import write_delimited
 from .._input.distances import LabelledDistances
 from .._input.formulas import terms_of
 from .._input.labels import Labels, near_match, positions_or_gaps, to_labels
@@ -34,10 +35,12 @@ __all__ = [
     "read_distances",
     "read_table",
     "read_table_file",
+    "read_taxonomy",
     "read_tree",
     "replacing",
     "takes_counts",
     "terms_of",
+    "write_delimited",
     "write_table",
 ]
 
@@ -140,6 +143,33 @@ def read_tree(tree: object, *, features: File | Iterable[Hashable] | None = None
     if not isinstance(tree, Tree):
         raise TypeError(f"tree must be a file or a TreeNode, got {type(tree).__name__}")
     return tree if features is None else replace(tree, features=to_labels(features))
+
+
+def read_taxonomy(path: File) -> dict[str, str]:
+    """Reads a short name for each feature: its deepest rank that has one.
+
+    Parameters
+    ----------
+    path
+        A table whose first column has the features' labels, or QIIME 2's .qza of a taxonomy. It
+        has a column of lineages, as from QIIME or mothur, or one for each rank, as from DADA2.
+
+    Returns
+    -------
+    dict
+        From labels to names. A feature with no named rank is left out.
+
+    Examples
+    --------
+    >>> lineage = "k__Bacteria; g__Bacteroides; s__fragilis"
+    >>> _ = (folder / "taxa.tsv").write_text(f"Feature ID\\tTaxon\\nASV1\\t{lineage}\\n")
+    >>> ordinate.read_taxonomy(folder / "taxa.tsv")
+    {'ASV1': 'Bacteroides fragilis'}
+    """
+    with needs_extra("cli"):
+        from ._taxonomy import read_taxonomy_file
+
+        return read_taxonomy_file(path)
 
 
 def _listed(given: Any) -> list[object]:

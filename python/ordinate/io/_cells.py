@@ -55,9 +55,11 @@ class Grid(NamedTuple):
     data: Any = b""  # The text that the rows are the lines of, if they still are.
 
 
-def split(data: Any) -> Grid:
+def split(data: Any, prefers_tabs: bool = False) -> Grid:
     lines = (line for line in lines_of(data) if not line[1].startswith(("# ", "##")))
-    delimiter = delimiter_of(list(islice(lines, 30)))
+    top = list(islice(lines, 30))
+    has_tabs = prefers_tabs and any("\t" in text for _, text in top)
+    delimiter = "\t" if has_tabs else delimiter_of(top)
     return Grid(_rows(lines_of(data), delimiter), delimiter, data)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from .._export.files import File, write_delimited_file
-from .._export.tables import LabelledTable
 from .._input.convert import local_table, source_of
 from .._options import facts_of
+from ..display import LabelledTable
 
 _LARGEST_CODE = 9  # Presence, genotypes and classes of cover are no counts.
 
@@ -47,5 +47,5 @@ def write_table(frame: Any, path: File) -> None:
         row.astype(np.int64) if (row == row.round()).all() and abs(row).max() < 2**53 else row
         for row in rows
     )
-    table = LabelledTable("", frame.index.tolist(), whole, list(map(str, frame.columns)))
+    table = LabelledTable("", "", frame.index.tolist(), list(map(str, frame.columns)), whole)
     write_delimited_file(path, table, [source_of(frame)])

@@ -26,6 +26,7 @@ _QIIME_PAYLOADS = {
     "distance-matrix.tsv": "distances",
     "feature-table.biom": "a table",
     "tree.nwk": "a tree",
+    "taxonomy.tsv": "a taxonomy",
 }
 BEST_COMPRESSION = 1032  # Of deflate.
 _DAMAGE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
@@ -45,6 +46,7 @@ class Options(NamedTuple):
     symmetrize: bool = False
     clip_negative: bool = False
     is_metadata: bool = False
+    prefers_tabs: bool = False  # Lineages are full of semicolons.
 
 
 class Source(NamedTuple):
@@ -116,7 +118,9 @@ def _unpacked(source: Source, stack: ExitStack) -> Source:
             return source._replace(kind="xlsx", file=file)
         payloads = [n for n in names if n.partition("/data/")[2] in _QIIME_PAYLOADS]
         if not payloads:
-            raise FileError("this QIIME 2 artifact holds no distance matrix, feature table or tree")
+            raise FileError(
+                "this QIIME 2 artifact holds no distance matrix, feature table, tree or taxonomy"
+            )
         file = stack.enter_context(archive.open(payloads[0]))
         source = source._replace(holds=_QIIME_PAYLOADS[payloads[0].partition("/data/")[2]])
     start = _start(file)

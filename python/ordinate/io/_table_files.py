@@ -49,12 +49,12 @@ class _Frame:
         return frame.astype(dict.fromkeys(texts, "category")) if texts else frame
 
 
-def read_table_file(path: Any, options: Options) -> TableFile:
+def read_table_file(path: Any, options: Options, holds: str = "a table") -> TableFile:
     said: list[str] = []
     with opened(path) as source:
-        if source.holds not in (None, "a table"):
+        if source.holds not in (None, holds):
             kind = "no_metric" if source.holds == "distances" else ""
-            raise FileError(f"this QIIME 2 artifact holds {source.holds}, not a table", kind=kind)
+            raise FileError(f"this QIIME 2 artifact holds {source.holds}, not {holds}", kind=kind)
         found = _read(source, options, said)
     frame = found.frame
     size = "{:,} samples × {:,} columns".format(*frame.shape)
@@ -65,7 +65,7 @@ def read_table_file(path: Any, options: Options) -> TableFile:
 def _contents(source: Source, options: Options, said: list[str]) -> tuple[Any, Roles]:
     table: Any
     if source.kind == "text":
-        table = TextTable(split(as_utf8(source)), options, said)
+        table = TextTable(split(as_utf8(source), options.prefers_tabs), options, said)
     elif source.kind == "xlsx":
         table = TextTable(read_sheet(source, options.sheet, said), options, said)
     else:

@@ -8,22 +8,35 @@ import textalloc
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from .. import EigenOrdination, Ordination, PermutationTest, Share
-from ..display import SHARES_LEFT_OUT, short_label
+from .. import EigenOrdination, MDSResult, Ordination, PermutationTest, Share
+from ..display import SHARES_LEFT_OUT, short_labels
 
 type Floats = NDArray[np.float64]
 
 LABEL_SIZE = 8
 MANY_POINTS = 5000
+_LONGEST_CAPTION = 28
+_MOST_AVOIDED = 100
 
 
-def frame(ax: Axes | None, size: tuple[float, float] = (6.4, 5.2)) -> Axes:
+def frame(ax: Axes | None, size: tuple[float, float] = (7.2, 5.6)) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
         _, ax = pyplot.subplots(figsize=size, layout="constrained")
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def fit_figure(ax: Axes) -> None:
+    """Gives the frame the shape of its contents, and room around it for what stands outside."""
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    figure.draw_without_rendering()
+    around = figure.get_size_inches() - np.divide(ax.get_window_extent().size, figure.dpi)
+    width, height = ax.dataLim.size
+    ratio = np.clip(float(ax.get_aspect()) * height / width if width > 0 else 1, 0.55, 1.6)
+    figure.set_size_inches(*(around + np.array([1, ratio]) * 5.6 / max(ratio, 0.85)))
 
 
 def columns(result: Ordination, axes: Sequence[int], count: int | None = 2) -> list[int]:
@@ -45,27 +58,35 @@ def note_missing_shares(result: Ordination, proportion: Share | None, ax: Axes) 
 
 def plane(result: Ordination, chosen: list[int], proportion: Share | None, ax: Axes | None) -> Axes:
     titles = result.axis_titles(proportion)
-    ax = frame(ax)
-    note_missing_shares(result, proportion, ax)
+    note_missing_shares(result, proportion, ax := frame(ax))
     ax.set(xlabel=titles[chosen[0]], ylabel=titles[chosen[1]])
     ax.set_aspect("equal", adjustable="datalim")
-    ax.margins(0.1)
+    ax.margins(0.08)
     for line in ax.axhline, ax.axvline:
         line(0, color="0.85", linewidth=0.8, zorder=0)
     return ax
 
 
-def note_tests(tests: Iterable[PermutationTest], ax: Axes) -> None:
+def note_statistics(result: Ordination, tests: Iterable[PermutationTest], ax: Axes) -> None:
     """Above the frame, where they cover no point."""
-    lines = [line.replace("$", r"\$") for test in tests for line in test.captions()]
+    lines = [f"Stress {result.stress:.3g}"] if isinstance(result, MDSResult) else []
+    lines += [line.replace("$", r"\$") for test in tests for line in test.captions()]
     if lines:
         below = "\n" * 2 * bool(ax.get_title("left"))
         ax.set_title("\n".join(lines) + below, loc="right", fontsize=9)
 
 
-def plain(label: object) -> str:
-    """Matplotlib would read text between dollar signs as a formula."""
-    return short_label(label).replace("$", r"\$")
+def note_below(texts: Iterable[str], ax: Axes) -> None:
+    """What the figure leaves out."""
+    if text := "; ".join(filter(None, texts)):
+        place: dict[str, Any] = {"xycoords": ("axes fraction", ax.xaxis.label), "va": "top"}
+        look: dict[str, Any] = {"fontsize": LABEL_SIZE, "color": "0.4", "ha": "center"}
+        ax.annotate(text, (0.5, 0), (0, -3), textcoords="offset points", **place, **look)
+
+
+def plain(labels: Iterable[object], most: int = 30) -> list[str]:
+    """Short but distinct. Matplotlib would read text between dollar signs as a formula."""
+    return [text.replace("$", r"\$") for text in short_labels(labels, most)]
 
 
 def dots(count: int) -> dict[str, Any]:
@@ -84,15 +105,19 @@ class Captions:
     def __init__(self) -> None:
         self._items: list[tuple[float, float, str, str]] = []
         self._arrows: list[Floats] = []
+        self._others: list[Floats] = []
 
     def add(
-        self, points: Floats, labels: Sequence[object], colour: str, *, arrows: bool = False
+        self, points: Floats, labels: Iterable[object], colour: str, *, arrows: bool = False
     ) -> None:
-        self._items += [
-            (x, y, plain(text), colour) for (x, y), text in zip(points, labels, strict=True)
-        ]
+        texts = plain(labels, _LONGEST_CAPTION)
+        self._items += [(x, y, text, colour) for (x, y), text in zip(points, texts, strict=True)]
         if arrows:
             self._arrows += list(points)
+
+    def avoid(self, points: Floats) -> None:
+        """Unless they are so many that no label would find room."""
+        self._others += list(points) * (len(points) <= _MOST_AVOIDED)
 
     def place(self, ax: Axes) -> None:
         if not self._items:
@@ -107,16 +132,16 @@ class Captions:
             x,
             y,
             texts,
-            x_scatter=x,
-            y_scatter=y,
+            x_scatter=x + [point[0] for point in self._others],
+            y_scatter=y + [point[1] for point in self._others],
             x_lines=shafts[0],
             y_lines=shafts[1],
             textsize=LABEL_SIZE,
             textcolor=colours,
             linecolor="0.7",
             linewidth=0.5,
-            margin=0.004,
-            min_distance=0.008,
+            margin=0.006,
+            min_distance=0.012,
             draw_all=False,
             plot_kwargs={"scalex": False, "scaley": False},
         )

@@ -7,22 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from .. import (
-    CanonicalResult,
-    EigenOrdination,
-    InputError,
-    Ordination,
-    PCAResult,
-    RegressionResult,
-    Share,
-    compare_rules,
-    pairwise_distances,
-)
-from ..display import PALETTE
+from .. import EigenOrdination, Ordination, PCAResult, RegressionResult, Share, pairwise_distances
+from ..display import PALETTE, Bars, taxon_names
+from ._arrows import Taxonomy, taxa_in
 from ._canvas import columns, dots, frame, note_missing_shares, plain
 
 _MOST_BARS = 20
-_MOST_NEGATIVE_BARS = 10
 _OBJECTS_IN_SHEPARD = 500
 
 
@@ -30,93 +20,68 @@ def _percent(share: float, _: object) -> str:
     return f"{100 * share:.3g}%"
 
 
-def _if_known(result: EigenOrdination, field: str) -> Any:
-    try:
-        return getattr(result, field, None)
-    except InputError:
-        return None
-
-
 def scree(result: Ordination, *, proportion: Share | None = None, ax: Axes | None = None) -> Axes:
-    """The shares of the first 20 axes, and of the 10 most negative eigenvalues that are known.
+    """Draws the shares of the first 20 axes, and of the 10 most negative eigenvalues.
 
     With the whole spectrum, it marks where each rule cuts. A regression has its shares of both
     tables, and any curve of cross-validation. Canonical correlations are drawn as they are.
+
+    Parameters
+    ----------
+    result, proportion, ax
+        As for `individuals`, but not an MDS.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> len(ordinate.plot.scree(ordinate.pca(table)).patches)
+    10
     """
-    if isinstance(result, RegressionResult | CanonicalResult):
-        return _scree_of_two_tables(result, frame(ax, (6.4, 4.2)))
-    if not isinstance(result, EigenOrdination):
-        raise TypeError("a scree plot needs the eigenvalues of a PCA or PCoA")
-    shares = result.shares(proportion)
-    spectrum, lowest = _if_known(result, "spectrum"), _if_known(result, "min_eigenvalue") or 0.0
-    values = np.append(result.eigenvalues, lowest) if spectrum is None else spectrum
-    positive, negative = values[values > 0][:_MOST_BARS], values[values < 0][-_MOST_NEGATIVE_BARS:]
-    shift = -lowest if shares and shares.of == "cailliez-pages" else 0.0
-    unit = shares.values[0] / (values[0] + shift) if shares else 1.0
-
-    ax = frame(ax, (6.4, 4.2))
-    note_missing_shares(result, proportion, ax)
-    numbers = np.arange(1, len(positive) + 1)
-    colours = np.where(numbers <= len(result.eigenvalues), PALETTE[0], "#A9C7DA").tolist()
-    ax.bar(numbers, unit * (positive + shift), color=colours)
-    # The negative ones are the last of the n, and stand after a gap.
-    places = len(positive) + 2 + np.arange(len(negative))
-    if len(negative):
-        ax.bar(places, unit * negative, color="0.6")
-        ax.axhline(0, color="0.3", linewidth=0.8)
-        ax.annotate(
-            "negative eigenvalues",
-            (places[-1] + 0.4, 0),
-            (0, 4),
-            textcoords="offset points",
-            ha="right",
-            color="0.4",
-            fontsize=9,
-        )
-    last = len(result.coordinates) - np.arange(len(negative))[::-1]
-    step = 1 if len(positive) + len(negative) <= _MOST_BARS + 1 else 2
-    spacing = (
-        step * len(str(len(result.coordinates))) // 2 if len(result.coordinates) > 99 else step
-    )
-    ax.set_xticks([*numbers[::step], *places[::-spacing]], [*numbers[::step], *last[::-spacing]])
-    ax.set(xlabel="Axis", xlim=(0.4, max([len(positive), *places]) + 0.6))
-    ax.set_ylabel(f"Share of {shares.total}" if shares else "Eigenvalue")
-    if shares:
+    if (shown := result.scree_bars(proportion)) is None:
+        raise TypeError("a scree plot needs eigenvalues, which an MDS lacks: see its stress")
+    note_missing_shares(result, proportion, ax := frame(ax, (6.4, 4.2)))
+    is_paired = bool(shown.curves)
+    for side, (name, numbers, heights, colour) in enumerate(shown.bars):
+        width, shift = (0.4, 0.4 * side - 0.2) if is_paired else (0.8, 0)
+        ax.bar(numbers + shift, heights, width, color=colour, label=name)
+    for name, numbers, heights, colour in shown.curves:
+        ax.plot(numbers, heights, ".-", color=colour, label=name)
+    count = max(own.axes.max(initial=0) for own in (*shown.bars, *shown.curves))
+    ax.set(xlabel="Axis", ylabel=shown.title, xlim=(0.4, count + 0.6))
+    ax.xaxis.set_major_locator(MaxNLocator(_MOST_BARS + 1, integer=True, min_n_ticks=1))
+    if shown.is_share:
         ax.yaxis.set_major_formatter(_percent)
-    if spectrum is None:
-        return ax
-    cuts: dict[int, list[str]] = {}
-    rules = compare_rules(result)
-    for name, count in zip(rules.names(), rules.n_components.tolist(), strict=True):
-        cuts.setdefault(count, []).append(name)
-    styles = zip(sorted(cuts), [*PALETTE[1:], "0.5"], ["--", ":", "-."] * 3, strict=False)
-    for count, colour, style in styles:
-        place = count + 0.5 if count <= len(positive) else np.nan  # Beyond the bars.
-        ax.axvline(place, color=colour, ls=style, label=f"{count}: {', '.join(cuts[count])}")
-    ax.legend(title="Axes kept", loc="upper right", fontsize=9, alignment="left", framealpha=1)
+    if shown.negative:
+        _draw_negative(ax, shown.negative, count)
+    for (kept, rules, colour), style in zip(shown.cuts, ["--", ":", "-."] * 3, strict=False):
+        place = kept + 0.5 if kept <= count else np.nan  # Beyond the bars.
+        ax.axvline(place, color=colour, ls=style, label=f"{kept}: {rules}")
+    if shown.cuts:
+        ax.legend(title="Axes kept", loc="upper right", fontsize=9, alignment="left", framealpha=1)
+    elif is_paired:
+        ax.set_ylim(max(-0.5, min(0, ax.get_ylim()[0])), 1.02)
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, fontsize=9, frameon=False)
     return ax
 
 
-def _scree_of_two_tables(result: RegressionResult | CanonicalResult, ax: Axes) -> Axes:
-    ax.set_xlabel("Axis")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    if isinstance(result, CanonicalResult):
-        shown = result.correlations[:_MOST_BARS]
-        ax.bar(np.arange(1, len(shown) + 1), shown, color=PALETTE[0])
-        ax.set(ylabel="Canonical correlation", ylim=(0, 1))
-        return ax
-    numbers = np.arange(1, result.n_components + 1)
-    ax.bar(numbers - 0.2, result.proportion_explained, 0.4, color="0.7", label="of x")
-    ax.bar(numbers + 0.2, result.y_proportion_explained, 0.4, color=PALETTE[0], label="of y")
-    ax.plot(numbers, result.y_proportion_explained.cumsum(), ".-", c=PALETTE[0], label="R² so far")
-    if errors := result.cross_validation:
-        q2 = errors.q2[1:]
-        ax.plot(np.arange(1, len(q2) + 1), q2, ".-", c=PALETTE[1], label="Q², cross-validated")
-        ax.set_ylim(max(-0.5, min(0, q2.min() - 0.02)), 1.02)
-    ax.set_ylabel("Share of the variance")
-    ax.yaxis.set_major_formatter(_percent)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, fontsize=9, frameon=False)
-    return ax
+def _draw_negative(ax: Axes, bars: Bars, count: int) -> None:
+    """They are the last of the axes, and stand after a gap."""
+    numbers, places = np.arange(1, count + 1), count + 2 + np.arange(len(bars.axes))
+    clear = max(bar.get_height() for bar in ax.containers[-1][-6:] or ax.containers[0][-1:]) * (
+        len(places) < 6
+    )
+    ax.bar(places, bars.heights, color=bars.colour)
+    ax.axhline(0, color="0.3", linewidth=0.8)
+    look: dict[str, Any] = {"ha": "right", "color": "0.4", "fontsize": 9}
+    ax.annotate(bars.name, (places[-1] + 0.4, clear), (0, 4), textcoords="offset points", **look)
+    step = 1 if count + len(places) <= _MOST_BARS + 1 else 2
+    back = -max(step, step * len(str(bars.axes[-1])) // 2 + (bars.axes[-1] > 99))
+    ax.set_xticks([*numbers[::step], *places[::back]], [*numbers[::step], *bars.axes[::back]])
+    ax.set_xlim(0.4, places[-1] + 0.6)
 
 
 def contributions(
@@ -124,10 +89,31 @@ def contributions(
     axes: Sequence[int] = (1,),
     *,
     of: Literal["variables", "rows"] | None = None,
+    taxonomy: Taxonomy = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The 20 largest contributions to some axes: of the variables of a PCA or a regression, else
-    of the rows."""
+    """Draws the 20 largest contributions to some axes.
+
+    Parameters
+    ----------
+    result, taxonomy, ax
+        As for `biplot`.
+    axes
+        Counted from 1. Several are weighted by their eigenvalues.
+    of
+        By default "variables" for a PCA or a regression, and else "rows".
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> ax = ordinate.plot.contributions(ordinate.pca(table), (1,))
+    >>> ax.get_yticklabels()[0].get_text()
+    '100m'
+    """
     if not isinstance(result, EigenOrdination | RegressionResult):
         raise TypeError(f"a {type(result).__name__} has no contributions")
     chosen = columns(result, axes, None)
@@ -139,7 +125,8 @@ def contributions(
     top = np.argsort(-shares, kind="stable")[:_MOST_BARS]
     ax = frame(ax, (5.6, 1.4 + 0.22 * len(top)))
     ax.barh(range(len(top)), shares[top], color=PALETTE[0])
-    ax.set_yticks(range(len(top)), [plain(source.labels[i] if source.labels else i) for i in top])
+    names = [source.labels[i] if source.labels else i for i in top.tolist()]
+    ax.set_yticks(range(len(top)), plain(taxon_names(names, taxa_in(taxonomy))))
     ax.set_ylim(len(top) - 0.4, -0.6)
     ax.axvline(1 / len(shares), color=PALETTE[1], linestyle="--", label="if all were equal")
     ax.xaxis.set_major_formatter(_percent)
@@ -151,7 +138,25 @@ def contributions(
 
 
 def shepard(result: Ordination, distances: object, *, ax: Axes | None = None) -> Axes:
-    """Distances in the map against the input's, among at most 500 objects spread over the rows."""
+    """Draws the distances in the map against the input's, among at most 500 objects.
+
+    Parameters
+    ----------
+    result, ax
+        As for `individuals`.
+    distances
+        Those of all its objects, matched by label.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> roads = ordinate.read_distances("examples/eurodist.csv")
+    >>> ordinate.plot.shepard(ordinate.mds(roads), roads).get_xlabel()
+    'Input distance'
+    """
     objects = np.sort(
         np.random.default_rng(0).permutation(len(result.coordinates))[:_OBJECTS_IN_SHEPARD]
     )

@@ -83,7 +83,7 @@ def test_numbers_are_a_quantity_unless_declared():
 
 def test_a_colour_can_be_declared_groups(folder):
     run(f"pcoa {STUDY} --color code --categorical code -o a.html")
-    assert '"groups": ["0", "1", "2", "3"]' in (folder / "a.html").read_text("utf-8")
+    assert '"groups":["0","1","2","3"]' in (folder / "a.html").read_text("utf-8")
 
 
 def test_each_test(folder):
@@ -135,7 +135,10 @@ def test_weights_scale_and_species():
     found = result_of("pcoa counts.csv --metric euclidean --scale -k 3")
     assert_close(found["eigenvalues"], 30 * np.linalg.eigvalsh(TABLE.corr())[:-4:-1])
     for method in "pcoa", "mds":
-        found = result_of(f"{method} counts.csv --metric braycurtis -k 2 --species species.csv")
+        found = result_of(
+            f"{method} counts.csv --metric braycurtis -k 2 --species "
+            "-o species.csv --table species.coordinates"
+        )
         expected = (TABLE / TABLE.sum()).T @ np.array(found["coordinates"])
         assert_close(pd.read_csv("species.csv", index_col=0).loc[TABLE.columns], expected)
 
@@ -163,8 +166,6 @@ def test_it_says_when_an_axis_is_the_depth():
         (f"pcoa {STUDY} --rarefy 5000", "--rarefy leaves no row"),
         (f"distances {STUDY} -o d.txt", "must end in one of .tsv, .csv, .npy, .qza"),
         ("prepare counts.csv -o counts.csv", "is the input"),
-        (f"pcoa {STUDY} --species counts.csv", "is the input"),
-        (f"pcoa {STUDY} --species a.csv -o a.csv", "both be written to a.csv"),
         (f"pcoa {STUDY} --save-model a.csv -o ./a.csv", "both be written to a.csv"),
         (f"pcoa {STUDY} --weights soil", "--weights needs numbers"),
         (f"pcoa {STUDY} --weights gappy", "'gappy' of 's0' is nan"),
@@ -173,7 +174,7 @@ def test_it_says_when_an_axis_is_the_depth():
             "pcoa both.csv --metric braycurtis --drop soil --test ph --save-model m",
             "take 'ph' for counts",
         ),
-        ("pcoa counts.csv --species s.csv", "--species is for a table"),
+        ("pcoa counts.csv --species", "--species is for a table"),
         (f"pcoa {STUDY} --weights depth --test soil", "without --scale or --weights"),
         (f"pcoa {STUDY} --rarefy 10 --save-model m", "a model does not hold --rarefy"),
         ("pls both.csv -y ph --drop soil --normalize clr --save-model m", "not hold --normalize"),

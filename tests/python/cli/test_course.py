@@ -69,7 +69,9 @@ def test_the_other_two_methods():
 
 
 def test_gaps_are_filled_in_new_rows_too():
-    found = result_of("pca gappy.csv --missing iterative --imputed full.csv --save-model m")
+    found = result_of(
+        "pca gappy.csv --missing iterative --table imputed -o full.csv --save-model m"
+    )
     assert_close(pd.read_csv("full.csv", index_col=0), R["imputed"]["two"])
     run("predict m gappy.csv -o p.csv")
     assert_close(pd.read_csv("p.csv", index_col=0), found["coordinates"], 1e-7)
@@ -99,8 +101,8 @@ def test_a_published_triangle_of_correlations():
     ("line", "message"),
     [
         ("pca gappy.csv", "--missing iterative predicts it"),
-        ("pca gappy.csv --imputed a.csv", "--imputed needs --missing iterative"),
-        ("pca gappy.csv --missing iterative --imputed gappy.csv", "is the input"),
+        ("pca events.csv --table imputed", "there is no table 'imputed'"),
+        ("pca gappy.csv --missing iterative --table imputed -o gappy.csv", "is the input"),
         ("pca events.csv --save-model events.csv", "is the input"),
         ("pca events.csv --covariance", "a table of observations needs no --covariance"),
         ("pca events.csv --rotate varimax", "--rotate needs -k"),

@@ -1,11 +1,6 @@
-"""Files of results, and the report in a browser."""
+"""Results as text files."""
 
 import csv
-import html
-import json
-import re
-import shutil
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -74,47 +69,6 @@ def test_the_input_is_never_replaced(tmp_path):
             fit.write(link)
 
 
-USE_THE_PAGE = """<script>
-const seen = {};
-const hover = (i) => {
-  const box = byId("map").getBoundingClientRect();
-  const at = { clientX: box.left + points[i].x, clientY: box.top + points[i].y };
-  byId("map").dispatchEvent(new PointerEvent("pointermove", at));
-  return byId("tip").hidden ? null : byId("tip").textContent;
-};
-seen.tip = hover(3);
-const before = byId("map").toDataURL();
-byId("up").selectedIndex = 0;
-byId("up").dispatchEvent(new Event("change"));
-seen.redrawn = before !== byId("map").toDataURL();
-const table = document.querySelector("table");
-table.querySelectorAll("th")[1].click();
-seen.sorted = [...table.tBodies[0].rows].map((row) => row.cells[0].textContent);
-seen.images = document.images.length;
-add(document.body, "output", JSON.stringify(seen));
-</script>"""
-
-
-def test_the_report_in_a_browser(fit, tmp_path):
-    page = tmp_path / "report.html"
-    fit.write(page, color=["x", "y", "x", "<b>", None, "y"])
-    text = page.read_text(encoding="utf-8")
-    assert "<img" not in text
-    assert "://" not in text
-    if not (browser := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    page.write_text(text + USE_THE_PAGE, encoding="utf-8")
-    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
-    command = [browser, *flags, f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
-    dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
-    assert json.loads(html.unescape(re.search("<output>(.*)</output>", dom)[1])) == {
-        "tip": f"{LABELS[3]} (<b>)",
-        "redrawn": True,
-        "sorted": [LABELS[i] for i in (-fit.coordinates[:, 0]).argsort()],
-        "images": 0,
-    }
-
-
 @pytest.mark.parametrize("mode", [0o600, 0o666])
 def test_a_file_keeps_its_mode(fit, mode, tmp_path):
     path = tmp_path / "map.csv"
@@ -141,12 +95,13 @@ def test_an_mds_goes_to_scikit_bio():
     assert_close(found.eigvals, np.linalg.svd(fit.coordinates)[1] ** 2)
 
 
-def test_the_report_rounds_each_number_by_itself(tmp_path):
-    table = np.random.default_rng(0).normal(size=(5, 3)) * [1e4, 1, 1e-4]
-    fit, colours = ordinate.pca(table, scale=False), [20240101, np.inf, 20240103, 0.5, np.nan]
-    fit.write(tmp_path / "a.html", color=colours)
-    data = json.loads(re.search("const data = (.*);", (tmp_path / "a.html").read_text())[1])
-    np.testing.assert_equal(data["colour"]["values"], colours)
-    shown = {table["title"]: np.array(table["rows"]) for table in data["tables"]}
-    np.testing.assert_allclose(shown["Eigenvalues"][:, 0], fit.eigenvalues, rtol=1e-5)
-    np.testing.assert_allclose(shown["cos²"], fit.cos2, rtol=1e-5)
+def test_supplementary_rows_follow_the_others(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 3)), list("abcdef"))
+    fit = ordinate.pca(table, 2, supplementary_rows=["b"])
+    fit.write(tmp_path / "map.csv")
+    found = pd.read_csv(tmp_path / "map.csv", index_col=0)
+    assert list(found.index) == list("acdefb")
+    active = table.drop("b")
+    assert_close(
+        found.loc["b"], (table.loc["b"] - active.mean()) / active.std(ddof=0) @ fit.loadings
+    )

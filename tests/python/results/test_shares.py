@@ -102,7 +102,11 @@ def test_negative_eigenvalues_are_shown(tmp_path):
     for text in repr(fit), page:
         assert f"negative eigenvalues reach {-VALUES[-1] / VALUES[0]:.1%}" in text
     assert f"{EXPECTED['cailliez-pages'][:2].sum():.2%}" in repr(fit)
-    assert f"{100 * EXPECTED['cailliez-pages'][:2].sum():.6g}" in page
+    shown = fit.tables()["eigenvalues"]
+    assert_close(
+        shown.values[1, shown.columns.index("cumulative Cailliez-Pagès")],
+        EXPECTED["cailliez-pages"][:2].sum(),
+    )
     bars = ordinate.plot.scree(fit, ax=Figure().subplots()).patches
     assert_close([bar.get_height() for bar in bars], np.delete(EXPECTED["positive"], 11))
 

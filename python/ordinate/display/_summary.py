@@ -1,17 +1,14 @@
-"""What results look like, for the summaries, plots and reports of any interface."""
+"""What a result prints as."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ._errors import Spelling, advice, as_keyword
-from ._options import Share
+from .._errors import Spelling, advice, as_keyword
+from .._options import Share
+from ._text import axis_names, number_text, short_labels
 
-# Okabe and Ito's colours, which stay distinct with any common form of colour blindness.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-NO_VALUE = "#BBBBBB"
 ROWS_SHOWN = 10
 _AXES_SHOWN = 3
-_LONGEST_LABEL = 30
 _TOTALS = {
     None: "the total inertia",
     "trace": "the trace",
@@ -52,44 +49,9 @@ class Shares(NamedTuple):
         return [(name or "explained", self.values), ("cumulative", self.values.cumsum())]
 
 
-class Colouring(NamedTuple):
-    title: str
-    values: Any  # Numbers, or each row's place in `groups`: -1 if it has none.
-    groups: list[str] | None
-
-
 class _Grid(NamedTuple):
     rows: list[list[str]]  # The first is the header.
     left_out: int
-
-
-def axis_names(count: int) -> list[str]:
-    return [f"PC{k + 1}" for k in range(count)]
-
-
-def count_axes(count: int) -> str:
-    return f"{count:,} {'axis' if count == 1 else 'axes'}"
-
-
-def number_text(value: float, digits: int) -> str:
-    """To this many digits, or more where that avoids an exponent."""
-    return (
-        f"{value:.0f}" if 10 ** (digits - 1) - 0.5 <= abs(value) < 1e12 else f"{value:#.{digits}g}"
-    )
-
-
-def p_text(p_value: float) -> str:
-    return f"{p_value:.4g}"
-
-
-def label_text(label: object) -> str:
-    return ": ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-
-
-def short_label(label: object) -> str:
-    """Short, on one line, and with no code that a terminal would obey."""
-    text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in label_text(label))
-    return text if len(text) <= _LONGEST_LABEL else f"{text[:12]}...{text[15 - _LONGEST_LABEL :]}"
 
 
 class Summary:
@@ -109,9 +71,10 @@ class Summary:
     def add_axes(self, name: str, labels: Sequence[object] | None, values: Any) -> None:
         """The first few rows of a table, on the first few axes."""
         corner = values[:ROWS_SHOWN, :_AXES_SHOWN]
+        names = short_labels((labels or range(len(corner)))[:ROWS_SHOWN])
         rows = [
-            [short_label(labels[i] if labels else i), *(number_text(value, 4) for value in row)]
-            for i, row in enumerate(corner)
+            [label, *(number_text(value, 4) for value in row)]
+            for label, row in zip(names, corner, strict=True)
         ]
         self.add_grid([name, *self._axes[: corner.shape[1]]], rows, len(values))
 

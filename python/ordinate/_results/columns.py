@@ -1,0 +1,29 @@
+"""The columns that a report lets its reader colour and shape the map by."""
+
+from typing import Any
+
+from .._export.report import Choices
+from .._input.labels import positions
+from ..display import Colouring
+
+
+def choices_of(result: Any, metadata: object, color: Any, shape: Any) -> Choices:
+    """`color` and `shape` are columns, or the names of some."""
+    given = [] if metadata is None else result.colourings(metadata)
+    columns: dict[str, Colouring] = {own.title: own for own in result._own_colourings() + given}
+
+    def choose(column: Any, default_title: str) -> str | None:
+        if column is None:
+            return None
+        if isinstance(column, str) and column != "cos2":
+            positions([column], list(columns), "columns of the metadata")
+            return column
+        found = result.colouring(column, (1,))
+        if isinstance(column, str):
+            return str(found.title)  # The page works it out for the axes that it shows.
+        title = found.title or default_title
+        columns[title] = found._replace(title=title)
+        return title
+
+    chosen = choose(color, "colour"), choose(shape, "shape")
+    return Choices(list(columns.values()), *chosen)

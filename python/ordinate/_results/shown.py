@@ -1,0 +1,287 @@
+"""What a map gives to its figures and files."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+
+from .._arguments import as_table
+from .._backend import build_info
+from .._errors import OptionError, some_of
+from .._export.files import TABLE_SUFFIXES, File, check_output, replacing, write_delimited_file
+from .._input.arrays import Floats
+from .._input.design import refuse_unused_labels
+from .._input.labels import Labels, matching, near_match, positions_or_gaps
+from .._input.table import Part
+from .._options import Share, check_share
+from ..display import Arrows, Colouring, LabelledTable, Marks, Note, Palette, Scree, Summary
+from .displayed import Displayed, frame_of
+from .permutation_tests import EnvfitResult, PermutationTest
+from .points import Species, Variables
+from .tabulated import Tabulated
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# What can be placed on a map after it is made.
+type Added = Variables | EnvfitResult | Species | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shown(Displayed):
+    _METHOD: ClassVar[tuple[str, str]]  # Its short and long name.
+
+    coordinates: Floats
+    labels: Labels | None
+    _: KW_ONLY
+    _source: str | None = None
+
+    def summary(self, proportion: Share | None = None) -> Summary:
+        """What the result prints as."""
+        check_share(proportion)
+        return self._summary(proportion)
+
+    def tables(
+        self,
+        *,
+        proportion: Share | None = None,
+        variables: Added = None,
+        tests: Iterable[Tabulated] = (),
+    ) -> dict[str, LabelledTable]:
+        """Every table."""
+        return {table.name: table for table in self._with_added(proportion, variables, tests)}
+
+    def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
+        """A table as a frame."""
+        if field in self._by_axis():
+            return super().to_pandas(field)
+        return frame_of(_named(self._tables(None), field, "field"))
+
+    def write(
+        self,
+        path: File,
+        *,
+        table: str | None = None,
+        proportion: Share | None = None,
+        variables: Added = None,
+        tests: Iterable[Tabulated] = (),
+        notes: Iterable[str] = (),
+        metadata: object = None,
+        color: object = None,
+        shape: object = None,
+        palette: Palette = None,
+        axes: Sequence[int] = (1, 2),
+        taxonomy: Mapping[Any, Any] | None = None,
+    ) -> None:
+        """Writes a file."""
+        check_share(proportion)
+        suffix, tests = check_output(path, [self._source]), list(tests)
+        tables = self._with_added(proportion, variables, tests)
+        if suffix in TABLE_SUFFIXES:
+            is_map = table in (None, "coordinates")
+            return write_delimited_file(path, self._map() if is_map else _named(tables, table))
+        if table is not None:
+            raise OptionError("is for a .csv or .tsv file", "table")
+        with replacing(path) as draft:
+            if suffix == ".xlsx":
+                from .._export.workbook import write_workbook
+
+                write_workbook(draft, self._heading(proportion, tests, notes), list(tables))
+            elif suffix == ".html":
+                from .._export.report import Report
+                from .columns import choices_of
+
+                Report(
+                    self._heading(proportion, tests, notes),
+                    list(tables),
+                    self.axis_titles(proportion),
+                    self.marks(variables),
+                    self.arrow_sets(variables),
+                    self.scree_bars(proportion),
+                    choices_of(self, metadata, color, shape),
+                    taxonomy,
+                ).write(draft, axes, palette)
+            else:
+                from .._export.qiime import write_ordination
+
+                write_ordination(draft, suffix, self._own_map(), *self._variances(proportion))
+        return None
+
+    def methods_text(self, proportion: Share | None = None) -> str:
+        """For the methods section of a paper."""
+        check_share(proportion)
+        made = f"{self._how_made()} was computed with ordinate {build_info()['version']}."
+        return f"{made} {self._how_good(proportion)}".rstrip()
+
+    def with_axes(self, count: int) -> Self:
+        """With at least this many axes, if the result can find more. Plots call it."""
+        return self
+
+    def axis_titles(self, proportion: Share | None = None) -> list[str]:
+        """As a plot shows them."""
+        return self._names()
+
+    def notes(self, proportion: Share | None = None) -> list[Note]:
+        """What a reader of the map needs to be told."""
+        return []
+
+    def scree_bars(self, proportion: Share | None = None) -> Scree | None:
+        """What a scree plot shows, or None for a map that has no eigenvalues."""
+        return None
+
+    def arrow_sets(self, variables: Added = None) -> list[Arrows]:
+        """The result's own variables, and then those given."""
+        sets = self._own_arrows()
+        kind = "supplementary variable" if sets else ""
+        if isinstance(variables, EnvfitResult):
+            tips = np.full((len(variables.r2), self.coordinates.shape[1]), np.nan)
+            tips[:, np.subtract(variables.axes, 1)] = (
+                variables.arrows * variables.r2[:, None] ** 0.5
+            )
+            return [*sets, Arrows(kind, variables.variables, tips, tips)]
+        if isinstance(variables, Variables):
+            # A column in large units would dwarf the others.
+            return [*sets, variables._arrows(kind, in_units=False)]
+        if variables is not None and not isinstance(variables, Species):
+            raise TypeError(
+                "variables must come from project_variables, envfit or species_scores, got "
+                + type(variables).__name__
+            )
+        return sets
+
+    def marks(self, variables: Added = None) -> list[Marks]:
+        """Categories, supplementary rows and species: the most abundant of those first."""
+        found = self._own_marks()
+        if isinstance(variables, EnvfitResult) and (groups := variables.centroids):
+            found.append(Marks("category", groups.labels, groups.coordinates))
+        if isinstance(variables, Species):
+            order = np.argsort(-variables.totals, kind="stable")[: (variables.totals > 0).sum()]
+            names = [variables.labels[j] if variables.labels else j for j in order.tolist()]
+            found.append(Marks("species", names, variables.coordinates[order]))
+        return [marks for marks in found if len(marks.coordinates)]
+
+    def colouring(self, color: Any, axes: Sequence[int] = (1, 2)) -> Colouring | None:
+        """From "cos2" on these axes, or a value for each row, matched by label if it has any."""
+        if color is None:
+            return None
+        if isinstance(color, str):
+            if color != "cos2" or not hasattr(self, "cos2"):
+                raise ValueError(
+                    f'color must be a column of values, or "cos2" of a PCA or PCoA, got {color!r}'
+                )
+            return Colouring("cos²", self.cos2[:, np.subtract(axes, 1)].sum(axis=1), None)
+        columns = self.colourings(color)
+        if len(columns) != 1:
+            raise ValueError(f"a colour or a shape must be one column, got {len(columns)}")
+        return columns[0]._replace(title=str(getattr(color, "name", None) or ""))
+
+    def colourings(self, columns: object) -> list[Colouring]:
+        """One for each column of a table."""
+        table = as_table(columns, vector_is_column=True)
+        # A default index is no choice of labels, so one that lacks rows is just too short.
+        if self.labels and table.rows and not isinstance(table.rows, range):
+            rows: Any = positions_or_gaps(self.labels, table.rows, "table's index")
+        else:
+            refuse_unused_labels(self.labels, table, "table", "put it in the order of the map")
+            rows = self._own_rows(columns, None).rows
+        is_absent = np.less(rows or 0, 0)
+        present = rows and np.where(is_absent, max(rows), rows).tolist()
+        found = []
+        for j in range(table.shape[1]):
+            if table.is_quantity(j) and not table.is_categorical(j):
+                values = np.where(is_absent, np.nan, table.dense(present, [j])[:, 0])
+                found.append(Colouring(str(table.name(j)), values, None))
+            else:
+                names, places = table.groups(j, present)
+                places = np.where(is_absent, -1, places)
+                found.append(Colouring(str(table.name(j)), places, list(map(str, names))))
+        return found
+
+    @abstractmethod
+    def _summary(self, proportion: Share | None = None) -> Summary: ...
+
+    @abstractmethod
+    def _how_made(self) -> str:
+        """The subject of a sentence."""
+
+    @abstractmethod
+    def _how_good(self, proportion: Share | None) -> str: ...
+
+    def _by_axis(self) -> dict[str, Labels | None]:
+        return {"coordinates": self.labels}
+
+    def _tables(self, proportion: Share | None) -> Iterator[LabelledTable]:
+        """Each is worked out when it is reached."""
+        return self._axis_tables()
+
+    def _with_added(
+        self, proportion: Share | None, variables: Added, tests: Iterable[Tabulated]
+    ) -> Iterator[LabelledTable]:
+        check_share(proportion)
+        yield from (table for table in self._tables(proportion) if table.values.size)
+        tests = list(tests)
+        if isinstance(variables, Species):
+            yield from variables._axis_tables("species", "Species")
+        elif isinstance(variables, Variables):
+            yield from variables._axis_tables("projected", "Projected variables")
+        elif variables is not None and variables not in tests:
+            tests.append(variables)
+        names: list[str] = []
+        for table in (table for test in tests for table in test._tables()):
+            names.append(table.name)
+            count = names.count(table.name)
+            yield table if count == 1 else table._replace(name=f"{table.name}_{count}")
+
+    def _own_arrows(self) -> list[Arrows]:
+        return []
+
+    def _own_marks(self) -> list[Marks]:
+        return []
+
+    def _own_colourings(self) -> list[Colouring]:
+        return []
+
+    def _own_map(self) -> LabelledTable:
+        return LabelledTable("coordinates", "", self.labels, self._names(), self.coordinates)
+
+    def _map(self) -> LabelledTable:
+        """With any supplementary rows at its end."""
+        return self._own_map()
+
+    def _heading(
+        self, proportion: Share | None, tests: Sequence[Tabulated], notes: Iterable[str]
+    ) -> list[str]:
+        """The title, the methods, and then any notes."""
+        lines = [notes] if isinstance(notes, str) else list(notes)
+        if self._source and not lines:
+            lines = [f"Read from {os.path.basename(self._source)}"]
+        lines += [note.text for note in self.notes(proportion)]
+        lines += [line for t in tests if isinstance(t, PermutationTest) for line in t.captions()]
+        return [self._summary(proportion).title, self.methods_text(proportion), *lines]
+
+    def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
+        """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""
+        squares = (self.coordinates**2).sum(axis=0)
+        return squares, squares / squares.sum()
+
+    def _own_rows(self, data: object, labels: Iterable[Hashable] | None) -> Part:
+        table = as_table(data, labels, vector_is_column=True)
+        rows = matching(self.labels, table.rows, "table's index")
+        if rows is None and table.shape[0] != len(self.coordinates):
+            raise ValueError(
+                f"the table must have the fit's {len(self.coordinates)} rows, got {table.shape[0]}"
+            )
+        return Part(table, rows)
+
+
+def _named(tables: Iterable[LabelledTable], name: Any, option: str = "table") -> LabelledTable:
+    names = []
+    for table in tables:
+        if table.name == name:
+            return table
+        names.append(table.name)
+    known = some_of(list(map(repr, names)), 40) + near_match([name], names)
+    raise OptionError(f"cannot be {name!r}: it must be one of {known}", option)
