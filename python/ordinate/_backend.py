@@ -20,5 +20,16 @@ class BuildInfo(TypedDict):
 
 
 def build_info() -> BuildInfo:
-    """The version, the instruction set in use, the default thread count, compiler and Eigen."""
+    """Says how the compiled core was built, and how it will run.
+
+    Returns
+    -------
+    dict
+        `version`, `isa` (the instruction set in use), `default_threads`, `compiler` and `eigen`.
+
+    Examples
+    --------
+    >>> ordinate.build_info()["version"] == ordinate.__version__
+    True
+    """
     return cast(BuildInfo, core.build_info())

@@ -78,7 +78,17 @@ class Advised(Exception):
         self.problem, self.kind = problem, kind
 
     def worded(self, spell: Spelling) -> str:
-        """The message, with each option as `spell` writes it."""
+        """The message, with each option as an interface writes it.
+
+        Parameters
+        ----------
+        spell
+            Gets "name", "name=" for any value of the option, or "name=value".
+
+        Returns
+        -------
+        str
+        """
         return self.problem + advice(self.kind, spell)
 
     def __str__(self) -> str:
@@ -86,7 +96,19 @@ class Advised(Exception):
 
 
 class InputError(Advised, ValueError):
-    """Input that cannot be analysed as it is."""
+    """A ValueError for input that cannot be analysed as it is.
+
+    Attributes
+    ----------
+    problem, kind
+        What is wrong, and the name of any advice that follows it in the message.
+
+    Examples
+    --------
+    >>> ordinate.pcoa([[1, 2, 3], [4, 5, 6]])
+    Traceback (most recent call last):
+    ordinate.InputError: the matrix must be square, got 2 x 3; a table of observations needs metric=
+    """
 
 
 def too_large(problem: str, kind: str) -> MemoryError:
@@ -109,7 +131,21 @@ class TextColumnError(InputError):
 
 
 class CellError(InputError):
-    """A bad value in the input. A fault of whole rows has no column."""
+    """An `InputError` for a bad value.
+
+    Attributes
+    ----------
+    row, column
+        Their labels, or else positions. A fault of whole rows has no column.
+    rows
+        All those that have the fault.
+
+    Examples
+    --------
+    >>> ordinate.pca([[1, 2], [3, np.inf], [5, 7]])
+    Traceback (most recent call last):
+    ordinate.CellError: cell (1, 1) is infinite
+    """
 
     def __init__(self, problem: str, kind: str, rows: Sequence[Any], column: Any) -> None:
         super().__init__(problem, kind, rows, column)
@@ -120,7 +156,17 @@ class CellError(InputError):
         return f"{place} {super().worded(spell)}{all_such('rows', self.rows)}"
 
     def named(self, rows: Sequence[Any] | None, columns: Sequence[Any] | None) -> CellError:
-        """With labels for its positions, where there are any."""
+        """The same error, with labels for its positions.
+
+        Parameters
+        ----------
+        rows, columns
+            The labels of all of them, or None.
+
+        Returns
+        -------
+        CellError
+        """
         column = columns[self.column] if columns and self.column is not None else self.column
         return CellError(
             self.problem, self.kind, [rows[i] for i in self.rows] if rows else self.rows, column
@@ -128,7 +174,19 @@ class CellError(InputError):
 
 
 class FileError(InputError):
-    """A file that is broken or ambiguous."""
+    """An `InputError` for a file that is broken or ambiguous.
+
+    Attributes
+    ----------
+    path, line
+        The line is counted from 1, and None if the fault is in no one line.
+
+    Examples
+    --------
+    >>> ordinate.read_table("examples/decathlon.csv", drop="Height")
+    Traceback (most recent call last):
+    ordinate.FileError: examples/decathlon.csv: there is no column or row 'Height', but: ...
+    """
 
     def __init__(
         self, problem: str, line: int | None = None, path: str = "", kind: str = ""
@@ -145,23 +203,69 @@ class DisconnectedError(ValueError):
 
 
 class ConvergenceError(RuntimeError):
-    """A solver could not reach the accuracy asked of it."""
+    """The Krylov solver could not reach the accuracy asked of it, and the dense one does not fit.
+
+    Examples
+    --------
+    >>> issubclass(ordinate.ConvergenceError, RuntimeError)
+    True
+    """
 
 
 class OrdinateWarning(Advised, UserWarning):
-    """The base of every warning that ordinate gives."""
+    """The base of every warning that ordinate gives.
+
+    Attributes
+    ----------
+    problem, kind
+        As for `InputError`.
+
+    Examples
+    --------
+    >>> with warnings.catch_warnings(action="ignore", category=ordinate.OrdinateWarning):
+    ...     fit = ordinate.pca([[1, 5], [2, 5], [4, 5]])  # A column is constant.
+    """
 
 
 class NegativeEigenvalueWarning(OrdinateWarning):
-    """The distances are so far from Euclidean that the first plane misleads."""
+    """The distances are so far from Euclidean that the first plane misleads.
+
+    Examples
+    --------
+    >>> with warnings.catch_warnings(action="error"):
+    ...     ordinate.pcoa([1, 9, 1])
+    Traceback (most recent call last):
+    ordinate.NegativeEigenvalueWarning: a negative eigenvalue is at least as large...
+    """
 
 
 class EmptyAxesWarning(OrdinateWarning):
-    """More axes were asked for than have a positive eigenvalue."""
+    """More axes were asked for than have a positive eigenvalue.
+
+    Examples
+    --------
+    >>> with warnings.catch_warnings(action="error"):
+    ...     ordinate.pcoa([1, 3, 2], 2)
+    Traceback (most recent call last):
+    ordinate.EmptyAxesWarning: only 1 of the 2 axes...
+    """
 
 
 class DroppedRowsWarning(OrdinateWarning):
-    """`prepare` left out the `rows` that have these labels, or else positions."""
+    """`prepare` left out some rows.
+
+    Attributes
+    ----------
+    rows
+        Their labels, or else positions.
+
+    Examples
+    --------
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     kept = ordinate.prepare([[9, 9], [0, 1]], min_total=5)
+    >>> caught[0].message.rows
+    (1,)
+    """
 
     def __init__(self, problem: str, kind: str, rows: Sequence[Hashable]) -> None:
         super().__init__(problem, kind, rows)
@@ -169,11 +273,29 @@ class DroppedRowsWarning(OrdinateWarning):
 
 
 class ConvergenceWarning(OrdinateWarning):
-    """An MDS, or the filling of missing values, stopped before it had converged."""
+    """An MDS, or the filling of missing values, stopped before it had converged.
+
+    Examples
+    --------
+    >>> roads = ordinate.read_distances("examples/eurodist.csv")
+    >>> with warnings.catch_warnings(action="error"):
+    ...     ordinate.mds(roads, max_iter=1)
+    Traceback (most recent call last):
+    ordinate.ConvergenceWarning: MDS stopped after 1 iterations...
+    """
 
 
 class SeparateGroupsWarning(OrdinateWarning):
-    """Groups of objects are so far apart that an ordinal map alone would shrink them to points."""
+    """Groups of objects are so far apart that an ordinal map alone would shrink them to points.
+
+    Examples
+    --------
+    >>> counts = np.kron(np.eye(2), np.random.default_rng(0).poisson(5, (10, 8)))
+    >>> with warnings.catch_warnings(action="error"):
+    ...     ordinate.mds(counts, kind="ordinal", metric="braycurtis")
+    Traceback (most recent call last):
+    ordinate.SeparateGroupsWarning: 2 groups share too little...
+    """
 
 
 def some_of(names: Sequence[str], most: int = 10) -> str:

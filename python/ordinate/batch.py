@@ -20,7 +20,18 @@ __all__ = ["EigenStack", "PCAStack", "PCoAStack", "pca", "pcoa", "symmetric_eige
 
 @dataclass(frozen=True, eq=False)
 class EigenStack(Stored):
-    """`eigenvalues` is items x k, descending, and `eigenvectors` items x n x k."""
+    """What `batch.symmetric_eigen` returns.
+
+    Attributes
+    ----------
+    eigenvalues, eigenvectors
+        Items x k, descending, and items x n x k.
+
+    Examples
+    --------
+    >>> ordinate.batch.symmetric_eigen(np.ones((5, 3, 3)), 2).eigenvectors.shape
+    (5, 3, 2)
+    """
 
     eigenvalues: Floats
     eigenvectors: Floats = field(repr=False)
@@ -28,7 +39,20 @@ class EigenStack(Stored):
 
 @dataclass(frozen=True, eq=False)
 class PCAStack(Stored):
-    """`eigenvalues` is items x k, `loadings` items x p x k and `coordinates` items x n x k."""
+    """What `batch.pca` returns.
+
+    Attributes
+    ----------
+    eigenvalues, loadings, coordinates
+        Items x k, items x p x k and items x n x k.
+    mean, scale, total_inertia
+        Items x p, the same, and one for each item.
+
+    Examples
+    --------
+    >>> ordinate.batch.pca(np.random.default_rng(0).random((5, 9, 3))).total_inertia
+    array([3., 3., 3., 3., 3.])
+    """
 
     eigenvalues: Floats
     loadings: Floats = field(repr=False)
@@ -40,7 +64,18 @@ class PCAStack(Stored):
 
 @dataclass(frozen=True, eq=False)
 class PCoAStack(Stored):
-    """`eigenvalues` is items x k, and `coordinates` items x n x k."""
+    """What `batch.pcoa` returns.
+
+    Attributes
+    ----------
+    eigenvalues, coordinates, total_inertia
+        Items x k, items x n x k, and one for each item.
+
+    Examples
+    --------
+    >>> ordinate.batch.pcoa([[[0, 2], [2, 0]]]).coordinates
+    array([[[ 1.], [-1.]]])
+    """
 
     eigenvalues: Floats
     coordinates: Floats = field(repr=False)
@@ -54,7 +89,26 @@ def symmetric_eigen(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> EigenStack:
-    """The largest eigenvalues of each symmetric matrix, with their vectors. The default is all."""
+    """The largest eigenvalues of each symmetric matrix, with their vectors.
+
+    Parameters
+    ----------
+    stack
+        Items x n x n.
+    n_components
+        How many, by default all.
+    n_threads, progress
+        As for `ordinate.pcoa`.
+
+    Returns
+    -------
+    EigenStack
+
+    Examples
+    --------
+    >>> ordinate.batch.symmetric_eigen([[[2, 1], [1, 2]], [[5, 0], [0, 7]]]).eigenvalues
+    array([[3., 1.], [7., 5.]])
+    """
     array, count = as_stack(stack), optional_integer(n_components, "n_components")
     found = _backend.core.batch_symmetric_eigen(array, count, execution(n_threads, progress))
     return EigenStack(**_by_item(found, {"eigenvectors": array.shape[1]}, trims=False))
@@ -69,9 +123,27 @@ def pca(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> PCAStack:
-    """The PCA of each table. The default is every axis on which some item has variance.
+    """The PCA of each table.
 
-    The normal of each set of points in space is `pca(stack, 3, scale=False).loadings[:, :, 2]`.
+    Parameters
+    ----------
+    stack
+        Items x n x p.
+    n_components
+        By default, every axis on which some item has variance.
+    scale, ddof, n_threads, progress
+        As for `ordinate.pca`.
+
+    Returns
+    -------
+    PCAStack
+
+    Examples
+    --------
+    >>> patches = np.random.default_rng(0).random((100, 30, 3)) * [1, 1, 0]  # Points in planes.
+    >>> normals = ordinate.batch.pca(patches, 3, scale=False).loadings[:, :, 2]
+    >>> np.allclose(normals, [0, 0, 1])
+    True
     """
     array, count = as_stack(stack), optional_integer(n_components, "n_components")
     running = execution(n_threads, progress)
@@ -89,7 +161,23 @@ def pcoa(
 ) -> PCoAStack:
     """The PCoA of each square matrix of distances.
 
-    The default is every axis on which some item has a positive eigenvalue. The others are 0 on it.
+    Parameters
+    ----------
+    stack
+        Items x n x n.
+    n_components
+        By default, every axis on which some item has a positive eigenvalue. The others are 0 on it.
+    n_threads, progress
+        As for `ordinate.pcoa`.
+
+    Returns
+    -------
+    PCoAStack
+
+    Examples
+    --------
+    >>> ordinate.batch.pcoa([[[0, 2], [2, 0]], [[0, 4], [4, 0]]]).eigenvalues
+    array([[2.], [8.]])
     """
     array, count = as_stack(stack), optional_integer(n_components, "n_components")
     found = _backend.core.batch_pcoa(array, count, execution(n_threads, progress))

@@ -30,12 +30,28 @@ def pcoa(
     distance_matrix: Any = None,
     number_of_dimensions: float | None = None,
 ) -> Any:
-    """As `skbio.stats.ordination.pcoa`. Both methods are exact here, and the input is not changed,
-    so `inplace`, `seed` and `engine` change nothing.
+    """A replacement for `skbio.stats.ordination.pcoa`.
 
-    Axes with a negative eigenvalue are zeros. Shares are of the positive eigenvalues if
-    `dimensions` is 0, a share or the number of samples, and else of the trace. The last two
-    parameters are older names of `distmat` and `dimensions`.
+    Parameters
+    ----------
+    distmat, dimensions, warn_neg_eigval, output_format
+        As in scikit-bio.
+    method, inplace, seed, engine
+        They change nothing: both methods are exact here, and the input is not changed.
+    distance_matrix, number_of_dimensions
+        Older names of `distmat` and `dimensions`.
+
+    Returns
+    -------
+    skbio.OrdinationResults
+        Axes with a negative eigenvalue are zeros. Shares are of the positive eigenvalues if
+        `dimensions` is 0, a share or the number of samples, and else of the trace.
+
+    Examples
+    --------
+    >>> from ordinate.skbio import pcoa
+    >>> pcoa([[0, 2], [2, 0]]).eigvals.round(9).tolist()
+    [2.0, 0.0]
     """
     distmat = distance_matrix if distmat is None else distmat
     dimensions = dimensions if number_of_dimensions is None else number_of_dimensions

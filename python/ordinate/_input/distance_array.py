@@ -14,10 +14,24 @@ _ELEMENT_WISE = np.copy, np.where, np.nan_to_num, np.round, np.around
 
 
 class DistanceArray(np.ndarray[Any, np.dtype[Any]]):
-    """Distances that know the `labels` of their objects, and with `other=` the `other_labels`.
+    """A NumPy array of distances that knows its objects, from `pairwise_distances`.
 
-    The labels last through element-wise arithmetic, copying and pickling, and two such arrays are
-    combined by label. A slice, or any other rearrangement, has None.
+    The labels last through element-wise arithmetic, copying, `.T` and pickling, and two such arrays
+    are combined by label. A slice, or any other rearrangement, has None.
+
+    Attributes
+    ----------
+    labels, other_labels
+        Of the objects, and of the rows of `other=`.
+    path
+        The file that the table was read from.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> distances = ordinate.pairwise_distances(counts, "braycurtis")
+    >>> np.sqrt(distances).labels[:2]
+    ('core01', 'core02')
     """
 
     labels: Labels | None = None

@@ -18,10 +18,27 @@ from .table import Table
 
 @dataclass(frozen=True, eq=False)
 class LabelledDistances(Stored):
-    """What `read_distances` returns, and `pcoa` and `mds` accept.
+    """What `read_distances` returns, and whatever takes distances accepts.
 
-    `values` is square, with NaN for a missing pair, unless a binary file held it condensed.
-    `labels` is None if the file had none. `similarity` is how `values` become distances.
+    Attributes
+    ----------
+    values
+        Square, with NaN for a missing pair, unless a binary file held them condensed.
+    labels
+        None if the file had none.
+    size
+        The number of objects.
+    similarity
+        How `values` become distances, if they are not.
+    description, path
+        What was read, and from where.
+    lines, has_diagonal
+        Where each object's row starts, and whether the file gave the diagonal.
+
+    Examples
+    --------
+    >>> ordinate.read_distances("examples/eurodist.csv").size
+    21
     """
 
     values: Array = field(repr=False)

@@ -16,8 +16,22 @@ from .labels import Labels, near_match
 class Tree(Stored):
     """What `read_tree` returns. Node 0 is the root, and each node comes after its parent.
 
-    `lengths` are those of the branches above the nodes, and only tips have `names`. `features`
-    names the columns of a table that has no names of its own.
+    Attributes
+    ----------
+    parents
+        Each node's, with -1 for the root.
+    lengths
+        Of the branch above each node.
+    names
+        Only tips have one.
+    features
+        The names of the columns of a table that has none of its own.
+
+    Examples
+    --------
+    >>> _ = (folder / "tree.nwk").write_text("(a:1,b:2);")
+    >>> ordinate.read_tree(folder / "tree.nwk").lengths
+    array([0., 1., 2.])
     """
 
     parents: Array

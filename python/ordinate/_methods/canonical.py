@@ -34,6 +34,17 @@ def canonical_correlation(
     ridge
         What is added to the diagonal of both correlation matrices, or of each. Tables whose ranks
         add up to the number of rows need one.
+
+    Returns
+    -------
+    CanonicalResult
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> runs, throws = table[["100m", "400m"]], table[["Shot.put", "Discus"]]
+    >>> ordinate.canonical_correlation(runs, throws).correlations.round(3)
+    array([0.361, 0.047])
     """
     tables = TwoTables(x, y, labels, "canonical_correlation")
     given: Any = ridge if isinstance(ridge, tuple | list) and len(ridge) == 2 else (ridge, ridge)

@@ -16,10 +16,27 @@ def double_center(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> Floats:
-    """Gower's centred matrix B = -1/2 J (D * D) J, from square or condensed distances.
+    """Gower's centred matrix B = -1/2 J (D * D) J, whose eigenvectors a PCoA finds.
 
-    `out` is a contiguous float64 array, and may be the input. If the input is refused, nothing
-    has been written.
+    Parameters
+    ----------
+    distances
+        Square or condensed.
+    out
+        A contiguous float64 array for the result, which may be the input. If the input is refused,
+        nothing has been written.
+    n_threads, progress
+        As for `pcoa`.
+
+    Returns
+    -------
+    numpy.ndarray
+        n x n.
+
+    Examples
+    --------
+    >>> ordinate.double_center([2])
+    array([[ 1., -1.], [-1.,  1.]])
     """
     source = as_distances(distances, whole_for="double_center")
     values = source.values

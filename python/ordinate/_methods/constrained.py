@@ -43,6 +43,17 @@ def dbrda(
     n_components
         By default, every constrained axis with a positive eigenvalue. Further ones are those of
         the residuals.
+
+    Returns
+    -------
+    ConstrainedResult
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> round(ordinate.dbrda(counts, cores, "WatrCont", metric="braycurtis").adjusted_r2, 3)
+    0.221
     """
     running, count = execution(n_threads, progress), optional_integer(n_components, "n_components")
     measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels, "dbrda")
@@ -72,10 +83,28 @@ def rda(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> ConstrainedResult:
-    """Redundancy analysis of a table, dense or sparse, as vegan's `rda`.
+    """Redundancy analysis of a table, as vegan's `rda`.
 
-    `scale` standardises its columns. Eigenvalues are variances, over n - 1. The other options are
-    as for `dbrda`.
+    Parameters
+    ----------
+    table
+        Dense or sparse, with a row for each object.
+    design, formula, condition, n_components, labels, n_threads, progress
+        As for `dbrda`.
+    scale
+        Whether to standardise the table's columns.
+
+    Returns
+    -------
+    ConstrainedResult
+        Its eigenvalues are variances, over n - 1.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> round(ordinate.rda(counts, cores, "WatrCont").r2, 3)
+    0.211
     """
     running, count = execution(n_threads, progress), optional_integer(n_components, "n_components")
     labels, column = shared_labels(labels, table, design)

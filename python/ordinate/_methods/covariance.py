@@ -23,7 +23,19 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CovarianceResult(PCAResult):
-    """A PCA with no rows. Its files and its report have the variables' coordinates instead."""
+    """A `PCAResult` with no rows. Its files and its report have the variables' coordinates instead.
+
+    Attributes
+    ----------
+    n_rows
+        That of the table, if it was given.
+
+    Examples
+    --------
+    >>> fit = ordinate.pca_from_covariance([[1, 0.5], [0.5, 1]], 1, n_rows=20)
+    >>> fit.variables.cos2
+    array([[0.75], [0.75]])
+    """
 
     n_rows: int | None = None
     _has_mean: bool = False
@@ -74,6 +86,15 @@ def pca_from_covariance(
         That of the table. The rules "horn" and "mle", and `describe_axes`, need it.
     mean
         That of each column. With it, and covariances, `transform` places rows.
+
+    Returns
+    -------
+    CovarianceResult
+
+    Examples
+    --------
+    >>> ordinate.pca_from_covariance([[1, 0.5], [0.5, 1]]).eigenvalues
+    array([1.5, 0.5])
     """
     given = as_distances(matrix, labels, whole_for="pca_from_covariance")
     if given.values.ndim != 2:

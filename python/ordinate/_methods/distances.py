@@ -33,17 +33,37 @@ def pairwise_distances(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> Array:
-    """The distances between all rows of an array, sparse matrix or frame, in condensed order.
+    """The distances between the rows of a table.
 
-    With `other`, the result has a row for each row of `table` and a column for each row of
-    `other`, and Gower's ranges are those of `table`. `dtype` is float64 or float32; the arithmetic
-    is in float64 either way. `out`, such as a mapped file, takes the result and sets its type.
+    Parameters
+    ----------
+    table
+        An array, a sparse matrix or a frame.
+    metric
+        One of the names in `Metric`.
+    other
+        A second table, to measure each row against. Gower's ranges are those of `table`.
+    tree
+        For UniFrac: whatever `read_tree` takes or returns.
+    pseudocount
+        What "aitchison" adds to every count.
+    dtype
+        float64 or float32. The arithmetic is in float64 either way.
+    out
+        An array, such as a mapped file, that takes the result and sets its type.
+    labels, n_threads, progress
+        As for `pcoa`.
 
-    UniFrac needs a `tree`: whatever `read_tree` takes or returns. "aitchison" adds `pseudocount`
-    to every count.
+    Returns
+    -------
+    numpy.ndarray or DistanceArray
+        Condensed, as by SciPy's `pdist`. With `other`, it has a row for each row of `table` and a
+        column for each of `other`. It keeps any labels, which whatever takes distances uses.
 
-    With a frame, or `labels` as for `pcoa`, the result is a `DistanceArray`: it carries `.labels`,
-    which whatever takes distances uses.
+    Examples
+    --------
+    >>> ordinate.pairwise_distances([[0, 0], [3, 4], [0, 4]], "euclidean")
+    array([5., 4., 3.])
     """
     dtype = float_type(dtype, out)
     running = execution(n_threads, progress)
@@ -61,10 +81,24 @@ def pairwise_distances(
 def subset_distances(
     distances: object, keep: Iterable[Hashable], *, labels: Iterable[Hashable] | None = None
 ) -> Any:
-    """The distances among the objects with the labels in `keep`, in that order.
+    """The distances among some of the objects.
 
-    Without labels, `keep` has positions. The result is square or condensed as the input is: a
-    `DistanceArray`, or `LabelledDistances` if that was given.
+    Parameters
+    ----------
+    distances, labels
+        As for `pcoa`.
+    keep
+        Their labels, in the order wanted. Without labels, their positions.
+
+    Returns
+    -------
+    numpy.ndarray, DistanceArray or LabelledDistances
+        Square or condensed as the input is.
+
+    Examples
+    --------
+    >>> ordinate.subset_distances([5, 4, 3], [2, 0])
+    array([4.])
     """
     given = as_distances(distances, labels, whole_for="subset_distances")
     chosen = chosen_positions(keep, given.labels, given.size, "objects")
@@ -85,8 +119,19 @@ def write_distances(
 ) -> None:
     """Writes distances with their labels, so that `read_distances` gives the same numbers back.
 
-    .tsv and .csv are square, and .qza is QIIME 2's `DistanceMatrix`. .npy holds the array as it
-    is, and then any labels as a second one. The file appears whole or not at all.
+    Parameters
+    ----------
+    distances, labels, n_threads
+        As for `pcoa`.
+    path
+        .tsv and .csv are square, and .qza is QIIME 2's `DistanceMatrix`. .npy holds the array as it
+        is, and then any labels as a second one. The file appears whole or not at all.
+
+    Examples
+    --------
+    >>> ordinate.write_distances([5, 4, 3], folder / "d.csv", labels=["a", "b", "c"])
+    >>> ordinate.read_distances(folder / "d.csv").values[0]
+    array([0., 5., 4.])
     """
     suffix = check_output(path, [source_of(distances)], DISTANCE_SUFFIXES)
     given = as_distances(distances, labels, whole_for="write_distances")

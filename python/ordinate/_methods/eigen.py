@@ -21,7 +21,25 @@ from .._stored import Stored
 
 @dataclass(frozen=True, eq=False)
 class EigenResult(Stored):
-    """Signed eigenvalues in descending order, with a column of `eigenvectors` for each."""
+    """What `symmetric_eigen` returns.
+
+    Attributes
+    ----------
+    eigenvalues
+        Signed, in descending order. None is rounded to 0.
+    eigenvectors
+        A unit column for each, whose largest entry is positive.
+    spectrum, min_eigenvalue
+        All n eigenvalues, and the smallest whatever its sign, if the call's `spectrum` asked for
+        them.
+    solver
+        A `SolverReport`.
+
+    Examples
+    --------
+    >>> ordinate.symmetric_eigen([[0, 1], [1, 0]], 1).spectrum
+    array([ 1., -1.])
+    """
 
     eigenvalues: Floats
     eigenvectors: Floats = field(repr=False)
@@ -50,10 +68,25 @@ def symmetric_eigen(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> EigenResult:
-    """The `n_components` largest eigenvalues of a real symmetric matrix, with their vectors.
+    """The largest eigenvalues of a real symmetric matrix, with their vectors.
 
-    The default is all of them. `symmetric_eigen(a, 0, spectrum="all")` finds eigenvalues only.
-    The other options are as for `pcoa`.
+    Parameters
+    ----------
+    a
+        The matrix. It is not copied or changed.
+    n_components
+        How many, by default all. With 0 and `spectrum="all"`, it finds eigenvalues only.
+    spectrum, solver, tol, n_threads, progress
+        As for `pcoa`.
+
+    Returns
+    -------
+    EigenResult
+
+    Examples
+    --------
+    >>> ordinate.symmetric_eigen([[2, 1], [1, 2]]).eigenvalues
+    array([3., 1.])
     """
     fields = _backend.core.symmetric_eigen(
         as_matrix(a, "a", whole_for="symmetric_eigen"),

@@ -17,10 +17,24 @@ _KINDS: dict[str, type[PCAModel | PCoAModel]] = {
 
 
 def load_model(path: File) -> PCAModel | PCoAModel | RegressionModel:
-    """The model that `save_model` wrote, in Python or in C++. The file can run no code.
+    """Reads what `save_model` wrote, in Python or in C++. The file can run no code.
 
-    Its `transform`, `inverse_transform` and `predict` give the same bits as the fit's. A file that
-    is damaged, or of a later format, raises a ValueError.
+    Parameters
+    ----------
+    path
+        A file that is damaged, or of a later format, raises a ValueError.
+
+    Returns
+    -------
+    PCAModel, PCoAModel or RegressionModel
+        Its `transform`, `inverse_transform` and `predict` give the same bits as the fit's.
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> ordinate.pca(events, 2).save_model(folder / "pca.model")
+    >>> ordinate.load_model(folder / "pca.model")
+    <PCAModel: 10 variables on 2 axes>
     """
     try:
         saved = core.load_model(os.fspath(path))

@@ -30,7 +30,25 @@ Kind = Literal["metric", "ordinal"]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MDSResult(Ordination):
-    """A centred map on its principal axes, in the input's units. `stress` is Kruskal's stress-1."""
+    """A centred map on its principal axes, in the input's units. It is an `Ordination`.
+
+    Attributes
+    ----------
+    kind
+        "metric" or "ordinal".
+    stress
+        Kruskal's stress-1: 0 for a perfect map.
+    object_stress
+        How badly each object is placed. Their squares add up to that of `stress`.
+    n_iter, converged
+        How the best start ended.
+
+    Examples
+    --------
+    >>> fit = ordinate.mds([3, 4, 5])
+    >>> fit.coordinates.shape, fit.converged
+    ((3, 2), True)
+    """
 
     _METHOD = "MDS", "Multidimensional Scaling"
 
@@ -112,8 +130,12 @@ def mds(
     ----------
     data, similarity, metric, tree, pseudocount, labels, n_threads, progress
         As for `pcoa`.
+    n_components
+        The number of axes. The map depends on it: two of three axes are not the map in two.
     kind
         "metric" makes distances in the map proportional to the input; "ordinal" keeps their order.
+        There, inputs within 1e-12 of the largest (or 1e-9 of their own size, if that is less) of
+        each other are tied, and may be untied in the map.
     weights
         One for each pair, square or condensed. A weight of 0 makes its pair missing.
     init
@@ -122,6 +144,16 @@ def mds(
         Starts after the first are random. The one that ends with the least stress wins.
     max_iter, tol
         It has converged when five iterations lower the stress by less than `tol` of it.
+
+    Returns
+    -------
+    MDSResult
+
+    Examples
+    --------
+    >>> square = [1, np.nan, 1, 1, 2**0.5, 1]  # A unit square, with one diagonal unknown.
+    >>> ordinate.mds(square).stress < 1e-6
+    True
     """
     core, running = _backend.core, execution(n_threads, progress)
     measuring = Measuring(data, metric, tree, pseudocount, similarity, labels, "mds")

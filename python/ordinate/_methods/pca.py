@@ -108,6 +108,17 @@ def pca(
         within 1e-5 of itself. With a number of axes, `spectrum` then defaults to "top".
     spectrum, solver, tol, n_threads, progress
         As for `pcoa`.
+
+    Returns
+    -------
+    PCAResult
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+    >>> fit.eigenvalues.round(3)
+    array([3.272, 1.737, 1.405])
     """
     center, (scale, ddof) = flag(center, "center"), scaling(scale, ddof)
     floats = dtype is not np.float64 and float_type(dtype) == np.float32
@@ -184,7 +195,24 @@ def pca_model(
 ) -> PCAModel:
     """The axes that `pca` finds, without the pass that places the rows or the memory for them.
 
-    `data` may also be a `RowSummary`, which takes no `weights` and is centred.
+    Parameters
+    ----------
+    data
+        As for `pca`, or a `RowSummary`, which takes no `weights` and is centred.
+    n_components, center, scale, ddof, weights, column_weights, missing
+        As for `pca`.
+    dtype, spectrum, solver, tol, n_threads, progress
+        As for `pca`.
+
+    Returns
+    -------
+    PCAModel
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> ordinate.pca_model(events, 2).transform(events).shape
+    (41, 2)
     """
     dtype = float_type(dtype)
     if isinstance(data, RowSummary):

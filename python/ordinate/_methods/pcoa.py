@@ -100,6 +100,16 @@ def pcoa(
         None or -1: threadpoolctl's limit, OMP_NUM_THREADS, or the processors that may be used.
     progress
         True draws a bar. A callable gets the stage and the fraction of it that is done.
+
+    Returns
+    -------
+    PCoAResult
+
+    Examples
+    --------
+    >>> fit = ordinate.pcoa([1, 3, 2], labels=["a", "b", "c"])  # Points on a line, at 0, 1 and 3.
+    >>> (3 * fit.coordinates[:, 0]).round(9)
+    array([-4., -1.,  5.])
     """
     core, running = _backend.core, execution(n_threads, progress)
     check_share(proportion)

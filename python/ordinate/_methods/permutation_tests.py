@@ -64,6 +64,17 @@ def permanova(
         places only within these.
     seed
         With the same one, the result is the same on any number of threads.
+
+    Returns
+    -------
+    AnovaResult
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> ordinate.permanova(counts, cores, "WatrCont + Shrub", metric="braycurtis").r2.round(4)
+    array([0.2325, 0.0785])
     """
     running, tested = execution(n_threads, progress), member(core.By, "by", by)
     measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels)
@@ -91,10 +102,28 @@ def pairwise_permanova(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> PairwiseResult:
-    """A `permanova` of each pair of groups alone, with Holm's adjustment. It has those options.
+    """A `permanova` of each pair of groups alone, with Holm's adjustment.
 
-    Permutations that are given are of all the objects: for a pair, each is followed past those
-    of other groups.
+    Parameters
+    ----------
+    distances, strata, seed, metric, tree, pseudocount, similarity, labels, n_threads, progress
+        As for `permanova`.
+    groups
+        One for each object.
+    permutations
+        How many, or an array of them. Those are of all the objects: for a pair, each is followed
+        past the objects of other groups.
+
+    Returns
+    -------
+    PairwiseResult
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> ordinate.pairwise_permanova(counts, cores["Shrub"], metric="braycurtis").pairs
+    (('Few', 'Many'), ('Few', 'None'), ('Many', 'None'))
     """
     running = execution(n_threads, progress)
     measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels, "this test")
@@ -124,8 +153,29 @@ def permdisp(
 ) -> PermdispResult:
     """Tests whether groups differ in their spread, as vegan's `betadisper` and `permutest`.
 
-    The spread is measured from each group's spatial median, which needs every axis of the PCoA, or
-    from its centroid, which needs none. The other options are as for `permanova`.
+    Parameters
+    ----------
+    distances, permutations, strata, seed
+        As for `permanova`.
+    groups
+        One for each object.
+    center
+        The spread is measured from each group's spatial median, which needs every axis of the PCoA,
+        or from its centroid, which needs none.
+    metric, tree, pseudocount, similarity, labels, n_threads, progress
+        As for `pcoa`.
+
+    Returns
+    -------
+    PermdispResult
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> test = ordinate.permdisp(counts, cores["Topo"], center="centroid", metric="braycurtis")
+    >>> round(test.f, 3)
+    5.568
     """
     running, centre = execution(n_threads, progress), member(core.Center, "center", center)
     measuring = Measuring(distances, metric, tree, pseudocount, similarity, labels, "permdisp")
@@ -170,10 +220,30 @@ def mantel(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> MantelResult:
-    """Tests whether two sets of distances are correlated, by permuting the objects of `a`.
+    """Tests whether two sets of distances are correlated.
 
-    Those are found in `b` by label. `metric` is for two tables, or is a pair with None for a side
-    that is distances already. The other options are as for `permanova`.
+    Parameters
+    ----------
+    a, b
+        The objects of `a` are permuted, and found in `b` by label.
+    method
+        Pearson's correlation, or Spearman's of the ranks.
+    metric
+        For two tables. Or a pair, with None for a side that is distances already.
+    permutations, strata, seed, tree, pseudocount, n_threads, progress
+        As for `permanova`.
+
+    Returns
+    -------
+    MantelResult
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> test = ordinate.mantel(counts, cores[["x", "y"]], metric=("braycurtis", "euclidean"))
+    >>> round(test.statistic, 3)
+    0.459
     """
     running, correlation = (
         execution(n_threads, progress),
@@ -217,10 +287,29 @@ def envfit(
 ) -> EnvfitResult:
     """Tests each column of a table against some axes of a map, as vegan's `envfit`.
 
-    For a quantity, `r2` is the share of it that the axes explain. For categories, it is the share
-    of the axes that they explain. `plot.biplot(result, variables=...)` draws what this returns.
+    Parameters
+    ----------
+    result
+        Any map.
+    table, labels
+        Quantities and categories. Rows are matched as in `project_variables`.
+    axes
+        Counted from 1.
+    permutations, strata, seed, n_threads, progress
+        As for `permanova`.
 
-    Rows are matched as in `project_variables`. The other options are as for `permanova`.
+    Returns
+    -------
+    EnvfitResult
+        `plot.biplot(result, variables=...)` draws it.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> fit = ordinate.pcoa(counts, 2, metric="braycurtis")
+    >>> ordinate.envfit(fit, cores[["WatrCont", "Topo"]]).r2.round(3)
+    array([0.541, 0.289])
     """
     if not isinstance(result, Ordination):
         raise TypeError(f"result must be a map, got {type(result).__name__}")

@@ -42,6 +42,8 @@ def prepare(
 
     Parameters
     ----------
+    table
+        An array, a sparse matrix or a frame.
     min_total
         Rows with a smaller sum are dropped.
     min_prevalence
@@ -60,7 +62,13 @@ def prepare(
 
     Returns
     -------
-    A table of the kind that was given. It is sparse if that was, except after "clr".
+    array, sparse matrix or frame
+        Of the kind that was given. It is sparse if that was, except after "clr".
+
+    Examples
+    --------
+    >>> ordinate.prepare(np.array([[1, 3], [2, 2]]), normalize="proportions")
+    array([[0.25, 0.75], [0.5 , 0.5 ]])
     """
     given = as_table(table, labels, whole_for="prepare")
     numbers = given.numbers()

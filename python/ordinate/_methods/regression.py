@@ -44,6 +44,17 @@ def pls(
         The most that "cv" tries. By default, as many as it takes to pass the best number.
     labels, n_threads, progress
         As for `pca`.
+
+    Returns
+    -------
+    RegressionResult
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pls(table.iloc[:, :3], table["Points"], 3)  # On every axis, least squares.
+    >>> fit.coefficients.round(1)
+    array([-278.8,  555.3,  189.8])
     """
     return _regress("pls", **locals())
 
@@ -61,7 +72,23 @@ def pcr(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> RegressionResult:
-    """Least squares on the first principal components of x. The options are those of `pls`."""
+    """Least squares on the first principal components of x.
+
+    Parameters
+    ----------
+    x, y, n_components, scale, folds, seed, max_components, labels, n_threads, progress
+        As for `pls`.
+
+    Returns
+    -------
+    RegressionResult
+
+    Examples
+    --------
+    >>> x, y = [[0, 1], [1, 0], [2, 2], [3, 1], [4, 3], [5, 0]], [1, 3, 5, 7, 9, 11]
+    >>> ordinate.pcr(x, y, 2).predict([[10, 0]]).round(9)
+    array([21.])
+    """
     return _regress("pcr", **locals())
 
 
@@ -80,7 +107,22 @@ def reduced_rank_regression(
 ) -> RegressionResult:
     """Least squares, projected on the leading axes of its fitted values, which are `rda`'s.
 
-    `scale` standardises y. The units of x make no difference. Other options are those of `pls`.
+    Parameters
+    ----------
+    x, y, n_components, folds, seed, max_components, labels, n_threads, progress
+        As for `pls`.
+    scale
+        Whether to standardise y. The units of x make no difference.
+
+    Returns
+    -------
+    RegressionResult
+
+    Examples
+    --------
+    >>> x, y = [[0, 1], [1, 0], [2, 2], [3, 1], [4, 3], [5, 0]], [1, 3, 5, 7, 9, 11]
+    >>> ordinate.reduced_rank_regression(x, np.outer(y, [1, 2]), 1).predict([[10, 0]]).round(9)
+    array([[21., 42.]])
     """
     return _regress("reduced_rank_regression", **locals())
 

@@ -17,8 +17,24 @@ from .._stored import FORMAT, check_format
 class RowSummary:
     """What a PCA needs of all the rows so far. `pca_model(summary)` is that of the whole table.
 
-    It holds at most max(4 p**2, 8,000,000) numbers for p columns. Its pickle holds at most p**2 and
-    a few for each column, and none of the rows.
+    It is as accurate as one fit, and takes no row weights or missing values. It holds at most max(4
+    p**2, 8,000,000) numbers for p columns. Its pickle holds about p**2, and none of the rows.
+
+    Attributes
+    ----------
+    shape
+        Of the table so far.
+    columns
+        The labels of the first frame's columns, or None.
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> summary = ordinate.RowSummary()
+    >>> summary.add(events[:20])
+    >>> summary.add(events[20:])
+    >>> ordinate.pca_model(summary, 2).eigenvalues.round(3)
+    array([3.272, 1.737])
     """
 
     columns: Labels | None
@@ -29,7 +45,15 @@ class RowSummary:
         self._start(None, 0, 0, *[None] * 6)
 
     def add(self, rows: object, *, n_threads: int | None = None, progress: Progress = None) -> None:
-        """A frame's columns are matched to the first's. After an error, nothing has been added."""
+        """Takes in more rows. After an error, nothing has been added.
+
+        Parameters
+        ----------
+        rows
+            A table of any height. A frame's columns are matched to the first one's.
+        n_threads, progress
+            As for `pcoa`.
+        """
         table = as_table(rows, whole_for="a RowSummary")
         with self._lock:
             order = table.columns_like(self.columns, "columns of the new rows")
@@ -50,7 +74,19 @@ class RowSummary:
 
     @classmethod
     def of_model(cls, model: PCAModel, rows: int, ddof: int = 0) -> RowSummary:
-        """Of the rows that gave this model, which has all its axes, a centre and no weights."""
+        """The summary of the rows that gave a model.
+
+        Parameters
+        ----------
+        model
+            With all its axes, a centre and no weights.
+        rows, ddof
+            How many rows it was fitted to, and with which `ddof`.
+
+        Returns
+        -------
+        RowSummary
+        """
         p = len(model.mean)
         has_weights = model.column_weights is not None and len(model.column_weights) > 0
         if len(model.eigenvalues) < min(rows, p) or has_weights:

@@ -21,7 +21,21 @@ from .._stored import Stored
 
 @dataclass(frozen=True, eq=False)
 class ParallelAnalysis(Stored):
-    """What each eigenvalue had to reach, and how many leading ones did."""
+    """What `parallel_analysis` returns.
+
+    Attributes
+    ----------
+    thresholds
+        What each eigenvalue had to reach.
+    n_components
+        How many of the leading ones did.
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> len(ordinate.parallel_analysis(ordinate.pca(events)).thresholds)
+    10
+    """
 
     thresholds: Floats
     n_components: int
@@ -42,7 +56,22 @@ def compare_rules(
 ) -> RuleComparison:
     """What `choose_components` gives for each rule that applies, side by side.
 
-    Horn's is left out beyond 500 eigenvalues.
+    Parameters
+    ----------
+    result, threshold, n_threads, progress
+        As for `choose_components`.
+
+    Returns
+    -------
+    RuleComparison
+        Horn's rule is left out beyond 500 eigenvalues.
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> rules = ordinate.compare_rules(ordinate.pca(events)).to_pandas()
+    >>> print(rules.loc["kaiser", "n_components"])
+    4
     """
     threshold, running = real_number(threshold, "threshold"), execution(n_threads, progress)
     return _with_eigenvalues(result)._rules(threshold, running)
@@ -56,10 +85,30 @@ def choose_components(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> int:
-    """The number of axes that a rule keeps, which may be 0. The result needs its whole spectrum.
+    """The number of axes that a rule keeps.
 
-    The rules are "variance" (the fewest axes that reach `threshold` of the total), "kaiser",
-    "jolliffe", "cattell", "broken-stick", and for a PCA "horn" and Minka's "mle".
+    Parameters
+    ----------
+    result
+        A PCA or PCoA with its whole spectrum.
+    rule
+        "variance", "kaiser", "jolliffe", "cattell", "broken-stick", and for a PCA "horn" and
+        Minka's "mle".
+    threshold
+        "variance" keeps the fewest axes that reach this share of the total.
+    n_threads, progress
+        As for `pcoa`.
+
+    Returns
+    -------
+    int
+        It may be 0.
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> ordinate.choose_components(ordinate.pca(events), "variance", threshold=0.5)
+    2
     """
     chosen = axis_rule(rule, threshold)
     return (
@@ -78,7 +127,26 @@ def parallel_analysis(
 ) -> ParallelAnalysis:
     """Horn's test: compares each eigenvalue with those of random normal tables of the same size.
 
-    The thresholds are the means of the simulated eigenvalues, or this `quantile` of them.
+    Parameters
+    ----------
+    pca_result
+        With its whole spectrum.
+    n_simulations, seed
+        How many tables to draw. A seed gives the same ones on every platform.
+    quantile
+        The thresholds are this quantile of the simulated eigenvalues, and by default their means.
+    n_threads, progress
+        As for `pcoa`.
+
+    Returns
+    -------
+    ParallelAnalysis
+
+    Examples
+    --------
+    >>> trend = np.arange(50)[:, None] + np.random.default_rng(0).normal(size=(50, 6))
+    >>> ordinate.parallel_analysis(ordinate.pca(trend), quantile=0.95).n_components
+    1
     """
     if not isinstance(pca_result, PCAResult):
         raise TypeError(f"pca_result must come from pca, got {type(pca_result).__name__}")

@@ -38,9 +38,21 @@ _VARIABLES = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class WilksTest(Tabulated):
-    """Each entry tests that its pair of axes and all later ones are uncorrelated.
+    """`Tabulated` tests, each that its pair of axes and all later ones are uncorrelated.
 
-    `statistic` is Wilks's lambda, and `f` Rao's approximation.
+    Attributes
+    ----------
+    statistic
+        Wilks's lambda.
+    f, df, residual_df, p_value
+        Rao's approximation, which supposes normal errors.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> runs, throws = table[["100m", "400m"]], table[["Shot.put", "Discus"]]
+    >>> ordinate.canonical_correlation(runs, throws).wilks.df
+    array([4, 1])
     """
 
     _NAME = "wilks"
@@ -61,10 +73,31 @@ class WilksTest(Tabulated):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CanonicalResult(Ordination):
-    """k pairs of axes, with their `correlations`. The fields of y start with `y_`.
+    """The `Ordination` of k pairs of axes. The fields of y start with `y_`.
 
-    `coordinates` are `(x - mean) @ coefficients`, and have a variance of 1. `variables` has the
-    correlations of the columns of x with them, and `cross_variables` those with `y_coordinates`.
+    Attributes
+    ----------
+    correlations
+        Of each pair, descending.
+    coordinates, y_coordinates
+        The rows on each table's axes, with a variance of 1.
+    mean, y_mean, coefficients, y_coefficients
+        `coordinates` are `(x - mean) @ coefficients`.
+    variables, y_variables
+        Each table's correlations with its own axes.
+    cross_variables, y_cross_variables
+        And with the other's.
+    rank, y_rank, ridge
+        Of each table, and what was added to the diagonal of its correlations.
+    wilks
+        A `WilksTest`. It does not hold with a ridge.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.canonical_correlation(table.iloc[:, :3], table[["Points"]])
+    >>> (fit.correlations**2).round(4)  # With one y, it is the R² of least squares.
+    array([0.8054])
     """
 
     _METHOD = "CCorA", "Canonical Correlation Analysis"
@@ -96,13 +129,33 @@ class CanonicalResult(Ordination):
     def transform(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """The coordinates of rows of x. A frame's columns are matched by label."""
+        """The coordinates of rows of x.
+
+        Parameters
+        ----------
+        new, n_threads, progress
+            As for `PCAResult.transform`.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         return self._models[0].transform(new, n_threads=n_threads, progress=progress)
 
     def transform_y(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """The same for rows of y."""
+        """The coordinates of rows of y.
+
+        Parameters
+        ----------
+        new, n_threads, progress
+            As for `PCAResult.transform`.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         return self._models[1].transform(new, n_threads=n_threads, progress=progress)
 
     def axis_titles(self, proportion: Share | None = None) -> list[str]:

@@ -63,12 +63,30 @@ class Response(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConstrainedResult(EigenOrdination):
-    """From `dbrda` or `rda`. The first `constrained_axes` are the model's, and any others are
-    those of its residuals. Shares, `r2` among them, are of the total inertia.
+    """The `EigenOrdination` from `dbrda` or `rda`. Shares are of the total inertia.
 
-    `coordinates` are the objects projected on the axes, and `fitted` where the model puts them:
-    vegan's WA and LC scores. `arrows` has the correlations of the quantities with `fitted`, and
-    `centroids` its means in the groups.
+    Attributes
+    ----------
+    constrained_axes
+        How many of the first axes are the model's. Any others are those of its residuals.
+    coordinates, fitted
+        The objects projected on the axes, and where the model puts them: vegan's WA and LC scores.
+    conditioned_inertia, constrained_inertia, residual_inertia
+        The three parts of the total.
+    r2, adjusted_r2, df, residual_df
+        Of the model, as vegan's `RsquareAdj` gives the first two.
+    arrows, centroids
+        `Points`: the correlations of the quantities with `fitted`, and its means in the groups.
+    loadings
+        Of an `rda`: a unit column for each axis, with a row for each variable of the table.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> fit = ordinate.dbrda(counts, cores, "WatrCont + Shrub", metric="braycurtis")
+    >>> fit.df, round(fit.residual_inertia, 2)
+    (3, 10.13)
     """
 
     _SIGNED = "coordinates", "fitted", "_loadings"
@@ -105,9 +123,27 @@ class ConstrainedResult(EigenOrdination):
         n_threads: int | None = None,
         progress: Progress = None,
     ) -> AnovaResult:
-        """Tests the model, or its terms, as `permanova` does. What conditions leave is permuted.
+        """Tests the model, as `permanova` does. What the conditions leave is permuted.
 
-        `strata` may be the name of one of the model's columns.
+        Parameters
+        ----------
+        by
+            None for the whole model, or "terms" or "margin" for each term.
+        permutations, seed, n_threads, progress
+            As for `permanova`.
+        strata
+            A group for each object, or the name of one of the model's columns.
+
+        Returns
+        -------
+        AnovaResult
+
+        Examples
+        --------
+        >>> counts = ordinate.read_table("examples/mites.csv")
+        >>> cores = ordinate.read_table("examples/mite_cores.csv")
+        >>> ordinate.dbrda(counts, cores, "Topo", metric="braycurtis").anova().f.round(2)
+        array([12.71])
         """
         response, design = self._response, self._design
         if isinstance(strata, str):

@@ -20,11 +20,28 @@ _AXES_SHOWN = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AxisDescription(Tabulated):
-    """From `describe_axes`. The arrays have an entry for each link of an `axis`, counted from 1.
+    """From `describe_axes`. It is `Tabulated`, with an entry for each link between an axis and a
+    column.
 
-    Where `kind` is "variable", `value` is a correlation. For a "factor", which is a variable of
-    categories, it is R². For a "category", whose label is a pair, it is its centroid less the plain
-    mean of those of its factor.
+    Attributes
+    ----------
+    axis
+        Counted from 1.
+    kind, labels
+        "variable", "factor" (a variable of categories) or "category", whose label is a pair.
+    value
+        A variable's correlation, a factor's R², or a category's centroid less the plain mean of
+        those of its factor.
+    p_value, alpha
+        Each one's, and the most that they may be.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+    >>> links = fit.describe_axes(alpha=0.01)
+    >>> bool(links.p_value.max() <= 0.01)
+    True
     """
 
     _NAME = "description"
@@ -37,7 +54,7 @@ class AxisDescription(Tabulated):
     p_value: Floats
 
     def summary(self) -> Summary:
-        """The first three axes that have any links. Of a long list it has both ends."""
+        # The first three axes that have any links. Of a long list it has both ends.
         summary, (_, labels, columns) = Summary(self._title()), self._table()
         axes = np.unique(self.axis)
         for axis in axes[:_AXES_SHOWN]:

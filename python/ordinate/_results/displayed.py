@@ -77,7 +77,17 @@ class Displayed(Stored, ABC):
         return self._summary()._repr_html_()
 
     def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
-        """A field as a labelled frame, with a column for each axis."""
+        """A field as a labelled frame, with a column for each axis.
+
+        Parameters
+        ----------
+        field
+            The name of an attribute.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         fields = self._by_axis()
         if field not in fields:
             raise ValueError(f"field must be one of {', '.join(map(repr, fields))}, got {field!r}")

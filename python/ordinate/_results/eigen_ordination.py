@@ -45,8 +45,20 @@ _MOST_NEGATIVE_BARS = 10
 class SolverReport(Stored):
     """How the eigenproblem was solved.
 
-    `passes` counts the Krylov solver's products with the matrix, and `residual` is the largest
-    relative residual at which it stopped. The dense solver is direct, and reports 0.
+    Attributes
+    ----------
+    method
+        "dense" or "krylov".
+    passes
+        The Krylov solver's products with the matrix.
+    residual
+        The largest relative residual at which it stopped. The dense solver is direct, and reports
+        0.
+
+    Examples
+    --------
+    >>> ordinate.pcoa([3, 4, 5], solver="dense").solver.residual
+    0.0
     """
 
     method: Literal["dense", "krylov"]
@@ -56,7 +68,32 @@ class SolverReport(Stored):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EigenOrdination(Ordination):
-    """A map whose axes are eigenvectors."""
+    """An `Ordination` whose axes are eigenvectors. Shares are fractions.
+
+    Attributes
+    ----------
+    eigenvalues
+        One for each axis. Where more axes were asked for than are real, the others are 0.
+    spectrum
+        Every eigenvalue, in descending signed order, if the call's `spectrum` asked for them.
+    total_inertia
+        The sum of all of them.
+    proportion_explained, cumulative_proportion
+        Each axis's share of that, and their running sum.
+    contributions
+        Each row's share of each axis.
+    squared_norms, cos2
+        Each row's squared distance to the centre, and each axis's share of it.
+    solver
+        A `SolverReport`.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+    >>> fit.cumulative_proportion.round(2)
+    array([0.33, 0.5 , 0.64])
+    """
 
     eigenvalues: Floats
     total_inertia: float
@@ -90,7 +127,17 @@ class EigenOrdination(Ordination):
         return np.asarray(getattr(self, name), np.float64)
 
     def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
-        """A field as a labelled frame. "eigenvalues" has a row for each axis, with its shares."""
+        """A table as a labelled frame.
+
+        Parameters
+        ----------
+        field
+            One of the names of `tables()`. "eigenvalues" has the fields that hold their shares.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         if field != "eigenvalues":
             return super().to_pandas(field)
         import pandas as pd
@@ -103,7 +150,18 @@ class EigenOrdination(Ordination):
         return super()._by_axis() | by_row
 
     def shares(self, proportion: Share | None = None) -> Shares | None:
-        """Those that are shown, or None if they are left out."""
+        """The shares that summaries, plots and files show.
+
+        Parameters
+        ----------
+        proportion
+            As in `pcoa`.
+
+        Returns
+        -------
+        ordinate.display.Shares or None
+            None if they are left out, since they would add up to more than the whole.
+        """
         check_share(proportion)
         return Shares(self.proportion_explained)
 

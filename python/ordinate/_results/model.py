@@ -28,11 +28,28 @@ class Placing(ABC):
     ) -> Floats:
         """Places new rows of a table, or new objects by their distances to the fitted ones.
 
-        They are of the kind that was fitted: a table, distances or similarities. A frame's columns
-        are matched by label, and others ignored. One row as a vector gives a vector.
+        Parameters
+        ----------
+        new
+            Of the kind that was fitted: a table, distances or similarities. A frame's columns are
+            matched by label, and others ignored.
+        dtype
+            float64 or float32, and by default that of the coordinates.
+        out
+            An array in C order, which takes the result and sets its type.
+        n_threads, progress
+            As for `pcoa`.
 
-        `dtype` is float64 or float32, and by default that of the coordinates. `out`, an array in
-        C order, takes the result and sets its type.
+        Returns
+        -------
+        numpy.ndarray
+            A row for each. One row as a vector gives a vector.
+
+        Examples
+        --------
+        >>> fit = ordinate.pcoa([1, 3, 2])  # Points at 0, 1 and 3, and then one at 2.
+        >>> 3 * fit.transform([2, 1, 1])
+        array([2.])
         """
         model = self._model
         if (
@@ -52,9 +69,13 @@ class Placing(ABC):
         """Writes what `transform` needs, for `ordinate.load_model` or for C++.
 
         That of a PCA or a regression holds nothing of the fitted rows. A PCoA's holds their labels
-        and coordinates, and with `metric=` the table too, unless that is "euclidean" or
-        "hellinger" without a correction. The file appears whole or not at all, and never replaces
-        the input.
+        and coordinates, and with `metric=` the table too, unless that is "euclidean" or "hellinger"
+        without a correction.
+
+        Parameters
+        ----------
+        path
+            The file appears whole or not at all, and never replaces the input.
         """
         check_output(path, [self._source], suffixes=None)
         core.save_model(*self._model._saved(), path)

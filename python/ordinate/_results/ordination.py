@@ -31,7 +31,22 @@ from .supplementary import (
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ordination(Shown):
-    """A map of n objects on k axes."""
+    """A map of n objects on k axes. It prints as a summary, and as HTML in a notebook.
+
+    Attributes
+    ----------
+    coordinates
+        n x k.
+    labels
+        A tuple, a range for a default index, or None. Where supplementary rows were taken out of an
+        array, they are the original positions.
+
+    Examples
+    --------
+    >>> roads = ordinate.read_distances("examples/eurodist.csv")
+    >>> isinstance(ordinate.pcoa(roads, 2), ordinate.Ordination)
+    True
+    """
 
     def project_variables(
         self,
@@ -43,8 +58,24 @@ class Ordination(Shown):
     ) -> Variables:
         """Correlates each column of a table with the axes, as for the arrows of a biplot.
 
-        Rows are matched by label if both sides have them. `labels` gives the table's, or names the
-        column that holds them. A missing value leaves its row out for that column alone.
+        Parameters
+        ----------
+        table
+            Rows are matched by label if both sides have them. A missing value leaves its row out
+            for that column alone.
+        labels
+            The table's, or the name of the column that holds them.
+        n_threads, progress
+            As for `pcoa`.
+
+        Returns
+        -------
+        Variables
+
+        Examples
+        --------
+        >>> ordinate.pcoa([1, 3, 2]).project_variables([30, 20, 0]).correlations
+        array([[-1.]])
         """
         rows, running = self._own_rows(table, labels), execution(n_threads, progress)
         found = place_variables(self._axes(), rows.row_labels(), quantities_of(rows), running)
@@ -55,7 +86,19 @@ class Ordination(Shown):
     ) -> Categories:
         """Places the categories of each column of a table at their centroids.
 
-        Rows are matched, and missing values left out, as in `project_variables`.
+        Parameters
+        ----------
+        table, labels
+            As for `project_variables`.
+
+        Returns
+        -------
+        Categories
+
+        Examples
+        --------
+        >>> 6 * ordinate.pcoa([1, 3, 2]).project_categories(["a", "a", "b"]).coordinates
+        array([[-5.], [10.]])
         """
         factors = factors_of(self._own_rows(table, labels))
         return self._on_these_axes(place_categories(self._axes(), factors, self._category_cos2()))
@@ -71,9 +114,26 @@ class Ordination(Shown):
     ) -> AxisDescription:
         """The variables and categories that go with each axis, as FactoMineR's `dimdesc`.
 
-        They are the columns of `table`, which is matched as in `project_variables`, or by default
-        a PCA's own, the supplementary ones included. `categorical` names numeric columns that hold
-        categories. P-values above `alpha` are left out.
+        Parameters
+        ----------
+        table, labels, n_threads
+            As for `project_variables`. By default a PCA's own columns, the supplementary ones
+            included.
+        alpha
+            P-values above it are left out.
+        categorical
+            Numeric columns that hold categories.
+
+        Returns
+        -------
+        AxisDescription
+
+        Examples
+        --------
+        >>> table = ordinate.read_table("examples/decathlon.csv")
+        >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+        >>> fit.describe_axes().to_pandas().query("axis == 1")["value"].abs().idxmax()
+        'Points'
         """
         axes, running = self._axes()._replace(center=True), execution(n_threads)
         if table is None:
@@ -88,9 +148,22 @@ class Ordination(Shown):
         return describe(axes, self._count_rows(), variables, factors, alpha, running)
 
     def flipped(self, axes: int | Iterable[int]) -> Self:
-        """The same result with these axes reversed, in every table and in `transform`.
+        """The same result with some axes reversed, in every table and in `transform`.
 
-        They are counted from 1.
+        Parameters
+        ----------
+        axes
+            Counted from 1.
+
+        Returns
+        -------
+        Ordination
+            Of the same class.
+
+        Examples
+        --------
+        >>> 3 * ordinate.pcoa([1, 3, 2]).flipped(1).coordinates[:, 0]
+        array([ 4.,  1., -5.])
         """
         k = self.coordinates.shape[1]
         chosen = [
@@ -109,7 +182,19 @@ class Ordination(Shown):
     ) -> Species:
         """Places each column of counts at the weighted average of the rows, as vegan's `wascores`.
 
-        Rows are matched as in `project_variables`.
+        Parameters
+        ----------
+        counts, labels, n_threads
+            As for `project_variables`.
+
+        Returns
+        -------
+        Species
+
+        Examples
+        --------
+        >>> 3 * ordinate.pcoa([1, 3, 2]).species_scores([[0], [1], [1]]).coordinates
+        array([[2.]])
         """
         part = self._own_rows(counts, labels)
         numbers, names = part.numbers(), part.column_labels()
@@ -121,7 +206,23 @@ class Ordination(Shown):
     def aligned_to(self, reference: Ordination, *, n_threads: int | None = None) -> Floats:
         """The coordinates, turned or reflected and shifted to fit another result's.
 
-        The fit is by least squares on the objects that both have. Distances do not change.
+        Parameters
+        ----------
+        reference
+            The fit is by least squares on the objects that both have.
+        n_threads
+            As for `pcoa`.
+
+        Returns
+        -------
+        numpy.ndarray
+            Its distances are those of `coordinates`.
+
+        Examples
+        --------
+        >>> fit = ordinate.pcoa([3, 4, 5])
+        >>> np.allclose(fit.flipped(2).aligned_to(fit), fit.coordinates)
+        True
         """
         if not isinstance(reference, Ordination):
             raise TypeError(f"reference must be a result, got {type(reference).__name__}")
@@ -142,7 +243,23 @@ class Ordination(Shown):
         return self._like_coordinates(moved)
 
     def to_skbio(self, proportion: Share | None = None) -> Any:
-        """As scikit-bio's `OrdinationResults`, with the share that `proportion` names."""
+        """As scikit-bio's result. For an MDS, each axis's sum of squares stands in for its
+        eigenvalue.
+
+        Parameters
+        ----------
+        proportion
+            The share that it carries, as in `pcoa`.
+
+        Returns
+        -------
+        skbio.OrdinationResults
+
+        Examples
+        --------
+        >>> ordinate.pcoa([3, 4, 5]).to_skbio().samples.shape
+        (3, 2)
+        """
         import pandas as pd
         from skbio import OrdinationResults
 
@@ -159,7 +276,19 @@ class Ordination(Shown):
         )
 
     def input_distances(self, distances: object, objects: Sequence[int]) -> Floats:
-        """From a matrix of all the objects, the condensed distances of those at these positions."""
+        """The condensed distances among some of the objects, for a Shepard plot.
+
+        Parameters
+        ----------
+        distances
+            Those of all the objects, matched by label.
+        objects
+            Positions among the result's rows.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         given, n = as_distances(distances, whole_for="shepard"), len(self.coordinates)
         if count_objects(given.values.shape) != n:
             raise ValueError(

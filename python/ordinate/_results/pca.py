@@ -42,7 +42,30 @@ _SUPPLEMENTARY = "rows", "variables", "categories"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PCAResult(EigenOrdination, Placing):
-    """n active rows and p active variables on k axes. Shares are fractions."""
+    """The `EigenOrdination` of n active rows and p active variables on k axes.
+
+    Attributes
+    ----------
+    loadings
+        p x k unit vectors, whose largest entry is positive.
+    mean, scale
+        What each column was shifted and divided by.
+    variables
+        The `ActiveVariables` on the axes.
+    supplementary_rows, supplementary_variables, supplementary_categories
+        `Rows`, `Variables` and `Categories`, or None.
+    imputed
+        The active table, with the gaps that `missing="iterative"` filled in.
+    rotation
+        After `rotated`, what takes the variables' coordinates to their new ones.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+    >>> fit.loadings.shape, fit.supplementary_variables.labels
+    ((10, 3), ('Rank', 'Points'))
+    """
 
     _METHOD = "PCA", "Principal Component Analysis"
     _SIGNED = "coordinates", "loadings", "rotation", "_projection"
@@ -90,8 +113,25 @@ class PCAResult(EigenOrdination, Placing):
     ) -> Self:
         """On axes that each go with fewer variables, as R's `varimax` of `variables.coordinates`.
 
-        Together they show what these do. They are still uncorrelated, and sorted by variance.
-        `rotation` takes the variables' coordinates to their new ones.
+        Parameters
+        ----------
+        method
+            Only "varimax".
+        n_threads
+            As for `pcoa`.
+
+        Returns
+        -------
+        PCAResult
+            Its axes together show what these do. They are still uncorrelated, and sorted by
+            variance.
+
+        Examples
+        --------
+        >>> table = ordinate.read_table("examples/decathlon.csv")
+        >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+        >>> print(fit.rotated().cumulative_proportion[-1].round(2))
+        0.64
         """
         check_choice(str(method), "method", ("varimax",))
         turned: Self = with_varimax(self, execution(n_threads))
@@ -110,13 +150,45 @@ class PCAResult(EigenOrdination, Placing):
     def inverse_transform(
         self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
+        """The rows, in the table's units, that have these coordinates and 0 on all later axes.
+
+        Parameters
+        ----------
+        coordinates
+            A row for each, on the first axes. A vector gives a vector.
+        n_threads, progress
+            As for `pcoa`.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> ordinate.pca([[0, 0], [2, 4], [4, 8]]).inverse_transform([0])
+        array([2., 4.])
+        """
         return self._model.inverse_transform(coordinates, n_threads=n_threads, progress=progress)
 
     def squared_residuals(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """Each row's squared distance from the span of the axes, in the scaled variables."""
+        """Each row's squared distance from the span of the axes, in the scaled variables.
+
+        Parameters
+        ----------
+        new, n_threads, progress
+            As for `transform`.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> ordinate.pca([[0, 0], [2, 0], [4, 0]], scale=False).squared_residuals([[9, 3]])
+        array([9.])
+        """
         return self._model.squared_residuals(new, n_threads=n_threads, progress=progress)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -28,9 +28,28 @@ def as_doubles(values: Any) -> Any:
 class PCAModel(Model):
     """k axes of p variables, from `pca_model` or `load_model`, or made from arrays.
 
-    `columns` are the variables' labels, and `dtype` is the type that `transform` gives. Only
-    `pca_model` can give the `spectrum`. Rows are multiplied by `projection` if the loadings are not
-    orthogonal, and with `missing="iterative"` their gaps are filled by `imputation`.
+    Attributes
+    ----------
+    loadings, mean, eigenvalues, total_inertia
+        As in `PCAResult`.
+    scale, column_weights, missing
+        As the options of `pca` set them. The first two may be None.
+    columns
+        The variables' labels.
+    dtype
+        The type that `transform` gives.
+    spectrum
+        Every eigenvalue. Only `pca_model` can give it.
+    projection
+        What rows are multiplied by, if the loadings are not orthogonal.
+    imputation
+        What fills their gaps, with `missing="iterative"`.
+
+    Examples
+    --------
+    >>> model = ordinate.PCAModel(np.array([[0.6], [0.8]]), np.zeros(2), np.ones(1), 1)
+    >>> model.transform([3, 4])
+    array([5.])
     """
 
     loadings: Floats
@@ -51,7 +70,17 @@ class PCAModel(Model):
     def inverse_transform(
         self, coordinates: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """The rows, in the table's units, that have these coordinates and 0 on all later axes."""
+        """The rows, in the table's units, that have these coordinates and 0 on all later axes.
+
+        Parameters
+        ----------
+        coordinates, n_threads, progress
+            As for `PCAResult.inverse_transform`.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         if hasattr(coordinates, "tocsr"):
             raise TypeError("the coordinates must be dense")
         table, is_vector = local_rows(coordinates)
@@ -66,7 +95,17 @@ class PCAModel(Model):
     def squared_residuals(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """Each row's squared distance from the span of the axes, in the scaled variables."""
+        """Each row's squared distance from the span of the axes, in the scaled variables.
+
+        Parameters
+        ----------
+        new, n_threads, progress
+            As for `transform`.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         table, _ = local_rows(new)
         arguments = self._numbers(table), execution(n_threads, progress)
         return naming_cells(table.rows, self.columns, self._core.squared_residuals, *arguments)

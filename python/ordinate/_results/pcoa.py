@@ -24,7 +24,26 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
-    """n objects on k axes. Every field describes the corrected matrix, and shares are fractions."""
+    """The `EigenOrdination` of n objects on k axes. Every field describes the corrected matrix.
+
+    Attributes
+    ----------
+    metric, similarity, correction
+        As they were given.
+    correction_constant
+        Lingoes's or Cailliez's, or 0.
+    min_eigenvalue
+        The most negative eigenvalue, or 0 if there is none. It needs `spectrum="ends"` or "all".
+    representativeness
+        The share of Cailliez and Pages (1976), which allows for negative eigenvalues. It needs the
+        same.
+
+    Examples
+    --------
+    >>> roads = ordinate.read_distances("examples/eurodist.csv")
+    >>> round(ordinate.pcoa(roads, 2, correction="cailliez").correction_constant, 1)
+    2132.7
+    """
 
     _METHOD = "PCoA", "Principal Coordinate Analysis"
 
@@ -55,7 +74,24 @@ class PCoAResult(StoredWithPlacement, EigenOrdination, Placing):
         return computed(self._representativeness, "representativeness", "lowest_eigenvalue")
 
     def proportion(self, of: Share = "trace") -> Floats:
-        """Each eigenvalue over the trace, the positive eigenvalues or all their magnitudes."""
+        """Each axis's share, by one of four definitions.
+
+        Parameters
+        ----------
+        of
+            "trace", "positive" (the sum of the positive eigenvalues), "absolute" (of all their
+            magnitudes) or "cailliez-pages".
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> roads = ordinate.read_distances("examples/eurodist.csv")
+        >>> print(ordinate.pcoa(roads, 2).proportion("positive").sum().round(3))
+        0.868
+        """
         check_share(str(of), "of")
         if of == "trace":
             return self.proportion_explained

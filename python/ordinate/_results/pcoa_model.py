@@ -22,7 +22,23 @@ from .saved_labels import from_saved, to_saved
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PCoAModel(StoredWithPlacement, Model):
-    """From `load_model`. If it is a projection of rows, it has no `labels` or `coordinates`."""
+    """What a PCoA needs to place new objects, from `load_model`.
+
+    Attributes
+    ----------
+    eigenvalues, total_inertia, metric, similarity, correction, correction_constant
+        As in `PCoAResult`.
+    labels, coordinates
+        Of the fitted objects. A model that projects rows, as a Euclidean one does, has none.
+    columns
+        The labels of the columns that `transform` takes.
+
+    Examples
+    --------
+    >>> ordinate.pcoa([3, 4, 5], labels=["a", "b", "c"]).save_model(folder / "map.model")
+    >>> ordinate.load_model(folder / "map.model").columns
+    ('a', 'b', 'c')
+    """
 
     eigenvalues: Floats
     total_inertia: float

@@ -15,13 +15,29 @@ from .tabulated import MOST_ROWS, Tabulated, row_text, table_of
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PermutationTest(Tabulated):
-    """A test, which prints as a table."""
+    """A test, which is `Tabulated`. With no permutations, its p-values are NaN.
+
+    Attributes
+    ----------
+    name, n_permutations
+        As its title gives them.
+
+    Examples
+    --------
+    >>> ordinate.mantel([1, 2, 3], [2, 4, 7], permutations=5).n_permutations
+    5
+    """
 
     name: str
     n_permutations: int
 
     def captions(self) -> list[str]:
-        """The lines that a map shows."""
+        """The lines that a map shows of it.
+
+        Returns
+        -------
+        list of str
+        """
         return []
 
     def _title(self) -> str:
@@ -34,7 +50,25 @@ def _caption(name: str, statistic: str, p_value: float) -> str:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AnovaResult(PermutationTest):
-    """The arrays have an entry for each of `terms`. `r2` is a share of the total sum of squares."""
+    """The `PermutationTest` of a model.
+
+    Attributes
+    ----------
+    terms, df, sum_of_squares, f, p_value
+        An entry for each term.
+    r2
+        Each one's share of the total sum of squares.
+    residual_df, residual_sum_of_squares, total_df, total_sum_of_squares
+        The last two rows of its table.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> test = ordinate.permanova(counts, cores["Topo"], metric="braycurtis")
+    >>> test.f.round(2), test.residual_df
+    (array([12.71]), 68)
+    """
 
     _NAME = "permanova"
 
@@ -76,7 +110,22 @@ class AnovaResult(PermutationTest):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PairwiseResult(PermutationTest):
-    """The arrays have an entry for each of `pairs`. `p_adjusted` is by Holm's method."""
+    """The `PermutationTest` of each pair of groups.
+
+    Attributes
+    ----------
+    pairs, n_objects, sum_of_squares, r2, f, p_value
+        An entry for each pair.
+    p_adjusted
+        By Holm's method.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> ordinate.pairwise_permanova(counts, cores["Shrub"], metric="braycurtis").n_objects
+    array([51, 45, 44])
+    """
 
     _NAME = "pairwise_permanova"
 
@@ -95,9 +144,22 @@ class PairwiseResult(PermutationTest):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PermdispResult(PermutationTest):
-    """`distances` go from the objects, which have `labels`, to the centres of their groups.
+    """The `PermutationTest` of the groups' spreads.
 
-    `group_distances` are their means in each of `groups`, and `anova` is the whole table.
+    Attributes
+    ----------
+    f, p_value, anova
+        The test, and its whole table.
+    labels, distances
+        From each object to the centre of its group.
+    groups, group_distances
+        Their means in each group.
+
+    Examples
+    --------
+    >>> test = ordinate.permdisp([[0], [2], [1], [5], [9], [7]], list("aaabbb"), metric="euclidean")
+    >>> test.distances
+    array([1., 1., 0., 2., 2., 0.])
     """
 
     _NAME = "permdisp"
@@ -138,7 +200,20 @@ class PermdispResult(PermutationTest):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MantelResult(PermutationTest):
-    """`p_value` is the chance of a correlation as high as `statistic`: the test is one-sided."""
+    """The `PermutationTest` of two sets of distances.
+
+    Attributes
+    ----------
+    method, statistic
+        Their correlation.
+    p_value
+        The chance of one as high: the test is one-sided.
+
+    Examples
+    --------
+    >>> round(ordinate.mantel([1, 2, 3], [2, 4, 7], method="spearman").statistic, 9)
+    1.0
+    """
 
     _NAME = "mantel"
 
@@ -156,10 +231,27 @@ class MantelResult(PermutationTest):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EnvfitResult(PermutationTest):
-    """The arrays have a row for each of `variables`, and a column for each of `axes`.
+    """The `PermutationTest` of variables against a map.
 
-    `arrows` are the unit vectors along which the quantities rise fastest, and NaN for a variable
-    of categories. Those have `centroids`, on all the axes of the map.
+    Attributes
+    ----------
+    variables, axes
+        The arrays have a row for each variable, and a column for each axis.
+    r2, p_value
+        For a quantity, the share of it that the axes explain. For categories, the share of the axes
+        that they explain.
+    arrows
+        The unit vectors along which the quantities rise fastest, and NaN for categories.
+    centroids
+        `Categories`, on all the axes of the map, or None.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> fit = ordinate.pcoa(counts, 2, metric="braycurtis")
+    >>> abs(ordinate.envfit(fit, cores[["WatrCont"]]).arrows).round(2)
+    array([[1.  , 0.02]])
     """
 
     _NAME = "envfit"

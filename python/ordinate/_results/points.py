@@ -26,7 +26,20 @@ def with_type[T: Displayed](result: T, dtype: Any) -> T:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Points(Displayed):
-    """Arrows or centroids of a model's terms."""
+    """Arrows or centroids of a model's terms.
+
+    Attributes
+    ----------
+    labels, coordinates
+        A row for each.
+
+    Examples
+    --------
+    >>> counts = ordinate.read_table("examples/mites.csv")
+    >>> cores = ordinate.read_table("examples/mite_cores.csv")
+    >>> ordinate.rda(counts, cores, "Topo").centroids.labels
+    (('Topo', 'Blanket'), ('Topo', 'Hummock'))
+    """
 
     labels: Labels | None
     coordinates: Floats
@@ -42,14 +55,37 @@ class Points(Displayed):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Species(Points):
-    """Each at the mean of the rows, weighted by its counts. One whose total is 0 has NaN."""
+    """`Points`, each at the mean of the rows, weighted by its counts.
+
+    Attributes
+    ----------
+    totals
+        Of each one's counts. Where that is 0, its coordinates are NaN.
+
+    Examples
+    --------
+    >>> ordinate.pcoa([1, 3, 2]).species_scores([[0], [1], [4]]).totals
+    array([5.])
+    """
 
     totals: Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rows(Displayed):
-    """Rows that took no part in the fit."""
+    """Rows that took no part in the fit.
+
+    Attributes
+    ----------
+    labels, coordinates, cos2
+        As for the active rows.
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> ordinate.pca(events, 2, supplementary_rows=["Karpov"]).supplementary_rows.labels
+    ('Karpov',)
+    """
 
     labels: Labels | None
     coordinates: Floats
@@ -66,7 +102,24 @@ class Rows(Displayed):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Variables(Displayed):
-    """Numeric variables. A constant one has coordinates of 0, and NaN for the rest."""
+    """Numeric variables on the axes. A constant one has coordinates of 0, and NaN for the rest.
+
+    Attributes
+    ----------
+    labels
+        Or None.
+    coordinates
+        Their correlations times their standard deviations, as they were scaled.
+    correlations, cos2
+        With each axis, and their squares.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+    >>> fit.supplementary_variables.cos2[:, 0].round(2)
+    array([0.45, 0.91])
+    """
 
     _SIGNED = "coordinates", "correlations"
 
@@ -91,7 +144,20 @@ class Variables(Displayed):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ActiveVariables(Variables):
-    """The variables that made the axes."""
+    """The `Variables` that made the axes.
+
+    Attributes
+    ----------
+    contributions
+        Each one's share of each axis.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+    >>> fit.variables.contributions.sum(axis=0)
+    array([1., 1., 1.])
+    """
 
     contributions: Floats
 
@@ -101,7 +167,26 @@ class ActiveVariables(Variables):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Categories(Displayed):
-    """The centroids of categories. `eta2` has a row for each of `variables`."""
+    """The centroids of categories.
+
+    Attributes
+    ----------
+    labels
+        A pair for each: its variable, and its own name.
+    coordinates, cos2
+        Of the centroids. Only a PCA gives the second.
+    v_test
+        How many standard errors each is from the centre. Beyond 2 is unlikely to be chance.
+    variables, eta2
+        For each variable, the share of each axis that its categories explain.
+
+    Examples
+    --------
+    >>> table = ordinate.read_table("examples/decathlon.csv")
+    >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+    >>> abs(fit.supplementary_categories.v_test[:, 0]).round(2)
+    array([1.43, 1.43])
+    """
 
     _SIGNED = "coordinates", "v_test"
 

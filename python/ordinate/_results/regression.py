@@ -46,10 +46,22 @@ def response_names(labels: Labels | None, count: int) -> Labels:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation(Tabulated):
-    """The errors of predicting each fold from the other rows, with 0 axes, 1 axis and so on.
+    """The `Tabulated` errors of predicting each fold from the other rows, with 0 axes, 1 and so on.
 
-    `rmse` has a column for each of y's, in its units. `q2` is 1 less the squared errors' share of
-    the variance of y, as it was scaled. `folds` has each row's fold.
+    Attributes
+    ----------
+    rmse
+        A column for each of y's, in its units.
+    q2
+        1 less the squared errors' share of the variance of y, as it was scaled.
+    folds
+        Each row's.
+
+    Examples
+    --------
+    >>> x, y = [[0, 1], [1, 0], [2, 2], [3, 1], [4, 3], [5, 0]], [1, 3, 5, 7, 9, 11]
+    >>> print(ordinate.pls(x, y, "cv").cross_validation.q2[2].round(9))
+    1.0
     """
 
     _NAME = "cross_validation"
@@ -70,15 +82,42 @@ class CrossValidation(Tabulated):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RegressionResult(Ordination, Placing):
-    """From `pls`, `pcr` or `reduced_rank_regression`: m columns of y from k axes of p columns of x.
-
-    `coordinates` are `(x - mean) / scale @ projection`, and `eigenvalues` their variances. Times
-    the transposed `loadings` and `y_loadings` they give the fits of both tables, as those were
-    centred and scaled. `proportion_explained` and `y_proportion_explained` are each axis's shares
-    of them, and `r2` is that of all axes in each column of y. `vip` is each predictor's importance,
-    from the `weights`: their squares have a mean of 1.
+    """The `Ordination` that predicts m columns of y from k axes of p columns of x.
 
     If y was a vector, what has an entry for each of its columns has one dimension less.
+
+    Attributes
+    ----------
+    method, n_components, columns, y_columns
+        The function that made it, k, and the labels of both tables' columns.
+    coefficients, intercept
+        y is `intercept + x @ coefficients`, in the units of both.
+    mean, scale, y_mean, y_scale
+        What each column was shifted and divided by.
+    projection, eigenvalues, contributions
+        `coordinates` are `(x - mean) / scale @ projection`. These are their variances, and each
+        row's share of them.
+    weights
+        Unit vectors. For PLS they apply to what earlier axes left of x.
+    loadings, y_loadings
+        The coordinates times their transposes are the fits of both tables, as those were scaled.
+    proportion_explained, y_proportion_explained
+        Each axis's share of the variance of each table.
+    r2
+        The share of each column of y that all the axes explain.
+    vip
+        Each predictor's importance. Above 1 is more than the average.
+    variables, y_variables
+        The columns of both tables on the axes.
+    cross_validation
+        A `CrossValidation`, or None if the number of axes was given.
+
+    Examples
+    --------
+    >>> x, y = [[0, 1], [1, 0], [2, 2], [3, 1], [4, 3], [5, 0]], [1, 3, 5, 7, 9, 11]
+    >>> fit = ordinate.pls(x, y, 2)
+    >>> round(float(fit.intercept), 9), round(float(fit.r2), 9)
+    (1.0, 1.0)
     """
 
     _SIGNED = "coordinates", "weights", "projection", "loadings", "y_loadings"
@@ -124,7 +163,17 @@ class RegressionResult(Ordination, Placing):
     def predict(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """y, in its own units, for rows of x. A frame's columns are matched by label."""
+        """y, in its own units, for rows of x.
+
+        Parameters
+        ----------
+        new, n_threads, progress
+            As for `transform`.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         return self._model.predict(new, n_threads=n_threads, progress=progress)
 
     @cached_property

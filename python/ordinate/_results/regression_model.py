@@ -14,7 +14,22 @@ from .saved_labels import from_saved, to_saved
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class RegressionModel(PCAModel):
-    """From `load_model`: the axes of x, and how y is rebuilt from them."""
+    """The `PCAModel` of x from `load_model`, and how y is rebuilt from its axes.
+
+    Attributes
+    ----------
+    coefficients, intercept, y_loadings, y_mean, y_scale, y_columns
+        As in `RegressionResult`.
+    y_is_vector
+        Whether a prediction is one number, and not a row of one.
+
+    Examples
+    --------
+    >>> x, y = [[0, 1], [1, 0], [2, 2], [3, 1], [4, 3], [5, 0]], [1, 3, 5, 7, 9, 11]
+    >>> ordinate.pls(x, y, 2).save_model(folder / "pls.model")
+    >>> ordinate.load_model(folder / "pls.model").predict([[10, 0]]).round(9)
+    array([21.])
+    """
 
     y_loadings: Floats
     y_mean: Floats
@@ -25,7 +40,17 @@ class RegressionModel(PCAModel):
     def predict(
         self, new: object, *, n_threads: int | None = None, progress: Progress = None
     ) -> Floats:
-        """y, in its own units, for rows of x. They are matched as by `transform`."""
+        """y, in its own units, for rows of x.
+
+        Parameters
+        ----------
+        new, n_threads, progress
+            As for `transform`.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         scores = self.transform(new, n_threads=n_threads, progress=progress)
         return self._as_given(self._y.inverse_transform(scores, n_threads=n_threads))
 

@@ -12,7 +12,23 @@ from .tabulated import Tabulated, table_of
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleComparison(Tabulated):
-    """How many axes each of `rules` keeps, and their share of the positive eigenvalues."""
+    """From `compare_rules`. It is `Tabulated`.
+
+    Attributes
+    ----------
+    rules, n_components
+        How many axes each rule keeps.
+    proportion
+        Their share of the positive eigenvalues.
+    threshold
+        That of the rule "variance".
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> ordinate.compare_rules(ordinate.pca(events)).rules[:2]
+    ('variance', 'kaiser')
+    """
 
     _NAME = "rules"
 
@@ -22,7 +38,12 @@ class RuleComparison(Tabulated):
     threshold: float
 
     def names(self) -> list[str]:
-        """The rules, in words."""
+        """The rules, in words.
+
+        Returns
+        -------
+        list of str
+        """
         spelt = {"variance": f"{100 * self.threshold:g}% of variance", "mle": "Minka"}
         return [spelt.get(rule) or rule.replace("-", " ").capitalize() for rule in self.rules]
 

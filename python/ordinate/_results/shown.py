@@ -40,7 +40,22 @@ class Shown(Displayed):
     _source: str | None = None
 
     def summary(self, proportion: Share | None = None) -> Summary:
-        """What the result prints as."""
+        """What the result prints as.
+
+        Parameters
+        ----------
+        proportion
+            The share that it shows, as in `pcoa`.
+
+        Returns
+        -------
+        ordinate.display.Summary
+
+        Examples
+        --------
+        >>> ordinate.pcoa([3, 4, 5]).summary().title
+        'PCoA of 3 objects on 2 axes'
+        """
         check_share(proportion)
         return self._summary(proportion)
 
@@ -51,11 +66,44 @@ class Shown(Displayed):
         variables: Added = None,
         tests: Iterable[Tabulated] = (),
     ) -> dict[str, LabelledTable]:
-        """Every table."""
+        """Every table of the result: those of the workbook, the report and the command's JSON.
+
+        Parameters
+        ----------
+        proportion, variables, tests
+            As for `write`.
+
+        Returns
+        -------
+        dict
+            From names, such as "variables.cos2", to `ordinate.display.LabelledTable`.
+
+        Examples
+        --------
+        >>> list(ordinate.pcoa([3, 4, 5]).tables())
+        ['eigenvalues', 'coordinates', 'contributions', 'cos2', 'spectrum', 'rules']
+        """
         return {table.name: table for table in self._with_added(proportion, variables, tests)}
 
     def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
-        """A table as a frame."""
+        """A table as a labelled frame.
+
+        Parameters
+        ----------
+        field
+            One of the names of `tables()`.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> table = ordinate.read_table("examples/decathlon.csv")
+        >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+        >>> print(fit.to_pandas("variables.correlations").loc["Shot.put", "PC2"].round(2))
+        0.6
+        """
         if field in self._by_axis():
             return super().to_pandas(field)
         return frame_of(_named(self._tables(None), field, "field"))
@@ -76,7 +124,43 @@ class Shown(Displayed):
         axes: Sequence[int] = (1, 2),
         taxonomy: Mapping[Any, Any] | None = None,
     ) -> None:
-        """Writes a file."""
+        """Writes a file, which appears whole or not at all, and never replaces the input.
+
+        Parameters
+        ----------
+        path
+            .xlsx is a workbook of every table, and .html a report that works offline. .tsv and .csv
+            hold one table. .txt is the format of scikit-bio, and .qza that of QIIME 2.
+        table
+            For .tsv and .csv, one of the names of `tables()`. By default the coordinates, with
+            those of any supplementary rows at the end.
+        proportion
+            The share that is shown, as in `pcoa`.
+        variables
+            From `project_variables`, `envfit` or `species_scores`.
+        tests
+            Their tables are added. So is that of `describe_axes`.
+        notes
+            Lines for the first sheet, or the top of the report.
+        metadata
+            A table about the rows, matched by label. The report holds all its columns, and its
+            reader can colour and shape the map by any of them.
+        color, shape, palette, axes
+            What the report shows at first, as in `plot.individuals`. The first two may also name a
+            supplementary column, or one of `metadata`. There may be three axes.
+        taxonomy
+            Names for the report's arrows, as `read_taxonomy` gives them.
+
+        Examples
+        --------
+        >>> table = ordinate.read_table("examples/decathlon.csv")
+        >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+        >>> fit.write(folder / "pca.xlsx")
+        >>> fit.write(folder / "pca.html", color="Competition")
+        >>> fit.write(folder / "cos2.csv", table="variables.cos2")
+        >>> pd.read_csv(folder / "cos2.csv", index_col=0).shape
+        (10, 3)
+        """
         check_share(proportion)
         suffix, tests = check_output(path, [self._source]), list(tests)
         tables = self._with_added(proportion, variables, tests)
@@ -111,29 +195,97 @@ class Shown(Displayed):
         return None
 
     def methods_text(self, proportion: Share | None = None) -> str:
-        """For the methods section of a paper."""
+        """How the map was made and how much it shows, for the methods section of a paper.
+
+        Parameters
+        ----------
+        proportion
+            The share that it gives, as in `pcoa`.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> table = ordinate.read_table("examples/decathlon.csv")
+        >>> fit = ordinate.pca(table, 3, supplementary=["Rank", "Points", "Competition"])
+        >>> fit.methods_text().split(". ")[1]
+        'The first two axes account for 32.7% and 17.4% of the total inertia.'
+        """
         check_share(proportion)
         made = f"{self._how_made()} was computed with ordinate {build_info()['version']}."
         return f"{made} {self._how_good(proportion)}".rstrip()
 
     def with_axes(self, count: int) -> Self:
-        """With at least this many axes, if the result can find more. Plots call it."""
+        """The result with more axes, if it can find them, as a constrained one can. Plots call it.
+
+        Parameters
+        ----------
+        count
+            The least that are wanted.
+
+        Returns
+        -------
+        Ordination
+        """
         return self
 
     def axis_titles(self, proportion: Share | None = None) -> list[str]:
-        """As a plot shows them."""
+        """The titles that a plot gives the axes.
+
+        Parameters
+        ----------
+        proportion
+            The share that they show, as in `pcoa`.
+
+        Returns
+        -------
+        list of str
+        """
         return self._names()
 
     def notes(self, proportion: Share | None = None) -> list[Note]:
-        """What a reader of the map needs to be told."""
+        """What a reader of the map needs to be told.
+
+        Parameters
+        ----------
+        proportion
+            The share that is shown, as in `pcoa`.
+
+        Returns
+        -------
+        list of ordinate.display.Note
+        """
         return []
 
     def scree_bars(self, proportion: Share | None = None) -> Scree | None:
-        """What a scree plot shows, or None for a map that has no eigenvalues."""
+        """What a scree plot shows.
+
+        Parameters
+        ----------
+        proportion
+            The share that it shows, as in `pcoa`.
+
+        Returns
+        -------
+        ordinate.display.Scree or None
+            None for a map that has no eigenvalues.
+        """
         return None
 
     def arrow_sets(self, variables: Added = None) -> list[Arrows]:
-        """The result's own variables, and then those given."""
+        """What a biplot or a correlation circle draws as arrows.
+
+        Parameters
+        ----------
+        variables
+            As for `write`. They follow the result's own.
+
+        Returns
+        -------
+        list of ordinate.display.Arrows
+        """
         sets = self._own_arrows()
         kind = "supplementary variable" if sets else ""
         if isinstance(variables, EnvfitResult):
@@ -153,7 +305,17 @@ class Shown(Displayed):
         return sets
 
     def marks(self, variables: Added = None) -> list[Marks]:
-        """Categories, supplementary rows and species: the most abundant of those first."""
+        """The categories, supplementary rows and species that a map draws.
+
+        Parameters
+        ----------
+        variables
+            As for `write`. Of species, the most abundant come first.
+
+        Returns
+        -------
+        list of ordinate.display.Marks
+        """
         found = self._own_marks()
         if isinstance(variables, EnvfitResult) and (groups := variables.centroids):
             found.append(Marks("category", groups.labels, groups.coordinates))
@@ -164,7 +326,20 @@ class Shown(Displayed):
         return [marks for marks in found if len(marks.coordinates)]
 
     def colouring(self, color: Any, axes: Sequence[int] = (1, 2)) -> Colouring | None:
-        """From "cos2" on these axes, or a value for each row, matched by label if it has any."""
+        """One column, in the order of the map's rows.
+
+        Parameters
+        ----------
+        color
+            As for `plot.individuals`.
+        axes
+            Those whose cos² are added up, if `color` is "cos2".
+
+        Returns
+        -------
+        ordinate.display.Colouring or None
+            None if `color` is.
+        """
         if color is None:
             return None
         if isinstance(color, str):
@@ -179,7 +354,17 @@ class Shown(Displayed):
         return columns[0]._replace(title=str(getattr(color, "name", None) or ""))
 
     def colourings(self, columns: object) -> list[Colouring]:
-        """One for each column of a table."""
+        """Each column of a table, in the order of the map's rows.
+
+        Parameters
+        ----------
+        columns
+            Matched by label. Rows that it lacks have no value, and are named in a warning.
+
+        Returns
+        -------
+        list of ordinate.display.Colouring
+        """
         table = as_table(columns, vector_is_column=True)
         # A default index is no choice of labels, so one that lacks rows is just too short.
         if self.labels and table.rows and not isinstance(table.rows, range):

@@ -20,25 +20,47 @@ MOST_ROWS = 200
 
 
 class Tabulated(Stored, ABC):
-    """A result that prints as a table."""
+    """A result that is one table, and prints as it.
+
+    Examples
+    --------
+    >>> events = ordinate.read_table("examples/decathlon.csv").iloc[:, :10]
+    >>> ordinate.compare_rules(ordinate.pca(events)).write(folder / "rules.csv")
+    """
 
     _NAME: ClassVar[str]  # Among the tables of a map.
 
     def summary(self) -> Summary:
-        """What it prints as."""
+        """What it prints as.
+
+        Returns
+        -------
+        ordinate.display.Summary
+        """
         summary = Summary(self._title())
         add_table(summary, *self._table())
         return summary
 
     def to_pandas(self) -> "pd.DataFrame":
-        """The table that it prints."""
+        """The table that it prints.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         import pandas as pd
 
         _, labels, columns = self._table()
         return pd.DataFrame(columns, index=pandas_index(labels))
 
     def write(self, path: File) -> None:
-        """That table, as .tsv, .csv or .xlsx."""
+        """Writes that table.
+
+        Parameters
+        ----------
+        path
+            A .tsv, .csv or .xlsx.
+        """
         if check_output(path, (), (*TABLE_SUFFIXES, ".xlsx")) != ".xlsx":
             return write_delimited_file(path, next(self._tables())._replace(corner="id"))
         from .._export.workbook import write_workbook

@@ -56,14 +56,33 @@ def read_distances(
     symmetrize: bool = False,
     clip_negative: bool = False,
 ) -> LabelledDistances:
-    """Reads a distance matrix, as `.values` and `.labels`, which `pcoa` and `mds` accept.
+    """Reads a distance matrix.
 
-    It takes delimited text (square, a triangle or pairs), PHYLIP, MEGA, PLINK, .xlsx, .qza,
-    scikit-bio's HDF5 and .npy, gzipped or not. `.description` says what was read.
+    Parameters
+    ----------
+    path
+        Delimited text (square, a triangle or pairs), PHYLIP, MEGA, PLINK, .xlsx, .qza, scikit-bio's
+        HDF5 or .npy, gzipped or not.
+    header, labels, sheet
+        As for `read_table`.
+    drop
+        Objects to leave out.
+    similarity
+        What the file holds, if not distances. `pcoa` and `mds` then convert it so.
+    symmetrize
+        Whether to take the mean of both directions.
+    clip_negative
+        Whether to set negative distances to 0.
 
-    `similarity` says what the file holds, and `pcoa` and `mds` then convert it so. `symmetrize`
-    takes the mean of both directions, and `clip_negative` sets negative distances to 0. `drop`
-    names objects. The other options are as for `read_table`.
+    Returns
+    -------
+    LabelledDistances
+
+    Examples
+    --------
+    >>> roads = ordinate.read_distances("examples/eurodist.csv")
+    >>> roads.labels[:2], float(roads.values[0, 1])
+    (('Athens', 'Barcelona'), 3313.0)
     """
     check_choice(similarity, "similarity", (*get_args(Similarity), "none"))
     with needs_extra("cli"):
@@ -88,11 +107,11 @@ def read_table(
 ) -> "pd.DataFrame":
     """Reads a table with a row for each sample. `.attrs["description"]` says what was read.
 
-    It takes delimited text, QIIME metadata and feature tables, .xlsx, Parquet, BIOM, .qza, .npy
-    and SciPy's .npz; BIOM and .npz give a sparse frame. "-" is standard input.
-
     Parameters
     ----------
+    path
+        Delimited text, QIIME's metadata and feature tables, .xlsx, Parquet, BIOM, .qza, .npy or
+        SciPy's .npz. BIOM and .npz give a sparse frame. "-" is standard input.
     header, transpose
         Whether the first row holds names, and whether the samples are the file's columns. By
         default the file's contents decide.
@@ -104,6 +123,15 @@ def read_table(
         A spreadsheet's, by name or number from 1.
     blank_is_zero, drop_empty
         Reads an empty cell as 0, and leaves out samples that have no number but 0.
+
+    Returns
+    -------
+    pandas.DataFrame
+
+    Examples
+    --------
+    >>> ordinate.read_table("examples/decathlon.csv", drop="Rank:Competition").shape
+    (41, 10)
     """
     options = {"transpose": transpose, "blank_is_zero": blank_is_zero, "drop_empty": drop_empty}
     found = read_table_file(path, header=header, labels=labels, drop=drop, sheet=sheet, **options)
@@ -125,9 +153,25 @@ def read_table_file(path: File, drop: Any = (), **options: Any) -> TableFile:
 def read_tree(tree: object, *, features: File | Iterable[Hashable] | None = None) -> Tree:
     """Reads a phylogeny once, for any number of calls that take `tree=`.
 
-    It is a Newick file, gzipped or not, a .qza, or scikit-bio's `TreeNode`. Its tips are matched
-    to a table's columns by name. For a table without names, such as a sparse matrix, `features`
-    has them in order, or is a file with one on each line.
+    Parameters
+    ----------
+    tree
+        A Newick file, gzipped or not, a .qza, or scikit-bio's `TreeNode`. Its tips are matched to a
+        table's columns by name.
+    features
+        For a table without names, such as a sparse matrix: its columns' names in order, or a file
+        with one on each line.
+
+    Returns
+    -------
+    Tree
+
+    Examples
+    --------
+    >>> _ = (folder / "tree.nwk").write_text("((a:1,b:1):2,c:3);")
+    >>> tree = ordinate.read_tree(folder / "tree.nwk", features=["a", "b", "c"])
+    >>> ordinate.pairwise_distances([[1, 0, 0], [0, 1, 0]], "unweighted_unifrac", tree=tree)
+    array([0.5])
     """
     with needs_extra("community"):
         if isinstance(tree, str | PathLike):

@@ -22,7 +22,29 @@ class _OfDistances(Ordination):
 
 
 class PCoA(_OfDistances):
-    """Principal coordinate analysis of a table, or with `metric="precomputed"` of distances."""
+    """Principal coordinate analysis, as a scikit-learn transformer.
+
+    Parameters
+    ----------
+    n_components, tree, pseudocount, correction, similarity, solver, n_threads
+        As for `ordinate.pcoa`.
+    metric
+        How to measure the rows of a table, or "precomputed" for distances. That works in
+        cross-validation too.
+
+    Attributes
+    ----------
+    embedding_, eigenvalues_, explained_variance_ratio_, n_components_
+        Of the fitted objects.
+    result_
+        The `PCoAResult`.
+
+    Examples
+    --------
+    >>> from ordinate.sklearn import PCoA
+    >>> PCoA(1, metric="cityblock").fit([[0, 0], [1, 1]]).eigenvalues_
+    array([2.])
+    """
 
     def __init__(
         self,
@@ -64,11 +86,35 @@ class PCoA(_OfDistances):
 
 
 class MDS(_OfDistances):
-    """A replacement for `sklearn.manifold.MDS`, which has its parameters and attributes.
+    """A replacement for `sklearn.manifold.MDS`. It minimises by L-BFGS.
 
-    It minimises by L-BFGS, from the PCoA unless `init="random"`. `kind`, `n_starts` and `n_threads`
-    are ordinate's names for `metric_mds`, `n_init` and `n_jobs`, and `eps` is `mds`'s `tol`.
-    `stress_` is Kruskal's stress-1, unless `normalized_stress` asks for one of scikit-learn's.
+    Parameters
+    ----------
+    n_components, metric_mds, n_init, verbose, n_jobs, dissimilarity, metric, metric_params
+        As in scikit-learn, which also measures any metric that ordinate lacks.
+    init, random_state
+        It starts from the PCoA, unless `init="random"`.
+    max_iter, eps
+        The `max_iter` and `tol` of `ordinate.mds`.
+    normalized_stress
+        If it is given, `stress_` is scikit-learn's.
+    kind, n_starts, n_threads
+        ordinate's names for `metric_mds`, `n_init` and `n_jobs`.
+
+    Attributes
+    ----------
+    embedding_, n_iter_, dissimilarity_matrix_
+        As in scikit-learn.
+    stress_
+        By default, Kruskal's stress-1.
+    result_
+        The `MDSResult`.
+
+    Examples
+    --------
+    >>> from ordinate.sklearn import MDS
+    >>> MDS().fit([[0, 0], [3, 0], [0, 4]]).stress_ < 1e-9
+    True
     """
 
     def __init__(

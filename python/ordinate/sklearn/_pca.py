@@ -15,14 +15,37 @@ from ._gaussian import Gaussian
 
 
 class PCA(Ordination):
-    """A replacement for `sklearn.decomposition.PCA`, which has its parameters and attributes.
+    """A replacement for `sklearn.decomposition.PCA`, with its methods.
 
-    Every solver here is exact and leaves its input alone, so `copy`, `tol`, `iterated_power`,
-    `n_oversamples`, `power_iteration_normalizer` and `random_state` change nothing, and
-    `svd_solver` only how many components there may be.
+    Parameters
+    ----------
+    n_components, whiten
+        As in scikit-learn. The first may also be a rule's name.
+    svd_solver
+        Every solver here is exact, so it only limits the number of components as it does there.
+    copy, tol, iterated_power, n_oversamples, power_iteration_normalizer, random_state
+        They change nothing.
+    scale
+        Whether to standardise the columns.
+    keep_result
+        Whether to keep ordinate's result, which holds the rows' coordinates.
+    solver, n_threads
+        As for `ordinate.pca`.
 
-    `n_components` may also be a rule's name. `scale=True` standardises the columns by `scale_`.
-    `keep_result=True` keeps ordinate's result as `result_`, which holds the rows' coordinates.
+    Attributes
+    ----------
+    components_, explained_variance_, explained_variance_ratio_, singular_values_
+        As in scikit-learn.
+    mean_, n_components_, n_samples_, noise_variance_
+        As in scikit-learn.
+    scale_, result_
+        With `scale` and `keep_result`.
+
+    Examples
+    --------
+    >>> from ordinate.sklearn import PCA
+    >>> PCA(1).fit([[0, 0], [3, 4], [6, 8]]).components_
+    array([[0.6, 0.8]])
     """
 
     def __init__(

@@ -12,10 +12,28 @@ from ._base import Floats, Ordination, without_advice
 
 
 class PLSRegression(RegressorMixin, MultiOutputMixin, Ordination):  # type: ignore[misc]
-    """A replacement for `sklearn.cross_decomposition.PLSRegression`, with its attributes.
+    """A replacement for `sklearn.cross_decomposition.PLSRegression`, with its methods.
 
-    It gives what that one converges to, and leaves its input alone, so `max_iter`, `tol` and
-    `copy` change nothing. `n_components` may also be "cv".
+    Parameters
+    ----------
+    n_components, scale
+        As in scikit-learn. The first may also be "cv".
+    max_iter, tol, copy
+        They change nothing: it gives what scikit-learn converges to, and leaves its input alone.
+    n_threads
+        As for `ordinate.pls`.
+
+    Attributes
+    ----------
+    coef_, intercept_, x_weights_, x_loadings_, x_scores_, x_rotations_
+        As in scikit-learn, and so are those of y.
+
+    Examples
+    --------
+    >>> from ordinate.sklearn import PLSRegression
+    >>> x, y = [[0, 1], [1, 0], [2, 2], [3, 1], [4, 3], [5, 0]], [1, 3, 5, 7, 9, 11]
+    >>> PLSRegression(2).fit(x, y).predict([[10, 0]]).round(9)
+    array([21.])
     """
 
     def __init__(

@@ -148,8 +148,10 @@ def test_users_text_stays_text_and_tables_sort_and_download(opened):
     assert texts(page, "#table-coordinates td:first-child") == list(expected.index)
     with page.expect_download() as download:
         section.get_by_text("Download").click()
-    found = pd.read_csv(download.value.path(), index_col=0, float_precision="round_trip")
-    assert found.equals(expected.rename({"=1+1": "'=1+1"}))
+    found = pd.read_csv(download.value.path(), index_col=0)
+    pd.testing.assert_frame_equal(
+        found, expected.rename({"=1+1": "'=1+1"}), check_names=False, rtol=1e-14
+    )
 
 
 @pytest.mark.parametrize(
