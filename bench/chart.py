@@ -1,4 +1,4 @@
-"""Draws docs/speed.png from the table in docs/performance.md."""
+"""Draws docs/figures/speed.png from the table in docs/performance.md."""
 
 import re
 from pathlib import Path
@@ -23,4 +23,4 @@ ticks = [0.5, 1, 2, 5, 10, 100, 1000]
 ax.set_xticks(ticks, map(str, ticks))
 ax.grid(axis="x", color="0.85")
 ax.set_axisbelow(True)
-figure.savefig(DOCS / "speed.png")
+figure.savefig(DOCS / "figures" / "speed.png")

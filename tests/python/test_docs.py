@@ -44,3 +44,10 @@ def test_links_lead_somewhere(page):
 def test_example(script, expected, capsys):
     runpy.run_path(ROOT / "examples" / script)
     assert expected in capsys.readouterr().out
+
+
+@pytest.mark.best_build_only
+@pytest.mark.parametrize("subject", ["pca", "community"])
+def test_walkthrough(subject, tmp_path):
+    follow = runpy.run_path(ROOT / "tests" / "walkthroughs.py")["follow"]
+    assert follow(ROOT / "docs" / f"walkthrough-{subject}.md", tmp_path)
