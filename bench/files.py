@@ -69,6 +69,16 @@ def writing():
         path = Path(folder, "map.csv")
         peers = {"pandas": partial(fit.to_pandas().to_csv, path)}
         compare("`write`, 50,000 x 10", partial(fit.write, path), peers, same=None)
+        fit, path = ordinate.pca(table[:5000], labels=fit.labels[:5000]), Path(folder, "map.xlsx")
+        frames = {name: fit.to_pandas(name) for name in fit.tables()}
+
+        def by_pandas():
+            with pd.ExcelWriter(path, engine="xlsxwriter") as book:
+                for name, frame in frames.items():
+                    frame.to_excel(book, sheet_name=name)
+
+        job = "`write`, a workbook of 5,000 x 10"
+        compare(job, partial(fit.write, path), {"pandas": by_pandas}, same=None)
 
 
 SUITES = reading, writing

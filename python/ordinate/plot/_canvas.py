@@ -138,10 +138,11 @@ class Captions:
             y_lines=shafts[1],
             textsize=LABEL_SIZE,
             textcolor=colours,
-            linecolor="0.7",
+            linecolor="0.55",
             linewidth=0.5,
             margin=0.006,
             min_distance=0.012,
+            max_distance=0.13,
             draw_all=False,
             plot_kwargs={"scalex": False, "scaley": False},
         )
