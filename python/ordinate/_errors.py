@@ -38,6 +38,7 @@ _ADVICE = {
     "lowest_eigenvalue": ": pass {spectrum=ends}",
     "max_iter": ": raise {max_iter}",
     "mend_design": ": mend it, or leave out the object",
+    "more_axes": ": raise {n_components}",
     "needs_mean": ": pass the covariances, and the columns' means as {mean=}",
     "needs_metric": "; a table of observations needs {metric=}",
     "needs_tree": ": pass {tree=}",

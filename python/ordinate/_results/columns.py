@@ -26,4 +26,6 @@ def choices_of(result: Any, metadata: object, color: Any, shape: Any) -> Choices
         return title
 
     chosen = choose(color, "colour"), choose(shape, "shape")
+    if chosen[1] in columns:
+        columns[chosen[1]].as_shapes()  # It refuses too many.
     return Choices(list(columns.values()), *chosen)

@@ -272,7 +272,8 @@ class PCAResult(EigenOrdination, Placing):
         spreads = {"mean": self.mean, "scale": self.scale}
         yield table_of("scaling", "Centres and scales", "variable", self._variable_labels, spreads)
         if self.rotation is not None:
-            yield LabelledTable("rotation", "Rotation", self._names(), self._names(), self.rotation)
+            before = [f"{name} before" for name in self._names()]
+            yield LabelledTable("rotation", "Rotation", before, self._names(), self.rotation)
         if self._imputed is not None:
             columns = self._variable_labels or range(len(self.mean))
             yield LabelledTable("imputed", "Completed table", self.labels, columns, self.imputed)

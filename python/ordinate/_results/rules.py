@@ -65,8 +65,8 @@ class RuleComparison(Tabulated):
         )
 
     def _tables(self) -> Iterator[LabelledTable]:
-        columns = self._table()[2]
-        yield table_of(self._NAME, self._title(), "rule", self.rules, columns, ["proportion"])
+        columns = {"axes": self.n_components, "explained": self.proportion}
+        yield table_of(self._NAME, self._title(), "rule", self.names(), columns, ["explained"])
 
     def _cuts(self) -> list[tuple[int, str, str]]:
         names: dict[int, list[str]] = {}

@@ -3,6 +3,7 @@
 import os
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from .._arguments import as_table
 from .._backend import build_info
-from .._errors import OptionError, some_of
+from .._errors import InputError, OptionError, some_of
 from .._export.files import TABLE_SUFFIXES, File, check_output, replacing, write_delimited_file
 from .._input.arrays import Floats
 from .._input.design import refuse_unused_labels
@@ -85,6 +86,36 @@ class Shown(Displayed):
         """
         return {table.name: table for table in self._with_added(proportion, variables, tests)}
 
+    def table(
+        self,
+        name: str = "coordinates",
+        *,
+        proportion: Share | None = None,
+        variables: Added = None,
+        tests: Iterable[Tabulated] = (),
+    ) -> LabelledTable:
+        """One table, as a .csv has it: the coordinates end with those of any supplementary rows.
+
+        Parameters
+        ----------
+        name
+            One of the names of `tables()`.
+        proportion, variables, tests
+            As for `write`.
+
+        Returns
+        -------
+        ordinate.display.LabelledTable
+
+        Examples
+        --------
+        >>> ordinate.pcoa([3, 4, 5]).table("cos2").columns
+        ['PC1', 'PC2']
+        """
+        if name == "coordinates":
+            return self._map()
+        return _named(self._with_added(proportion, variables, tests), name)
+
     def to_pandas(self, field: str = "coordinates") -> "pd.DataFrame":
         """A table as a labelled frame.
 
@@ -116,6 +147,7 @@ class Shown(Displayed):
         proportion: Share | None = None,
         variables: Added = None,
         tests: Iterable[Tabulated] = (),
+        preface: str = "",
         notes: Iterable[str] = (),
         metadata: object = None,
         color: object = None,
@@ -140,16 +172,17 @@ class Shown(Displayed):
             From `project_variables`, `envfit` or `species_scores`.
         tests
             Their tables are added. So is that of `describe_axes`.
-        notes
-            Lines for the first sheet, or the top of the report.
+        preface, notes
+            For the first sheet, or the top of the report: how the data were prepared, which goes
+            before `methods_text`, and lines that follow it.
         metadata
-            A table about the rows, matched by label. The report holds all its columns, and its
+            A table about the rows, matched by its index. The report holds all its columns, and its
             reader can colour and shape the map by any of them.
         color, shape, palette, axes
             What the report shows at first, as in `plot.individuals`. The first two may also name a
             supplementary column, or one of `metadata`. There may be three axes.
         taxonomy
-            Names for the report's arrows, as `read_taxonomy` gives them.
+            Names for the variables in the workbook and the report, as `read_taxonomy` gives them.
 
         Examples
         --------
@@ -163,36 +196,44 @@ class Shown(Displayed):
         """
         check_share(proportion)
         suffix, tests = check_output(path, [self._source]), list(tests)
-        tables = self._with_added(proportion, variables, tests)
+        contents: dict[str, Any] = {
+            "proportion": proportion,
+            "variables": variables,
+            "tests": tests,
+        }
         if suffix in TABLE_SUFFIXES:
-            is_map = table in (None, "coordinates")
-            return write_delimited_file(path, self._map() if is_map else _named(tables, table))
+            return write_delimited_file(path, self.table(table or "coordinates", **contents))
         if table is not None:
             raise OptionError("is for a .csv or .tsv file", "table")
         with replacing(path) as draft:
+            if suffix in (".txt", ".qza"):
+                from .._export.qiime import write_ordination
+
+                return write_ordination(
+                    draft, suffix, self._own_map(), *self._variances(proportion)
+                )
+            heading, shown = self._heading(proportion, tests, preface, notes), self
+            if suffix == ".html" and variables is None:
+                with suppress(InputError):  # There is no further axis.
+                    shown = self.with_axes(max(axes))
+            tables = [own.with_taxa(taxonomy) for own in shown.tables(**contents).values()]
             if suffix == ".xlsx":
                 from .._export.workbook import write_workbook
 
-                write_workbook(draft, self._heading(proportion, tests, notes), list(tables))
-            elif suffix == ".html":
-                from .._export.report import Report
-                from .columns import choices_of
+                return write_workbook(draft, heading, tables)
+            from .._export.report import Report
+            from .columns import choices_of
 
-                Report(
-                    self._heading(proportion, tests, notes),
-                    list(tables),
-                    self.axis_titles(proportion),
-                    self.marks(variables),
-                    self.arrow_sets(variables),
-                    self.scree_bars(proportion),
-                    choices_of(self, metadata, color, shape),
-                    taxonomy,
-                ).write(draft, axes, palette)
-            else:
-                from .._export.qiime import write_ordination
-
-                write_ordination(draft, suffix, self._own_map(), *self._variances(proportion))
-        return None
+            drawn = (
+                shown.marks(variables),
+                shown.arrow_sets(variables),
+                shown.scree_bars(proportion),
+            )
+            choices = choices_of(shown, metadata, color, shape)
+            report = Report(
+                heading, tables, shown.axis_titles(proportion), *drawn, choices, taxonomy
+            )
+            return report.write(draft, axes, palette)
 
     def methods_text(self, proportion: Share | None = None) -> str:
         """How the map was made and how much it shows, for the methods section of a paper.
@@ -343,9 +384,12 @@ class Shown(Displayed):
         if color is None:
             return None
         if isinstance(color, str):
+            if own := next((own for own in self._own_colourings() if own.title == color), None):
+                return own
             if color != "cos2" or not hasattr(self, "cos2"):
                 raise ValueError(
-                    f'color must be a column of values, or "cos2" of a PCA or PCoA, got {color!r}'
+                    "color must be a column of values, the name of a supplementary one, or "
+                    f'"cos2" of a PCA or PCoA, got {color!r}'
                 )
             return Colouring("cos²", self.cos2[:, np.subtract(axes, 1)].sum(axis=1), None)
         columns = self.colourings(color)
@@ -437,7 +481,11 @@ class Shown(Displayed):
         return self._own_map()
 
     def _heading(
-        self, proportion: Share | None, tests: Sequence[Tabulated], notes: Iterable[str]
+        self,
+        proportion: Share | None,
+        tests: Sequence[Tabulated],
+        preface: str,
+        notes: Iterable[str],
     ) -> list[str]:
         """The title, the methods, and then any notes."""
         lines = [notes] if isinstance(notes, str) else list(notes)
@@ -445,7 +493,8 @@ class Shown(Displayed):
             lines = [f"Read from {os.path.basename(self._source)}"]
         lines += [note.text for note in self.notes(proportion)]
         lines += [line for t in tests if isinstance(t, PermutationTest) for line in t.captions()]
-        return [self._summary(proportion).title, self.methods_text(proportion), *lines]
+        methods = f"{preface} {self.methods_text(proportion)}".lstrip()
+        return [self._summary(proportion).title, methods, *lines]
 
     def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:
         """Each axis's eigenvalue and share. Without eigenvalues, its sum of squares stands in."""

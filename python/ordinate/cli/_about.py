@@ -5,6 +5,15 @@ from typing import Any
 
 from ..io import Metadata, chosen, terms_of
 
+_TESTED = "is not among the variables"
+_ROLES = {
+    "test": _TESTED,
+    "groups": _TESTED,
+    "strata": "gives the strata",
+    "fold_by": "gives the folds",
+    "weights": "gives the weights",
+}
+
 
 def as_categories(column: Any) -> Any:
     """Codes are read as floats, and named as they were written."""
@@ -25,23 +34,20 @@ class About:
         known = [*self.in_table, *self._in_metadata()]
         return list(dict.fromkeys(known[j] for j in chosen(specs or (), known)))
 
-    def for_tests(self) -> list[Any]:
-        """The names of those that the options test, predict, weigh by, or permute within."""
+    def roles(self) -> dict[Any, str]:
+        """The columns that the options test, predict, weigh by or permute within, with which."""
         options = self._options
-        names = [
-            options[key]
-            for key in ("test", "groups", "strata", "fold_by", "weights")
-            if options.get(key)
-        ]
-        names += self.names(options.get("envfit")) + self.names(options.get("condition"))
+        roles = {options[key]: role for key, role in _ROLES.items() if options.get(key)}
+        roles |= dict.fromkeys(self.names(options.get("envfit")), _TESTED)
+        roles |= dict.fromkeys(self.names(options.get("condition")), "is partialled out")
         if not options.get("other"):
-            names += self.names(options.get("y"))
+            roles |= dict.fromkeys(self.names(options.get("y")), "is in y")
         if formula := options.get("formula"):
             own = self._in_metadata()
             known = list(dict.fromkeys([*own, *self.in_table]))
             terms = terms_of(formula, list(map(str, known)), range(len(own), len(known)))
-            names += [known[j] for term in terms for j in term]
-        return list(dict.fromkeys(names))
+            roles = {known[j]: _TESTED for term in terms for j in term} | roles
+        return roles
 
     def column(self, name: str) -> Any:
         if name in self.aside:
@@ -71,7 +77,7 @@ class About:
 
     def design(self) -> Any:
         """Every column that the formula could mean."""
-        return self.frame(list(dict.fromkeys([*self._in_metadata(), *self.for_tests()])))
+        return self.frame(list(dict.fromkeys([*self._in_metadata(), *self.roles()])))
 
     def every_column(self) -> Any:
         """Of the metadata, and those that left the table for an option. None if there are none."""

@@ -93,9 +93,7 @@ class Input:
         self.size, self.description = data.size, data.description
         self.lines = dict(zip(data.labels or range(self.size), data.lines, strict=False))
         self.about.labels = data.labels
-        if options.get("categorical") and not (
-            self._given("color", "shape") or self.about.for_tests()
-        ):
+        if options.get("categorical") and not (self._given("color", "shape") or self.about.roles()):
             raise ValueError("--categorical is for a table, which needs --metric")
         return data, measure
 
@@ -124,8 +122,9 @@ class Input:
         about.in_table, about.aside = found.names, dict(found.left_out)
         has_labels = not hasattr(frame.index, "step")
 
-        options, tested = self._options, about.for_tests()
-        frame = self._set_aside(frame, tested, "is not among the variables")
+        options, tested = self._options, about.roles()
+        for name, role in tested.items():
+            frame = self._set_aside(frame, [name], role)
         declared = about.names(options.get("categorical"))
         # A PCA shows these beside its axes, so they need not leave.
         beside = about.names(options.get("supplementary")) + declared * ("supplementary" in options)

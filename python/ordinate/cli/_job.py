@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,8 @@ class Job:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Turns bad input into a message and exit status 2."""
-        warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+        say_once = cache(partial(_say, "warning"))
+        warnings.showwarning = lambda message, *_, **__: say_once(worded(message))
         try:
             self._outputs.check(self.input.files)
             self.input.check_options()

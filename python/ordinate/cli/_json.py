@@ -1,7 +1,6 @@
 """A result as one JSON object, with its own field names."""
 
 import json
-from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cached_property
 from inspect import getmembers
@@ -9,31 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import Ordination, PCoAResult
+from .. import PCoAResult
 from ..display import LabelledTable
 
 
-def to_json(
-    result: object,
-    description: str,
-    notes: list[str],
-    tests: Sequence[object],
-    further: Mapping[str, object],
-    tables: Mapping[str, LabelledTable],
-) -> str:
-    content = _plain(result) | {"read": description, "notes": notes, "tests": _plain(tuple(tests))}
-    content |= {name: _plain(table) for name, table in further.items()}
-    if isinstance(result, Ordination):
-        content["methods"] = result.methods_text()
-        content["tables"] = {
-            name: {
-                "title": table.title,
-                "rows": table.row_names(),
-                "columns": table.column_names(),
-                "values": _plain(table.values),
-            }
-            for name, table in tables.items()
-        }
+def to_json(result: object, more: dict[str, Any]) -> str:
+    content = _plain(result) | _plain(more)
     if isinstance(result, PCoAResult):
         shares = result.shares()
         content["proportion"] = shares and {
@@ -44,6 +24,11 @@ def to_json(
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    if isinstance(value, LabelledTable):
+        heads = {"title": value.title, "rows": value.row_names(), "columns": value.column_names()}
+        return heads | {"values": _plain(value.values)}
     if isinstance(value, np.ndarray) and value.dtype == object:
         return [_plain(item) for item in value]
     if isinstance(value, np.ndarray | float):

@@ -95,7 +95,8 @@ def pca(
         shared.Many, Option(metavar="COLUMNS", help="The same for numbers that are categories.")
     ] = None,
     supplementary_rows: Annotated[
-        shared.Many, Option(metavar="LABELS", help="The same for these samples: a,b or 20:25.")
+        shared.Many,
+        Option(metavar="LABELS", help="The same for these samples: a,b, or 20:25 from 1."),
     ] = None,
     weights: shared.Weights = None,
     column_weights: Annotated[
@@ -137,7 +138,8 @@ def pca(
     else:
         specs = [*(supplementary or ()), *(categorical or ())]
         table, extra = job.input.with_columns(job.input.table(), specs)
-        rows = table.index[chosen(supplementary_rows or (), list(table.index), "sample")].tolist()
+        names = job.input.about.labels or range(1, len(table) + 1)
+        rows = table.index[chosen(supplementary_rows or (), names, "sample")].tolist()
         options |= {
             "supplementary": extra,
             "supplementary_rows": rows,

@@ -248,6 +248,14 @@ class Look(NamedTuple):
         str | None,
         Option(metavar="COLOURS", help="A name like Set2, or red,blue, or gut=red,skin=blue."),
     ] = None
+    taxonomy: Annotated[
+        Path | None, Option(metavar="FILE", help="Name the features by this taxonomy, or .qza.")
+    ] = None
+
+
+class FigureLook(NamedTuple):
+    """What the figures show"""
+
     ellipses: Annotated[
         Literal["spread", "mean", "none"] | None,
         Option(help="95% of each group, or the confidence region of its mean. [default: spread]"),
@@ -262,9 +270,6 @@ class Look(NamedTuple):
     min_cos2: Annotated[
         float, Option(metavar="X", help="Leave out arrows, and fade samples, with less.")
     ] = 0
-    taxonomy: Annotated[
-        Path | None, Option(metavar="FILE", help="Name the arrows by this taxonomy, or .qza.")
-    ] = None
     positions: Annotated[
         Many, Option(metavar="COLUMNS", help="Two, such as longitude,latitude.")
     ] = None
@@ -300,5 +305,5 @@ class Running(NamedTuple):
 
 TABLE = Reading, Tables, Preparing
 DISTANCES = Metrics, Matrices, *TABLE
-MAP = About, Axes, MapFiles, Figures, Look, Printing, Running
+MAP = About, Axes, MapFiles, Figures, Look, FigureLook, Printing, Running
 TEST = About, Permuting, TestOutputs, Printing, Running

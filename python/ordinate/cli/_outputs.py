@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from .. import Ordination, PermutationTest, Tabulated
-from ..display import LabelledTable, Note
+from ..display import Note
 from ..io import TABLE_SUFFIXES, check_output, write_delimited
 from ._figures import PICTURES, Scene, axes_in, figures_in, palette_in
 from ._flags import as_flag
 from ._json import to_json
+from ._preface import preface_for
 
 
 class Outputs:
@@ -50,12 +51,12 @@ class Outputs:
         """Nothing is written until the figures are drawn and the tables are found."""
         options, result = self._options, scene.result
         savers, names = scene.draw(options), dict(zip(self._delimited, self._names, strict=False))
-        contents = {"variables": scene.variables, "tests": tests}
-        if names:
-            self._chosen(result.tables(**contents))
+        contents: dict[str, Any] = {"variables": scene.variables, "tests": tests}
+        for name in names.values():
+            result.table(name, **contents)
         look = {"color": scene.color, "shape": scene.shape, "palette": palette_in(options)}
         look |= {"metadata": metadata, "axes": axes_in(options) or (1, 2), "notes": lines}
-        look["taxonomy"] = scene.taxonomy
+        look |= {"taxonomy": scene.taxonomy, "preface": preface_for(options)}
         # A workbook is the one that may be refused.
         for path in sorted(self.files, key=lambda path: path.suffix.lower() != ".xlsx"):
             result.write(path, table=names.get(path), **contents, **look)
@@ -63,12 +64,6 @@ class Outputs:
             save()
         if options.get("save_model"):
             result.save_model(options["save_model"])  # type: ignore[attr-defined]
-
-    def _chosen(self, tables: dict[str, LabelledTable]) -> list[LabelledTable]:
-        for name in self._names:
-            if name not in tables:
-                raise ValueError(f"there is no table {name!r}, but: {', '.join(tables)}")
-        return [tables[name] for name in self._names]
 
     def show(
         self,
@@ -82,17 +77,27 @@ class Outputs:
         """`result` may be just a title. `further` has tables by their names in the JSON."""
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         lines, further = [note.worded(as_flag) for note in notes], further or {}
-        shows_table, tables = self._names and not self._delimited, {}
-        if isinstance(result, Ordination) and (shows_table or self._options["json"]):
-            others = [own for name, own in further.items() if name != "rules"]
-            tables = result.tables(variables=variables, tests=[*tests, *others])
+        others = [own for name, own in further.items() if name != "rules"]
+        contents: dict[str, Any] = {"variables": variables, "tests": [*tests, *others]}
+        shows_table = self._names and not self._delimited
         if shows_table and self._names == ["list"]:
+            tables = result.tables(**contents)
             width = max(map(len, tables))
             print("\n".join(f"{name:{width}}  {own.title}" for name, own in tables.items()))
         elif shows_table:
-            write_delimited(sys.stdout, self._chosen(tables)[0], "\t", "\n")
+            write_delimited(sys.stdout, result.table(self._names[0], **contents), "\t", "\n")
         elif self._options.get("json"):
-            print(to_json(result, description, lines, tests, further, tables))
+            content: dict[str, Any] = {
+                "read": description,
+                "notes": tuple(lines),
+                "tests": tuple(tests),
+            } | further
+            if isinstance(result, Ordination):
+                content["methods"] = (
+                    f"{preface_for(self._options)} {result.methods_text()}".lstrip()
+                )
+                content["tables"] = result.tables(**contents)
+            print(to_json(result, content))
         else:
             text = result if isinstance(result, str) else result.summary().text(as_flag)
             title, _, body = text.partition("\n")

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from .._errors import some_of
 from ._text import label_text
 
 # A Matplotlib colormap's name, some colours, or a colour for each of some groups.
@@ -14,7 +15,7 @@ type Palette = str | Sequence[Any] | Mapping[Any, Any] | None
 # Okabe and Ito's colours, which stay distinct with any common form of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 NO_VALUE = "#BBBBBB"
-MOST_GROUPS = 28
+MOST_GROUPS, MOST_SHAPES = 28, 8
 # No group has any of these.
 _ARROW_COLOURS = {"": "#262626", "variable of y": "#8B1A1A"}
 _OTHER_ARROWS = "#5B3A9B"
@@ -27,13 +28,18 @@ class Colouring(NamedTuple):
     values: Any  # Numbers, or each row's place in `groups`: -1 if it has none.
     groups: list[str] | None
 
-    def as_groups(self) -> Colouring:
+    def as_shapes(self) -> Colouring:
         """With each distinct number as a group."""
         if self.groups is not None:
+            self.check_count("shape", MOST_SHAPES)
             return self
         known = np.unique(self.values[~np.isnan(self.values)])
         places = np.where(np.isnan(self.values), -1, known.searchsorted(self.values))
-        return Colouring(self.title, places, [f"{number:.15g}" for number in known])
+        return Colouring(self.title, places, [f"{number:.15g}" for number in known]).as_shapes()
+
+    def check_count(self, option: str, most: int) -> None:
+        if (count := len(self.groups or ())) > most:
+            raise ValueError(f"{option} has {count:,} groups, and at most {most} can be told apart")
 
     def colours(self, palette: Palette = None) -> list[str]:
         """One for each group."""
@@ -42,6 +48,10 @@ class Colouring(NamedTuple):
             return [_default_colour(number) for number in range(len(names))]
         if isinstance(palette, Mapping):
             given = {str(name): _hex(colour) for name, colour in palette.items()}
+            if (strays := given.keys() - set(names)) and set(names) - given.keys():
+                raise ValueError(
+                    f"the palette names {min(strays)!r}, but the groups are {some_of(names)}"
+                )
             return [given.get(name, NO_VALUE) for name in names]
         scale = colour_scale(palette)
         if isinstance(palette, str) and scale.N > MOST_GROUPS:

@@ -72,9 +72,11 @@ def taxon_names(labels: Sequence[Any], taxonomy: Mapping[Any, Any] | None) -> li
     taxa = [
         taxonomy.get(label) or taxonomy.get(text) for label, text in zip(labels, texts, strict=True)
     ]
-    uses = Counter(taxa)
-    ends = [text[:4] if len(text) > 12 else text for text in texts]
-    ends = ends if len(set(ends)) == len(set(texts)) else texts
+    uses, size = Counter(taxa), 4
+    named = {text: taxon for text, taxon in zip(texts, taxa, strict=True) if taxon}
+    while len({(taxon, text[:size]) for text, taxon in named.items()}) < len(named):
+        size += 1
+    ends = [text[:size] if len(text) > 12 else text for text in texts]
     return [
         text if not taxon else str(taxon) if uses[taxon] == 1 else f"{taxon} {end}"
         for text, taxon, end in zip(texts, taxa, ends, strict=True)

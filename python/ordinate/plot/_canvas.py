@@ -8,7 +8,7 @@ import textalloc
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from .. import EigenOrdination, MDSResult, Ordination, PermutationTest, Share
+from .. import EigenOrdination, InputError, MDSResult, Ordination, PermutationTest, Share
 from ..display import SHARES_LEFT_OUT, short_labels
 
 type Floats = NDArray[np.float64]
@@ -41,6 +41,8 @@ def fit_figure(ax: Axes) -> None:
 
 def columns(result: Ordination, axes: Sequence[int], count: int | None = 2) -> list[int]:
     k = result.coordinates.shape[1]
+    if k == 1 and count == 2:
+        raise InputError("a figure of a plane needs two axes, and this result has one", "more_axes")
     if len(axes) != (count or len(axes)) or not all(1 <= axis <= k for axis in axes):
         raise ValueError(f"axes must be {count or 'some'} of the result's 1 to {k}, got {axes}")
     return [axis - 1 for axis in axes]
@@ -142,7 +144,8 @@ class Captions:
             linewidth=0.5,
             margin=0.006,
             min_distance=0.012,
-            max_distance=0.13,
+            max_distance=0.17,
+            nbr_candidates=500,
             draw_all=False,
             plot_kwargs={"scalex": False, "scaley": False},
         )

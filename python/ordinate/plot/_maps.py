@@ -49,8 +49,9 @@ def individuals(
     axes
         The two to show, counted from 1.
     color
-        "cos2", or a value for each row, matched by label if it has labels. Numbers get a colour
-        scale, and anything else makes up to 28 groups. A row without a value is grey.
+        "cos2", the name of a supplementary column, or a value for each row, matched by label if it
+        has labels. Numbers get a colour scale, and anything else makes up to 28 groups. A row
+        without a value is grey.
     shape
         The same for a second factor, with up to 8 groups.
     palette
@@ -298,7 +299,7 @@ class _Sheet:
         is_clear = np.ones(len(points), bool) if quality is None else quality.values >= min_cos2
         self.remarks.append(f"faint points have a cos² under {min_cos2:g}" * (not is_clear.all()))
         colours, shapes = result.colouring(color, self.axes), result.colouring(shape)
-        self.cloud = Cloud(points, colours, shapes and shapes.as_groups(), palette, is_clear)
+        self.cloud = Cloud(points, colours, shapes and shapes.as_shapes(), palette, is_clear)
         self.keys = self.cloud.draw(self.ax)
 
     def finish(

@@ -31,8 +31,6 @@ class Cloud(NamedTuple):
     def draw(self, ax: Axes) -> list[Any]:
         """Returns the entries of the legend."""
         colours, shapes = self.colours, self.shapes
-        _check_count(colours, "color", MOST_GROUPS)
-        _check_count(shapes, "shape", len(_SHAPES))
         everyone, entries = np.ones(len(self.points), bool), []
         if colours is None:
             own = Colouring("", (), [""]).colours(self.palette)[0]
@@ -84,6 +82,7 @@ class Cloud(NamedTuple):
         ax.figure.colorbar(scale, below_legend, label=plain([colours.title])[0])
 
     def _draw_groups(self, ax: Axes, colours: Colouring) -> list[Any]:
+        colours.check_count("color", MOST_GROUPS)
         entries = []
         named = zip(plain(colours.groups or ()), colours.colours(self.palette), strict=True)
         for number, (name, colour) in enumerate(named):
@@ -105,7 +104,7 @@ class Cloud(NamedTuple):
             x, y = self.points[own].T
             drawn = ax.scatter(x, y, c=None if values is None else values[own], **style)
             if not self.is_clear[own].all():
-                drawn.set_alpha(np.where(self.is_clear[own], style["alpha"], _FAINT))
+                drawn.set_alpha(np.where(self.is_clear[own], style["alpha"], _FAINT).tolist())
         return drawn if members.any() else None
 
 
@@ -131,11 +130,6 @@ def draw_marks(ax: Axes, captions: Captions, marks: Marks, chosen: list[int], cl
 
 def _key(name: str, colour: str, marker: str) -> Line2D:
     return Line2D([], [], ls="", marker=marker, color=colour, mew=0, ms=7, label=name)
-
-
-def _check_count(column: Colouring | None, option: str, most: int) -> None:
-    if column is not None and (count := len(column.groups or ())) > most:
-        raise ValueError(f"{option} has {count:,} groups, and at most {most} can be told apart")
 
 
 def _ellipse(members: Floats, is_of_mean: bool, colour: str) -> Ellipse:

@@ -101,7 +101,7 @@ def test_a_published_triangle_of_correlations():
     ("line", "message"),
     [
         ("pca gappy.csv", "--missing iterative predicts it"),
-        ("pca events.csv --table imputed", "there is no table 'imputed'"),
+        ("pca events.csv --table imputed", "--table cannot be 'imputed'"),
         ("pca gappy.csv --missing iterative --table imputed -o gappy.csv", "is the input"),
         ("pca events.csv --save-model events.csv", "is the input"),
         ("pca events.csv --covariance", "a table of observations needs no --covariance"),

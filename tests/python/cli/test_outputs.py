@@ -96,6 +96,7 @@ def test_each_kind_of_figure(line, texts, folder):
     ("options", "said", "count"),
     [
         ("--color Rank --drop Competition", '"Rank" colours the map, and stays among the var', 12),
+        ("--weights Rank --drop Competition", '"Rank" gives the weights', 11),
         ("--color Competition", '"Competition" only colours the map', 12),
         ("--shape Competition --supplementary Rank --color Rank", '"Competition" only shapes', 11),
     ],
@@ -110,8 +111,14 @@ def test_it_says_what_became_of_a_column(options, said, count):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        (f"{PCA} -o a.xlsx -o a.csv --table nothing", "there is no table 'nothing', but: eigenv"),
+        (
+            f"{PCA} -o a.xlsx -o a.csv --table nothing",
+            "--table cannot be 'nothing': it must be one of 'eigenv",
+        ),
         (f"{PCA} -o a.csv -o b.csv --table cos2", "one name for each"),
+        (f"{PCA} -k 1 --plot a.png", "this result has one: raise -k"),
+        (f"{PCA} --shape Rank -o a.html", "shape has 28 groups"),
+        (f"{PCA} --color Competition --palette Decastr=red --plot a.png", "names 'Decastr'"),
         (f"{PCA} --axes 0,1", "--axes takes"),
         (f"{PCA} -k 2 --axes 1,3 -o a.csv --plot a.png", "1 to 2"),
         (f"{PCA} --plot a.png --plot-scree a.png", "both be written"),
@@ -127,6 +134,30 @@ def test_bad_options_write_nothing(line, message, folder):
     before = set(folder.iterdir())
     assert message in run(line, 2).stderr
     assert set(folder.iterdir()) == before
+
+
+def test_rows_without_labels_are_numbered_from_1_and_printed_last():
+    EVENTS.to_csv("bare.csv", index=False)
+    found = printed("pca bare.csv --no-scale --supplementary-rows 1,40:41 --table coordinates")
+    assert list(found.index) == [*range(1, 39), 0, 39, 40]
+    assert_close(found[:38].var(ddof=0), np.linalg.eigvalsh(EVENTS[1:39].cov(ddof=0))[::-1])
+
+
+def test_the_methods_start_with_the_preparation():
+    line = "pca mites.csv --min-prevalence 0.1 --rarefy 50 --normalize clr --json -o a.xlsx"
+    methods = json.loads(run(line).stdout)["methods"]
+    assert methods.startswith(
+        "Features found in under 10% of the samples were left out, samples were rarefied to 50 "
+        "counts (seed 0) and counts were converted to centred log ratios"
+    )
+    assert pd.read_excel("a.xlsx", engine="openpyxl").iloc[0, 0] == methods
+
+
+def test_a_taxonomy_names_the_rows_of_the_workbook(folder):
+    (folder / "taxa.csv").write_text("code,name\nLCIL,Limnozetes\nPHTH,Phthiracarus\n")
+    run(f"pcoa {MITES} --taxonomy taxa.csv -o a.xlsx -o a.html")
+    sheet = pd.read_excel("a.xlsx", "Projected correlations", index_col=0, engine="openpyxl")
+    assert sheet.taxon.dropna().to_dict() == {"PHTH": "Phthiracarus", "LCIL": "Limnozetes"}
 
 
 def test_the_version_and_the_groups_of_the_help():

@@ -81,7 +81,7 @@ def test_the_map_on_any_axes_by_any_column(opened):
         "category",
         "supplementary row",
     ]
-    page.select_option("#up", index=2)
+    page.select_option("#up", "2")
     page.select_option("#shape", label="tall")
     first, members = traces(drawn(page))[0], TABLE.index[TABLE.Competition == "Decastar"]
     assert_close(np.c_[first["x"], first["y"]], scores.loc[members, ["PC1", "PC3"]])
@@ -175,3 +175,11 @@ def test_many_points_are_all_drawn_and_rows_without_a_value_are_grey(opened):
     page = opened(fit, color=["a", None, "b"] * 1000, palette={"a": "red"})
     found = [(t["type"], len(t["x"]), t["marker"]["color"]) for t in traces(page)]
     assert found == [("scattergl", 1000, c) for c in ("#BBBBBB", "#ff0000", "#BBBBBB")]
+
+
+def test_one_axis_is_not_drawn_against_itself(opened):
+    fit = ordinate.pca(TABLE.iloc[:, :10], 1)
+    assert traces(page := opened(fit))[0]["y"] == list(range(1, 42))
+    assert not page.is_visible("#circle")
+    fit = ordinate.rda(TABLE.iloc[:, :10], TABLE.Competition)
+    assert_close(traces(opened(fit))[0]["y"], fit.with_axes(2).coordinates[:, 1])

@@ -59,7 +59,7 @@ class Report(NamedTuple):
         columns, color, shape = self.choices
         data = {
             "axes": titles,
-            "shown": [min(axis, len(titles)) - 1 for axis in axes],
+            "shown": [axis - 1 for axis in axes if axis <= len(titles)],
             "look": {"plain": PALETTE[0], "noValue": NO_VALUE, "mostGroups": MOST_GROUPS},
             "tables": [_table(table, store) for table in self.tables],
             "marks": [_marks(marks, store) for marks in self.marks],
@@ -134,7 +134,7 @@ def _arrows(arrows: Arrows, store: _Store) -> dict[str, Any]:
         "isDashed": arrows.is_dashed,
         "labels": store.names(names),
         "short": short_labels(names, 24),
-        "total": len(tips),
+        "total": int(np.count_nonzero(np.nan_to_num(tips).any(axis=1))),
         "array": store.array(tips[kept]),
     }
 

@@ -6,7 +6,7 @@ function offer(id, titles, selected, none) {
   byId(id).value = selected;
 }
 
-["across", "up", "depth"].forEach((id, place) => offer(id, data.axes, data.shown[place] ?? -1, place === 2 && "none"));
+["across", "up", "depth"].forEach((id, place) => offer(id, data.axes, data.shown[place] ?? -1, place > 0 && "none"));
 for (const id of ["color", "shape"]) {
   const titles = (id === "color" ? columns : data.columns).map((column) => column.title);
   offer(id, titles, titles.indexOf(data[id]), "none");
@@ -22,7 +22,7 @@ byId("names").disabled = names.length > MOST_NAMES;
 function chosen() {
   const value = (id) => Number(byId(id).value);
   return {
-    axes: ["across", "up", "depth"].map(value).filter((axis) => axis >= 0),
+    axes: [...new Set(["across", "up", "depth"].map(value))].filter((axis) => axis >= 0),
     color: columns[value("color")],
     shape: columns[value("shape")],
     hasNames: byId("names").checked,
@@ -31,8 +31,7 @@ function chosen() {
   };
 }
 
-const hasArrows = data.arrows.some((own) => numbersOf(own).some(Boolean));
-byId("total").textContent = `of ${Math.max(0, ...data.arrows.map((own) => own.total)).toLocaleString("en")}`;
+const hasArrows = data.axes.length > 1 && data.arrows.some((own) => numbersOf(own).some(Boolean));
 for (const element of document.querySelectorAll(".of-map")) element.hidden = !rows;
 byId("scree").parentElement.hidden = !data.scree;
 byId("circle").parentElement.hidden = !hasArrows;
@@ -42,7 +41,7 @@ async function redraw(id) {
   document.body.ariaBusy = true;
   if (rows && id !== "count") await drawMap(chosen());
   if (data.scree && !id) await drawScree(data.scree);
-  if (hasArrows && [undefined, "across", "up", "count"].includes(id)) await drawCircle(chosen());
+  if (hasArrows && [undefined, "across", "up", "depth", "count"].includes(id)) await drawCircle(chosen());
   document.body.ariaBusy = false;
 }
 

@@ -6,7 +6,7 @@ function drawScree({ title, is_share: isShare, bars, curves, negative, cuts }) {
   const traces = [
     ...bars.map((own) => series(own)),
     ...curves.map((own) => series(own, { type: "scatter", mode: "lines+markers" })),
-    ...(negative ? [series(negative)] : []),
+    ...(negative ? [series({ axes: ["…"], heights: [null] }), series(negative, { showlegend: false })] : []),
   ];
   // Categories are counted from 0. A cut past the bars is only in the legend.
   const shapes = cuts.map(([kept, rules, colour]) => ({
@@ -18,6 +18,7 @@ function drawScree({ title, is_share: isShare, bars, curves, negative, cuts }) {
     xaxis: { type: "category", title: { text: "Axis" } },
     yaxis: { title: { text: title }, tickformat: isShare ? "~%" : "", gridcolor: "#f0f0f0" },
     legend: { x: 1, xanchor: "right", y: curves.length ? 0.5 : 1, bgcolor: "#fffc", title: { text: cuts.length ? "Axes kept" : "" } },
+    annotations: negative ? [{ text: negative.name, x: 1, xref: "paper", y: 0, yshift: 14, showarrow: false, bgcolor: "#fffc" }] : [],
     showlegend: true,
     shapes,
   });
@@ -35,12 +36,15 @@ function spreadOut(tips) {
 
 function drawCircle({ axes: [across, up], count }) {
   const sets = data.arrows.map((own) => {
-    const [x, y] = [columnOf(own, across), columnOf(own, up)];
+    const [x, y] = [columnOf(own, across), up === undefined ? [] : columnOf(own, up)];
     const length = (j) => Math.hypot(x[j], y[j]) || 0;
     const longest = range(x.length).filter(length).sort((a, b) => length(b) - length(a)).slice(0, count);
     return { ...own, tips: longest.map((j) => ({ x: x[j], y: y[j], short: own.short[j], name: data.labels[own.labels][j] })) };
   });
-  spreadOut(sets.flatMap((own) => own.tips));
+  const every = sets.flatMap((own) => own.tips);
+  spreadOut(every);
+  byId("total").textContent = every.length ? `(${sets[0].tips.length} of ${sets[0].total.toLocaleString("en")} shown)` : "(none is known on this plane)";
+  const reach = Math.max(1.15, ...every.map((tip) => Math.abs(tip.x) + 0.1 + 0.06 * tip.short.length));
   const traces = sets.flatMap(({ kind, colour, isDashed, tips }) => [
     {
       x: tips.flatMap((tip) => [0, tip.x, null]), y: tips.flatMap((tip) => [0, tip.y, null]),
@@ -56,8 +60,8 @@ function drawCircle({ axes: [across, up], count }) {
     },
   ]);
   return draw("circle", traces, {
-    xaxis: axisOf(across, { range: [-1.3, 1.3], constrain: "domain", dtick: 0.5 }),
-    yaxis: axisOf(up, { range: [-1.15, 1.15], scaleanchor: "x", constrain: "domain", dtick: 0.5 }),
+    xaxis: axisOf(across, { range: [-reach, reach], constrain: "domain", dtick: 0.5 }),
+    yaxis: axisOf(up ?? across, { range: [-1.15, 1.15], scaleanchor: "x", constrain: "domain", dtick: 0.5 }),
     shapes: [{ type: "circle", x0: -1, y0: -1, x1: 1, y1: 1, line: { color: "#aaa", width: 1 }, layer: "below" }],
     legend: { orientation: "h", y: 1.06 },
     showlegend: true,

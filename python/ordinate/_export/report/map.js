@@ -20,9 +20,10 @@ function valuesOf(column, axes) {
   return parts[0].map((_, i) => parts.reduce((sum, part) => sum + part[i], 0));
 }
 
-// Some rows of a table, on two axes or three.
+// Some rows of a table, on two axes or three. On one, they are spread out in their order.
 function points(holder, members, axes, more) {
-  const [x, y, z] = axes.map((axis) => columnOf(holder, axis)).map((all) => Float64Array.from(members, (i) => all[i]));
+  const inOrder = members.map((i) => (holder === rows ? i + 1 : 0));
+  const [x, y = inOrder, z] = axes.map((axis) => columnOf(holder, axis)).map((all) => Float64Array.from(members, (i) => all[i]));
   const type = z ? "scatter3d" : names.length > 2000 ? "scattergl" : "scatter";
   return { type, x, y, z, mode: "markers", hoverinfo: "text", textposition: "top center", ...more };
 }
@@ -99,7 +100,7 @@ function drawMap(chosen) {
   const marks = data.marks.map((own) =>
     labelled(own, range(data.labels[own.labels].length), axes, own.kind, { symbol: MARKS[own.kind], size: axes.length > 2 ? 5 : 10 }));
   const [xaxis, yaxis, zaxis] = axes.map((axis) => axisOf(axis));
-  const frame = zaxis ? { scene: { xaxis, yaxis, zaxis, aspectmode: "data" } } : { xaxis, yaxis: { ...yaxis, scaleanchor: "x" } };
+  const frame = zaxis ? { scene: { xaxis, yaxis, zaxis, aspectmode: "data" } } : { xaxis, yaxis: yaxis ? { ...yaxis, scaleanchor: "x" } : { title: { text: "Row" } } };
   // A zoom lasts until the axes change.
   const layout = { ...frame, uirevision: String(axes), legend: { tracegroupgap: 0, uirevision: chosen.color?.title ?? "" }, showlegend: true };
   return draw("map", [...rowTraces(chosen), ...marks, ...foundTraces(chosen)], layout);
