@@ -66,6 +66,12 @@ inline Packet load_first(const double* from, Index count) {
   for (Index i = 0; i < count; ++i) values[i] = from[i];
   return values;
 }
+/// What follows the whole packets of a run, among zeros. Its lanes depend on `count` alone.
+inline Packet load_rest(const double* run, Index count) {
+  if (count < lanes) return load_first(run, count);
+  const Packet places = Eigen::internal::plset<Packet>(static_cast<double>(count % lanes));
+  return places < static_cast<double>(lanes) ? Packet{} : load(run + count - lanes);
+}
 template <class T>
 void store(T* to, PacketOf<T> value) {
   Eigen::internal::pstoreu(to, value);

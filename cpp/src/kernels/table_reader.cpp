@@ -69,18 +69,41 @@ Prefetcher TableReader::after(const Output& strip, Index row, Index col, bool be
                        : stored_.prefetcher(row, col, rows, cols);
 }
 
+Index TableReader::strip_height(Index least) const {
+  return std::clamp<Index>(round_down(4096 / padded_stride(cols_), pad_width),
+                           column_major_ ? 16 : least, 256);
+}
+
 void TableReader::for_each_row(Context& context, bool in_parallel,
                                FunctionRef<void(Index, double*)> visit) const {
-  const Index height = std::clamp<Index>(round_down(4096 / padded_stride(cols_), pad_width),
-                                         column_major_ ? 16 : 1, 256);
   const double cost = in_parallel ? 20 * static_cast<double>(cols_ + 10) : 0;
-  context.for_pieces(rows_, height, cost, [&](Index top, Index count) {
+  context.for_pieces(rows_, strip_height(1), cost, [&](Index top, Index count) {
     RowMajor strip(count, padded_stride(cols_));
     for (Index i = 0; i < count && cols_ > 0; ++i)
       std::fill_n(&strip(i, padded(cols_) - pad_width), pad_width, 0.0);
     read(strip.leftCols(cols_), top, 0);
     for (Index i = 0; i < count; ++i) visit(top + i, &strip(i, 0));
   });
+}
+
+void TableReader::for_each_strip(Context& context,
+                                 FunctionRef<void(Index, const Input&)> visit) const {
+  const Index height = strip_height(lanes);
+  // A thread streams faster through neighbouring strips.
+  const Index run = height * std::clamp<Index>(rows_ / (32 * height), 1, 32);
+  context.for_pieces(
+      rows_, run, 10 * static_cast<double>(cols_ + 4), [&](Index first, Index count) {
+        RowMajor room(height, padded_stride(cols_));
+        for (Index top = first; top < first + count; top += height) {
+          const Output copy = room.topLeftCorner(std::min(height, first + count - top), cols_);
+          if (sparse_ || column_major_) {
+            read(copy, top, 0);
+            visit(top, copy);
+          } else {
+            visit(top, stored_.view_or_read(copy, top, 0));
+          }
+        }
+      });
 }
 
 void TableReader::for_each_non_finite(Context& context,

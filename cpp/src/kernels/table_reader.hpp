@@ -38,10 +38,16 @@ class TableReader {
   void for_each_row(Context& context, bool in_parallel,
                     FunctionRef<void(Index, double*)> visit) const;
 
+  /// Calls visit(top, rows) from several threads, with strips of contiguous rows. They are not
+  /// copied if the table holds them as doubles.
+  void for_each_strip(Context& context, FunctionRef<void(Index, const Input&)> visit) const;
+
   /// Calls check(row, col, value) in reading order on each value that is not finite.
   void for_each_non_finite(Context& context, FunctionRef<void(Index, Index, double)> check) const;
 
  private:
+  [[nodiscard]] Index strip_height(Index least) const;
+
   Index rows_;
   Index cols_;
   bool column_major_ = false;

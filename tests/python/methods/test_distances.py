@@ -244,3 +244,18 @@ def test_few_rows_or_many_columns(metric, n, m, p):
     np.testing.assert_allclose(
         ordinate.pairwise_distances(table, metric), pdist(plain, metric), 1e-12, 1e-15
     )
+
+
+@pytest.mark.parametrize("metric", ["braycurtis", "canberra", "hamming", "euclidean", "cosine"])
+@pytest.mark.parametrize("p", [*range(1, 19), 83])
+def test_few_rows_of_any_width_are_read_in_place(metric, p):
+    wider = np.full((530, p + 2), np.nan)  # A read past either end of a row would show.
+    table = wider[:, 1:-1]
+    table[:] = np.random.default_rng(p).poisson(2, table.shape) + np.eye(1, p)
+    few, many = table[:3], table[3:]
+    expected = cdist(few, many, metric)
+    assert_allclose(pairwise_distances(few, metric, other=many), expected, 1e-12, 1e-15)
+    assert_allclose(pairwise_distances(many, metric, other=few), expected.T, 1e-12, 1e-15)
+    many[401, -1] = np.inf
+    with pytest.raises(ValueError, match=rf"\(401, {p - 1}\) is infinite"):
+        pairwise_distances(many, metric, other=few)

@@ -1,30 +1,66 @@
 #include "methods/distances/pairs.hpp"
 
 namespace ordinate::detail {
+namespace {
 
-void pairs_with_few(const TableReader& many, const TableReader& few, const Measure& measure,
-                    FunctionRef<void(Index, const double*)> sink, Context& context) {
-  const Index length = padded(few.cols());
-  RowMajor others(few.rows(), length);
-  double sizes[most_few_rows];
-  few.for_each_row(context, false, [&](Index j, double* values) {
-    sizes[j] = measure.prepare(values, few.cols());
-    std::copy_n(values, length, &others(j, 0));
-  });
-  Stage stage(context, "distances");
-  measure.with_term([&]<class Term>(Term /*term*/) {
-    many.for_each_row(context, true, [&](Index row, double* values) {
-      const double size = measure.prepare(values, many.cols());
-      double sums[most_few_rows];
-      for (Index j = 0; j < others.rows(); ++j) {
-        Packet sum{};
-        for (Index k = 0; k < length; k += lanes)
-          sum += Term::term(load(values + k), load(&others(j, k)));
-        sums[j] = sum_of(sum);
+// Each row, times `factor`, against one other: the sums of their terms, and of its own with 0.
+// Both arrays are padded.
+template <class Term>
+void sum_against(const Input& rows, double factor, const double* other, double* sums,
+                 double* sizes) {
+  const Index ahead = 2 * lanes * rows.row_stride;  // The processor cannot follow short rows.
+  for (Index top = 0; top < rows.rows; top += lanes) {
+    const double* group[lanes];
+    for (Index i = 0; i < lanes; ++i) group[i] = &rows(std::min(top + i, rows.rows - 1), 0);
+    Packet sum[lanes]{};
+    Packet size[lanes]{};
+    const auto add = [&](const auto& packet_of) ORDINATE_INLINE {
+      const Packet theirs = packet_of(other);
+      ORDINATE_UNROLL
+      for (Index i = 0; i < lanes; ++i) {
+        const Packet own = factor * packet_of(group[i]);
+        sum[i] += Term::term(own, theirs);
+        size[i] += Term::term(own, Packet{});
       }
-      measure.finish(sums, others.rows(), size, sizes);
-      sink(row, sums);
-    });
+    };
+    for (Index k = 0; k + lanes <= rows.cols; k += lanes) {
+      add([&](const double* row) {
+        __builtin_prefetch(row + k + ahead);
+        return load(row + k);
+      });
+    }
+    add([&](const double* row) { return load_rest(row, rows.cols); });
+    store(sums + top, sums_of(sum));
+    store(sizes + top, sums_of(size));
+  }
+}
+
+}  // namespace
+
+void pairs_with_few(const TableReader& few, const TableReader& many, const Measure& measure,
+                    DistanceSink sink, Context& context) {
+  const Index width = few.cols();
+  RowMajor others(few.rows(), width);
+  few.read(others, 0, 0);
+  double own_sizes[most_few_rows];
+  for (Index j = 0; j < few.rows(); ++j) own_sizes[j] = measure.prepare(&others(j, 0), width);
+  Stage stage(context, "distances");
+  many.for_each_strip(context, [&](Index top, const Input& given) {
+    RowMajor changed(measure.transforms() ? given.rows : 0, width);
+    for (Index i = 0; i < changed.rows(); ++i) {
+      std::copy_n(&given(i, 0), width, &changed(i, 0));
+      measure.transform(&changed(i, 0), width, measure.scale_of(&changed(i, 0), width));
+    }
+    const Input rows = measure.transforms() ? Input(changed) : given;
+    Array sums(padded(rows.rows));
+    Array sizes(sums.size());
+    for (Index j = 0; j < few.rows(); ++j) {
+      measure.with_term([&]<class Term>(Term /*term*/) {
+        sum_against<Term>(rows, measure.factor(), &others(j, 0), sums.data(), sizes.data());
+      });
+      measure.finish(sums.data(), rows.rows, own_sizes[j], sizes.data());
+      sink(j, top, sums.data(), rows.rows);
+    }
   });
   stage.finish();
 }

@@ -9,29 +9,35 @@ namespace ordinate::detail {
 namespace {
 
 struct RowFacts {
-  double largest = 0;
-  double non_zeros = 0;
-  bool is_valid = true;
+  double largest = 0;    // In it, or in a row that was added with it.
+  double non_zeros = 0;  // NaN if a value is not finite.
+  bool is_suspect = false;
+};
 
-  void add(const double* values, Index count, const MetricFacts& metric) {
-    Packet high{};
-    Packet low{};
-    Packet filled{};  // NaN from then on, if a value is not finite.
+void add_rows(RowFacts* facts, const Input& rows, const MetricFacts& metric) {
+  Packet high{};
+  Packet low{};
+  for (Index i = 0; i < rows.rows; ++i) {
+    Packet filled{};
     const auto note = [&](Packet x) {
       high = maximum(high, x);
       low = minimum(low, x);
       filled += (x != 0 ? broadcast(1) : Packet{}) + 0.0 * x;
     };
-    for (Index i = 0; i + lanes <= count; i += lanes) note(load(values + i));
-    if (count % lanes != 0) note(load_first(values + round_down(count, lanes), count % lanes));
-    const double lowest = min_of(low);
-    const double size = std::max(max_of(high), -lowest);
-    non_zeros += sum_of(filled);
-    if (!metric.takes_mixed) largest = std::max(largest, size);
-    is_valid &= metric.takes_gaps ? size < infinity
-                                  : !std::isnan(non_zeros) && (!metric.takes_counts || lowest >= 0);
+    const double* values = &rows(i, 0);
+    for (Index k = 0; k + lanes <= rows.cols; k += lanes) note(load(values + k));
+    note(load_rest(values, rows.cols));
+    facts[i].non_zeros += sum_of(filled);
   }
-};
+  const double lowest = min_of(low);
+  const double size = std::max(max_of(high), -lowest);
+  for (RowFacts& row : std::span(facts, rows.rows)) {
+    if (!metric.takes_mixed) row.largest = std::max(row.largest, size);
+    row.is_suspect |= metric.takes_gaps
+                          ? size == infinity
+                          : std::isnan(row.non_zeros) || (metric.takes_counts && lowest < 0);
+  }
+}
 
 std::vector<RowFacts> facts_of_rows(const TableReader& table, const MetricFacts& metric,
                                     Context& context) {
@@ -40,9 +46,9 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, const MetricFacts&
     using Cell = SparseSlices::Cell;
     const auto add = [&](Index i, const auto* at, const double* values, Index count) {
       if (slices->are_rows()) {
-        facts[i].add(values, count, metric);
+        add_rows(&facts[i], {values, 1, count, 0}, metric);
       } else {
-        for (Index k = 0; k < count; ++k) facts[at[k]].add(values + k, 1, metric);
+        for (Index k = 0; k < count; ++k) add_rows(&facts[at[k]], {values + k, 1, 1, 0}, metric);
       }
     };
     SparseSlices::Grid grid = slices->by_slices(slices->are_rows() ? 20 : 400, context);
@@ -52,9 +58,8 @@ std::vector<RowFacts> facts_of_rows(const TableReader& table, const MetricFacts&
                       [&](const Cell& cell) { slices->for_each(cell, &context, add); });
     return facts;
   }
-  table.for_each_row(context, true, [&](Index row, double* values) {
-    facts[row].add(values, padded(table.cols()), metric);
-  });
+  table.for_each_strip(context,
+                       [&](Index top, const Input& rows) { add_rows(&facts[top], rows, metric); });
   return facts;
 }
 
@@ -90,7 +95,7 @@ Inspection inspect(const TableReader& table, const MetricFacts& metric, Index fi
   Inspection result;
   std::vector<Index> empty;
   for (Index i = 0; i < table.rows(); ++i) {
-    if (!facts[i].is_valid && empty.empty()) check_cells(table, metric, i, first_row + i);
+    if (facts[i].is_suspect && empty.empty()) check_cells(table, metric, i, first_row + i);
     if (facts[i].non_zeros == 0 && metric.needs_non_zero_rows) empty.push_back(first_row + i);
     if (metric.metric == Metric::correlation && empty.empty() &&
         facts[i].non_zeros == static_cast<double>(table.cols()) && is_constant(table, i)) {

@@ -47,8 +47,8 @@ RowScale Measure::scale_of(double* row, Index count) const {
 
 double Measure::prepare_run(double* values, Index count, RowScale scale) const {
   if (count == 0) return 0;
-  if (transform_ != nullptr) transform_->apply(array(values, count), scale);
-  const double factor = transform_ != nullptr || metric_ == Metric::hamming ? 1 : 1 / unit_;
+  transform(values, count, scale);
+  const double factor = this->factor();
   double size = 0;
   with_term([&]<class Term>(Term /*term*/) {
     const Index whole = round_down(count, lanes);

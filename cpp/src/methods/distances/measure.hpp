@@ -76,6 +76,14 @@ class Measure {
   }
   RowScale scale_of(double* row, Index count) const;
   double prepare_run(double* values, Index count, RowScale scale) const;
+  /// A run is prepared by a transform, if there is one, and then a factor.
+  [[nodiscard]] bool transforms() const { return transform_ != nullptr; }
+  void transform(double* values, Index count, RowScale scale) const {
+    if (transforms()) transform_->apply(array(values, count), scale);
+  }
+  [[nodiscard]] double factor() const {
+    return transforms() || metric_ == Metric::hamming ? 1 : 1 / unit_;
+  }
 
   /// The same for each row of a copy.
   Array prepare(SparseRows& rows, Context& context) const;

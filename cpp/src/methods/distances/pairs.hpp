@@ -22,9 +22,9 @@ void gower_pairs(const TableReader& table, const TableReader* other, const Gower
 void euclidean_pairs_with_gaps(const TableReader& table, const TableReader* other,
                                const Measure& measure, DistanceSink sink, Context& context);
 
-/// Each row of a long table with those of a short one, without a copy of the long one.
-void pairs_with_few(const TableReader& many, const TableReader& few, const Measure& measure,
-                    FunctionRef<void(Index row, const double* distances)> sink, Context& context);
+/// Each row of a short table with those of a long one, without a copy of the long one.
+void pairs_with_few(const TableReader& few, const TableReader& many, const Measure& measure,
+                    DistanceSink sink, Context& context);
 inline constexpr Index most_few_rows = 8;
 
 /// Only the features that both rows have, but for the few that nearly all pairs share.

@@ -54,33 +54,39 @@ void measure_tables(const Tables& tables, const TableView& view, Metric metric, 
       {.width = table.cols(), .pseudocount = options.pseudocount, .keeps_zeros = is_sparse});
   const RangeGuard guard(table, second ? *second : table, measure, found.largest,
                          std::holds_alternative<Span<float>>(out));
-  const auto sink = [&](Index row, Index col, const double* values, Index length) {
+  // Along a row of the result, or down a column.
+  const auto put = [&](Index row, Index col, const double* values, Index length, bool down) {
     const Index at = other != nullptr ? row * m + col : condensed_index(n, row, col);
+    const Index step = down ? m : 1;
     std::visit(
         [&]<class T>(std::span<T> to) {
-          if (!guard.is_needed()) {
+          if (step == 1 && !guard.is_needed()) {
             std::copy_n(values, length, &to[at]);
             return;
           }
-          for (Index j = 0; j < length; ++j) {
-            to[at + j] = static_cast<T>(guard.checked(row, col + j, values[j]));
+          for (Index k = 0; k < length; ++k) {
+            to[at + k * step] =
+                static_cast<T>(guard.is_needed() ? guard.checked(down ? row + k : row,
+                                                                 down ? col : col + k, values[k])
+                                                 : values[k]);
           }
         },
         out);
+  };
+  const auto sink = [&](Index row, Index col, const double* values, Index length) {
+    put(row, col, values, length, false);
   };
   if (metric == Metric::gower) {
     gower_pairs(table, other, GowerScales(view, options, context), sink, context);
   } else if (std::isnan(found.non_zeros)) {  // Without gaps, nan_euclidean is Euclidean.
     euclidean_pairs_with_gaps(table, other, measure, sink, context);
   } else if (has_few_others) {
-    pairs_with_few(
-        table, *other, measure, [&](Index row, const double* values) { sink(row, 0, values, m); },
-        context);
-  } else if (has_few_rows) {
-    const auto into_column = [&](Index col, const double* values) {
-      for (Index row = 0; row < n; ++row) sink(row, col, values + row, 1);
+    const auto turned = [&](Index col, Index row, const double* values, Index length) {
+      put(row, col, values, length, true);
     };
-    pairs_with_few(*other, table, measure, into_column, context);
+    pairs_with_few(*other, table, measure, turned, context);
+  } else if (has_few_rows) {
+    pairs_with_few(table, *other, measure, sink, context);
   } else if (is_sparse) {
     sparse_pairs(table, other, measure, sink, context);
   } else {
