@@ -174,10 +174,10 @@ print(min(timeit.repeat(call, pause, repeat=9, number=1)))"""
 
 def less_of_a_machine():
     """The peers are held to the same."""
-    for note, settings in [
-        ("one thread", {"OMP_NUM_THREADS": "1"}),
-        ("AVX2", {"ORDINATE_ISA": "avx2", "OPENBLAS_CORETYPE": "Haswell"}),
-    ]:
+    limits = {"one thread": {"OMP_NUM_THREADS": "1"}}
+    if ordinate.build_info()["isa"] == "avx512":
+        limits["AVX2"] = {"ORDINATE_ISA": "avx2", "OPENBLAS_CORETYPE": "Haswell"}
+    for note, settings in limits.items():
         subprocess.run(
             [sys.executable, "-Wignore", __file__, note], env=os.environ | settings, check=True
         )

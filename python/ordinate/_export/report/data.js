@@ -44,6 +44,8 @@ function draw(id, traces, layout) {
     displaylogo: false,
     showSendToCloud: false,
     typesetMath: false,
+    // Without a graphics card, many points take a fifth of the opening time at twice the screen's resolution.
+    plotGlPixelRatio: traces.reduce((sum, trace) => sum + (trace.x?.length ?? 0), 0) > 20000 ? devicePixelRatio : 2,
     modeBarButtonsToRemove: ["select2d", "lasso2d"],
     toImageButtonOptions: { filename: id, scale: 3 },
   };
