@@ -79,6 +79,8 @@ void store(T* to, PacketOf<T> value) {
 inline Packet widened(HalfPacket floats) {
 #ifdef __AVX512F__
   return _mm512_cvtps_pd(floats);  // GCC 12 would convert it in two halves.
+#elif defined(__AVX__)
+  return _mm256_cvtps_pd(floats);
 #else
   return __builtin_convertvector(floats, Packet);
 #endif
@@ -86,8 +88,11 @@ inline Packet widened(HalfPacket floats) {
 /// A packet of either type as those of doubles.
 inline std::array<Packet, 1> as_doubles(Packet values) { return {values}; }
 inline std::array<Packet, 2> as_doubles(PacketOf<float> values) {
-  const auto halves = std::bit_cast<std::array<HalfPacket, 2>>(values);
-  return {widened(halves[0]), widened(halves[1])};
+  // With a cast to an array of halves, GCC would keep the caller's sums in memory.
+  return [=]<int... Lane>(std::integer_sequence<int, Lane...> /*lanes*/) {
+    return std::array<Packet, 2>{widened(HalfPacket{values[Lane]...}),
+                                 widened(HalfPacket{values[lanes + Lane]...})};
+  }(std::make_integer_sequence<int, lanes>());
 }
 inline void store_rounded(double* to, Packet value) { store(to, value); }
 inline void store_rounded(float* to, Packet value) {
