@@ -29,7 +29,7 @@ from ._text import as_utf8, lines_of
 
 def read_distance_file(path: Any, options: Options) -> LabelledDistances:
     said: list[str] = []
-    with opened(path) as source:
+    with opened(path, "distances") as source:
         beside = f"{source.name}".removesuffix(".gz") + ".id"  # PLINK's.
         given = labels_file(options.labels, ())
         file: Any = given or (
@@ -54,8 +54,6 @@ def read_distance_file(path: Any, options: Options) -> LabelledDistances:
 def _read(source: Source, options: Options, size: int | None, said: list[str]) -> LabelledDistances:
     if source.kind == "xlsx":
         return _from_grid(read_sheet(source, options.sheet, said), options, size, said)
-    if source.holds == "a tree":
-        raise FileError("this QIIME 2 artifact holds a tree, not distances")
     if source.kind == "npy":
         return npy_distances(source)
     if source.kind == "hdf5":

@@ -9,7 +9,7 @@ from ._text import as_utf8, lines_of
 
 
 def labels_in(path: Any, count: int | None = None) -> tuple[str, ...]:
-    with opened(path) as source:
+    with opened(path, "labels") as source:
         lines = {n: text.strip() for n, text in lines_of(as_utf8(source)) if text.strip()}
         lines = {n: text for n, text in lines.items() if not text.startswith(("#FID", "#IID"))}
         labels = list(lines.values())

@@ -28,6 +28,7 @@ _QIIME_PAYLOADS = {
     "tree.nwk": "a tree",
     "taxonomy.tsv": "a taxonomy",
 }
+_ADVICE = {("distances", "a table"): "no_metric", ("a table", "distances"): "needs_metric"}
 BEST_COMPRESSION = 1032  # Of deflate.
 _DAMAGE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
@@ -55,7 +56,6 @@ class Source(NamedTuple):
     name: str | None  # In full, unless it is a stream.
     size: int
     is_packed: bool
-    holds: str | None = None  # By the type that it states.
 
     @property
     def path(self) -> str | None:
@@ -68,7 +68,7 @@ class Source(NamedTuple):
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str]) -> Iterator[Source]:
+def opened(path: str | os.PathLike[str], wanted: str) -> Iterator[Source]:
     """Any FileError, or sign of damage, from inside the block gets the file's name."""
     name = os.fspath(path)
     with ExitStack() as stack:
@@ -79,7 +79,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Source]:
         name = "standard input" if name == "-" else name
         try:
             with decoding("an archive", size):
-                source = _unpacked(Source("text", whole, full_name, size, False), stack)
+                source = _unpacked(Source("text", whole, full_name, size, False), wanted, stack)
             yield source
         except FileError as error:
             error.path = error.path or name
@@ -104,7 +104,7 @@ def decoding(what: str, most_bytes: int) -> Iterator[None]:
         raise FileError(f"it cannot be read as {what} ({cause})") from error
 
 
-def _unpacked(source: Source, stack: ExitStack) -> Source:
+def _unpacked(source: Source, wanted: str, stack: ExitStack) -> Source:
     file = source.file
     if _start(file).startswith(b"\x1f\x8b"):
         file = cast(IO[bytes], stack.enter_context(gzip.open(file)))  # noqa: SIM115
@@ -121,8 +121,10 @@ def _unpacked(source: Source, stack: ExitStack) -> Source:
             raise FileError(
                 "this QIIME 2 artifact holds no distance matrix, feature table, tree or taxonomy"
             )
+        if (holds := _QIIME_PAYLOADS[payloads[0].partition("/data/")[2]]) != wanted:
+            advice = _ADVICE.get((holds, wanted), "")
+            raise FileError(f"this QIIME 2 artifact holds {holds}, not {wanted}", kind=advice)
         file = stack.enter_context(archive.open(payloads[0]))
-        source = source._replace(holds=_QIIME_PAYLOADS[payloads[0].partition("/data/")[2]])
     start = _start(file)
     kinds = [kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)]
     return source._replace(

@@ -51,10 +51,7 @@ class _Frame:
 
 def read_table_file(path: Any, options: Options, holds: str = "a table") -> TableFile:
     said: list[str] = []
-    with opened(path) as source:
-        if source.holds not in (None, holds):
-            kind = "no_metric" if source.holds == "distances" else ""
-            raise FileError(f"this QIIME 2 artifact holds {source.holds}, not {holds}", kind=kind)
+    with opened(path, holds) as source:
         found = _read(source, options, said)
     frame = found.frame
     size = "{:,} samples × {:,} columns".format(*frame.shape)

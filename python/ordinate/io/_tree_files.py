@@ -13,8 +13,8 @@ from ._text import as_utf8
 
 
 def read_tree_file(path: Any) -> Tree:
-    with opened(path) as source:
-        if source.kind != "text" or source.holds == "distances":
+    with opened(path, "a tree") as source:
+        if source.kind != "text":
             raise FileError("it does not hold a tree in Newick's format")
         text = str(as_utf8(source), "utf-8")
         if (count := len(re.findall(r";\s*$", text, re.MULTILINE))) > 1:

@@ -1,6 +1,6 @@
 import pytest
 
-from ordinate import read_taxonomy
+from ordinate import read_distances, read_table, read_taxonomy, read_tree
 from support import shared_file
 
 pytestmark = pytest.mark.best_build_only
@@ -33,6 +33,9 @@ def test_each_feature_gets_its_deepest_name(form, tmp_path):
 def test_qiime_2s_artifact():
     names = read_taxonomy(shared_file("qiime2/taxonomy.qza"))
     assert names["83901d7117bc78882412e29fef04cfc3"] == "Bacteroides"
+    for read in read_distances, read_table, read_tree:
+        with pytest.raises(ValueError, match="holds a taxonomy, not"):
+            read(shared_file("qiime2/taxonomy.qza"))
     with pytest.raises(ValueError, match="holds a table, not a taxonomy"):
         read_taxonomy(shared_file("qiime2/table-dada2.qza"))
 
