@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from .._errors import FileError
+from ._names import annotations_among, names_features
 from ._source import Options
 from ._table_files import read_table_file
 
@@ -17,8 +18,7 @@ _UNNAMED = re.compile(
 
 
 def read_taxonomy_file(path: Any) -> dict[str, str]:
-    options = Options(header=True, labels=1, is_metadata=True, prefers_tabs=True)
-    frame = read_table_file(path, options, "a taxonomy").frame
+    frame = _by_feature(path)
     texts = frame.select_dtypes(exclude="number").astype(object).fillna("")
     by_name = {str(name).strip().lower(): name for name in texts}
     ranks = [by_name[rank] for rank in _RANKS if rank in by_name]
@@ -30,6 +30,21 @@ def read_taxonomy_file(path: Any) -> dict[str, str]:
         cells[frame.index.name] = columns[:1]
     names = {str(label): _name_of(";".join(map(str, row))) for label, row in cells.items()}
     return {label: name for label, name in names.items() if name}
+
+
+def _by_feature(path: Any) -> Any:
+    options = Options(header=True, labels=1, is_metadata=True, prefers_tabs=True)
+    try:
+        frame = read_table_file(path, options, "a taxonomy").frame
+    except FileError as error:
+        if error.kind == "labels":  # Its advice is an option that this reader lacks.
+            error.problem += ": the first column must have each feature's label"
+            error.kind = ""
+        raise
+    first = frame.index.name
+    named = [n for n in (first, *frame) if names_features(n) and not _LINEAGE.fullmatch(n)]
+    is_misplaced = named and named[0] != first and annotations_among([first])[0]
+    return frame.reset_index().set_index(named[0]) if is_misplaced else frame
 
 
 def _name_of(lineage: str) -> str:

@@ -17,6 +17,8 @@ FILES = {
     "DADA2": '"","Kingdom","Family","Genus","Species"\n'
     '"1","Bacteria","B","Bacteroides","fragilis"\n'
     '"2","Bacteria","Mogibacteriaceae",NA,NA\n"3",NA,NA,NA,NA\n',
+    "labels last": "Taxon\tFeature ID\nk__Bacteria; g__Bacteroides; s__fragilis\t1\n"
+    "k__Bacteria; f__Mogibacteriaceae\t2\n",
     "names": "code;name\n1;Bacteroides fragilis\n2;Mogibacteriaceae\n",
 }
 
@@ -43,4 +45,10 @@ def test_qiime_2s_artifact():
 def test_a_file_of_numbers_is_refused(tmp_path):
     (tmp_path / "taxa.csv").write_text("id,a\nx,1\ny,2\n")
     with pytest.raises(ValueError, match="no column of lineages"):
+        read_taxonomy(tmp_path / "taxa.csv")
+
+
+def test_a_file_without_labels_is_refused(tmp_path):
+    (tmp_path / "taxa.csv").write_text("Kingdom,Genus\nBacteria,Blautia\nBacteria,Dorea\n")
+    with pytest.raises(ValueError, match=r"first column must have each feature's label$"):
         read_taxonomy(tmp_path / "taxa.csv")
