@@ -259,3 +259,11 @@ def test_few_rows_of_any_width_are_read_in_place(metric, p):
     many[401, -1] = np.inf
     with pytest.raises(ValueError, match=rf"\(401, {p - 1}\) is infinite"):
         pairwise_distances(many, metric, other=few)
+
+
+def test_tiny_distances_to_a_few_rows_outlast_a_huge_one():
+    steps = np.arange(20.0)
+    many, few = np.outer(steps, [3e-200, 4e-200]), np.array([[0, 0], [3e200, 4e200]])
+    expected = np.column_stack([5e-200 * steps, np.full(20, 5e200)])
+    assert_allclose(pairwise_distances(many, "euclidean", other=few), expected, 1e-15)
+    assert_allclose(pairwise_distances(few, "euclidean", other=many), expected.T, 1e-15)

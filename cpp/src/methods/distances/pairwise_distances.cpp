@@ -36,6 +36,35 @@ struct Tables {
   }
 };
 
+struct Writer {
+  DistanceBuffer out;
+  const RangeGuard& guard;
+  Index rows;
+  Index others;  // 0 if the result is condensed.
+
+  // Along a row of the result, or down a column.
+  void put(Index row, Index col, const double* values, Index length, bool down) const {
+    const Index at = others > 0 ? row * others + col : condensed_index(rows, row, col);
+    const Index step = down ? others : 1;
+    std::visit(
+        [&]<class T>(std::span<T> to) {
+          if (step == 1 && !guard.is_needed()) {
+            std::copy_n(values, length, &to[at]);
+            return;
+          }
+          for (Index k = 0; k < length; ++k) {
+            double value = values[k];
+            if (guard.is_needed()) {
+              value =
+                  down ? guard.checked(row + k, col, value) : guard.checked(row, col + k, value);
+            }
+            to[at + k * step] = static_cast<T>(value);
+          }
+        },
+        out);
+  }
+};
+
 void measure_tables(const Tables& tables, const TableView& view, Metric metric, DistanceBuffer out,
                     const DistanceOptions& options, Context& context) {
   const auto& [table, second, found] = tables;
@@ -54,27 +83,9 @@ void measure_tables(const Tables& tables, const TableView& view, Metric metric, 
       {.width = table.cols(), .pseudocount = options.pseudocount, .keeps_zeros = is_sparse});
   const RangeGuard guard(table, second ? *second : table, measure, found.largest,
                          std::holds_alternative<Span<float>>(out));
-  // Along a row of the result, or down a column.
-  const auto put = [&](Index row, Index col, const double* values, Index length, bool down) {
-    const Index at = other != nullptr ? row * m + col : condensed_index(n, row, col);
-    const Index step = down ? m : 1;
-    std::visit(
-        [&]<class T>(std::span<T> to) {
-          if (step == 1 && !guard.is_needed()) {
-            std::copy_n(values, length, &to[at]);
-            return;
-          }
-          for (Index k = 0; k < length; ++k) {
-            to[at + k * step] =
-                static_cast<T>(guard.is_needed() ? guard.checked(down ? row + k : row,
-                                                                 down ? col : col + k, values[k])
-                                                 : values[k]);
-          }
-        },
-        out);
-  };
+  const Writer writer{.out = out, .guard = guard, .rows = n, .others = m};
   const auto sink = [&](Index row, Index col, const double* values, Index length) {
-    put(row, col, values, length, false);
+    writer.put(row, col, values, length, false);
   };
   if (metric == Metric::gower) {
     gower_pairs(table, other, GowerScales(view, options, context), sink, context);
@@ -82,7 +93,7 @@ void measure_tables(const Tables& tables, const TableView& view, Metric metric, 
     euclidean_pairs_with_gaps(table, other, measure, sink, context);
   } else if (has_few_others) {
     const auto turned = [&](Index col, Index row, const double* values, Index length) {
-      put(row, col, values, length, true);
+      writer.put(row, col, values, length, true);
     };
     pairs_with_few(*other, table, measure, turned, context);
   } else if (has_few_rows) {
