@@ -33,7 +33,7 @@ def test_pca_keeps_labels():
         assert fit.variables.to_pandas("contributions").shape == (5, 2)
         assert repr(pickle.loads(pickle.dumps(fit))) == repr(fit)
     assert expected.labels is None
-    with pytest.raises(ValueError, match=r"field must be one of .*got 'mean'"):
+    with pytest.raises(ValueError, match="field cannot be 'mean': it must be one of"):
         expected.to_pandas("mean")
 
 
