@@ -3,6 +3,8 @@
 
 #include "kernels/group_sums.hpp"
 
+#include <bit>
+
 namespace ordinate::detail {
 namespace {
 

@@ -7,7 +7,11 @@ namespace {
 
 using Row = Eigen::Map<Array>;
 
-double unit_of(const Row& row) { return 1 / power_of_two_above(row.abs().maxCoeff()); }
+// Most rows need none, and finding it would take longer than a short row does.
+double unit_of(const Row& row) {
+  const double largest = row.abs().maxCoeff();
+  return largest > 0x1p-100 && largest < 0x1p100 ? 1 : 1 / power_of_two_above(largest);
+}
 
 RowScale by_sum(const Row& row, const RowSetting& /*setting*/) {
   const double unit = unit_of(row);
