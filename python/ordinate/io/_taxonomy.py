@@ -42,7 +42,7 @@ def _by_feature(path: Any) -> Any:
             error.kind = ""
         raise
     first = frame.index.name
-    named = [n for n in (first, *frame) if names_features(n) and not _LINEAGE.fullmatch(n)]
+    named = [n for n in (first, *frame) if names_features(n) and not _LINEAGE.fullmatch(str(n))]
     is_misplaced = named and named[0] != first and annotations_among([first])[0]
     return frame.reset_index().set_index(named[0]) if is_misplaced else frame
 
