@@ -12,7 +12,8 @@ from .tables import delimiter_for, write_delimited
 type File = str | os.PathLike[str]
 
 TABLE_SUFFIXES = (".tsv", ".csv")
-RESULT_SUFFIXES = (*TABLE_SUFFIXES, ".xlsx", ".html", ".txt", ".qza")
+TEST_SUFFIXES = (*TABLE_SUFFIXES, ".xlsx")
+RESULT_SUFFIXES = (*TEST_SUFFIXES, ".html", ".txt", ".qza")
 
 
 def check_output(

@@ -11,6 +11,7 @@ from .._input.arrays import Array, Floats
 from .._input.labels import Labels
 from .._options import Progress, Share
 from ..display import (
+    MOST_BARS,
     PALETTE,
     ROWS_SHOWN,
     Arrows,
@@ -22,7 +23,6 @@ from ..display import (
     count_axes,
     listed,
 )
-from .eigen_ordination import MOST_BARS
 from .ordination import Ordination
 from .pca_model import PCAModel
 from .points import Variables

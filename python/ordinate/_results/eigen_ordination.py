@@ -16,6 +16,7 @@ from .._input.labels import Labels
 from .._options import DEFAULT_THRESHOLD, Execution, Share, check_share, execution, name_of
 from .._stored import Stored
 from ..display import (
+    MOST_BARS,
     PALETTE,
     ROWS_SHOWN,
     SHARES_LEFT_OUT,
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
 
     from .. import _core
 
-MOST_BARS = 20
 _MOST_NEGATIVE_BARS = 10
 
 

@@ -173,8 +173,8 @@ class Shown(Displayed):
         tests
             Their tables are added. So is that of `describe_axes`.
         preface, notes
-            For the first sheet, or the top of the report: how the data were prepared, which goes
-            before `methods_text`, and lines that follow it.
+            For the first sheet, or the top of the report: the preface of `methods_text`, and lines
+            that follow that text.
         metadata
             A table about the rows, matched by its index. The report holds all its columns, and its
             reader can colour and shape the map by any of them.
@@ -221,27 +221,21 @@ class Shown(Displayed):
                 from .._export.workbook import write_workbook
 
                 return write_workbook(draft, heading, tables)
-            from .._export.report import Report
-            from .columns import choices_of
+            from .report import choices_of, report_of
 
-            drawn = (
-                shown.marks(variables),
-                shown.arrow_sets(variables),
-                shown.scree_bars(proportion),
-            )
             choices = choices_of(shown, metadata, color, shape)
-            report = Report(
-                heading, tables, shown.axis_titles(proportion), *drawn, choices, taxonomy
-            )
+            report = report_of(shown, heading, tables, proportion, variables, choices, taxonomy)
             return report.write(draft, axes, palette)
 
-    def methods_text(self, proportion: Share | None = None) -> str:
+    def methods_text(self, proportion: Share | None = None, *, preface: str = "") -> str:
         """How the map was made and how much it shows, for the methods section of a paper.
 
         Parameters
         ----------
         proportion
             The share that it gives, as in `pcoa`.
+        preface
+            How the data were prepared, which comes first.
 
         Returns
         -------
@@ -256,7 +250,7 @@ class Shown(Displayed):
         """
         check_share(proportion)
         made = f"{self._how_made()} was computed with ordinate {build_info()['version']}."
-        return f"{made} {self._how_good(proportion)}".rstrip()
+        return f"{preface} {made} {self._how_good(proportion)}".strip()
 
     def with_axes(self, count: int) -> Self:
         """The result with more axes, if it can find them, as a constrained one can. Plots call it.
@@ -493,7 +487,7 @@ class Shown(Displayed):
             lines = [f"Read from {os.path.basename(self._source)}"]
         lines += [note.text for note in self.notes(proportion)]
         lines += [line for t in tests if isinstance(t, PermutationTest) for line in t.captions()]
-        methods = f"{preface} {self.methods_text(proportion)}".lstrip()
+        methods = self.methods_text(proportion, preface=preface)
         return [self._summary(proportion).title, methods, *lines]
 
     def _variances(self, proportion: Share | None) -> tuple[Floats, Floats | None]:

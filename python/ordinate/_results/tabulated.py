@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from .._export.files import TABLE_SUFFIXES, File, check_output, replacing, write_delimited_file
+from .._export.files import TEST_SUFFIXES, File, check_output, replacing, write_delimited_file
 from .._input.arrays import Array
 from .._input.labels import Labels
 from .._stored import Stored
@@ -61,7 +61,7 @@ class Tabulated(Stored, ABC):
         path
             A .tsv, .csv or .xlsx.
         """
-        if check_output(path, (), (*TABLE_SUFFIXES, ".xlsx")) != ".xlsx":
+        if check_output(path, (), TEST_SUFFIXES) != ".xlsx":
             return write_delimited_file(path, next(self._tables())._replace(corner="id"))
         from .._export.workbook import write_workbook
 

@@ -180,9 +180,10 @@ class Job:
         notes = self._all_notes()
         lines = [*f"Read {given.description}".splitlines(), *(note.text for note in notes)]
         further = [own for name, own in self._tables.items() if name != "rules"]
+        contents = {"variables": scene.variables, "tests": [*tests, *further]}
         metadata = given.about.every_column() if self._outputs.has(".html") else None
-        self._outputs.save_map(scene, [*tests, *further], lines, metadata)
-        self._outputs.show(result, given.description, notes, scene.variables, tests, self._tables)
+        self._outputs.save_map(scene, contents, lines, metadata)
+        self._outputs.show(result, given.description, notes, tests, self._tables, contents)
 
     def report(self, result: PermutationTest | str) -> None:
         """For a command that has no map to show."""

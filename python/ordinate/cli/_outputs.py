@@ -46,12 +46,11 @@ class Outputs:
         axes_in(options)
 
     def save_map(
-        self, scene: Scene, tests: Sequence[Tabulated], lines: list[str], metadata: Any
+        self, scene: Scene, contents: dict[str, Any], lines: list[str], metadata: Any
     ) -> None:
         """Nothing is written until the figures are drawn and the tables are found."""
         options, result = self._options, scene.result
         savers, names = scene.draw(options), dict(zip(self._delimited, self._names, strict=False))
-        contents: dict[str, Any] = {"variables": scene.variables, "tests": tests}
         for name in names.values():
             result.table(name, **contents)
         look = {"color": scene.color, "shape": scene.shape, "palette": palette_in(options)}
@@ -70,15 +69,17 @@ class Outputs:
         result: Any,
         description: str,
         notes: list[Note],
-        variables: Any = None,
         tests: Sequence[PermutationTest] = (),
         further: dict[str, Tabulated] | None = None,
+        contents: dict[str, Any] | None = None,
     ) -> None:
-        """`result` may be just a title. `further` has tables by their names in the JSON."""
+        """`result` may be just a title. `further` has tables by their names in the JSON.
+
+        `contents` has the arguments of a map's `tables`.
+        """
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         lines, further = [note.worded(as_flag) for note in notes], further or {}
-        others = [own for name, own in further.items() if name != "rules"]
-        contents: dict[str, Any] = {"variables": variables, "tests": [*tests, *others]}
+        contents = contents or {}
         shows_table = self._names and not self._delimited
         if shows_table and self._names == ["list"]:
             tables = result.tables(**contents)
@@ -93,9 +94,7 @@ class Outputs:
                 "tests": tuple(tests),
             } | further
             if isinstance(result, Ordination):
-                content["methods"] = (
-                    f"{preface_for(self._options)} {result.methods_text()}".lstrip()
-                )
+                content["methods"] = result.methods_text(preface=preface_for(self._options))
                 content["tables"] = result.tables(**contents)
             print(to_json(result, content))
         else:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 import ordinate
 
 from .. import Metric
-from ..io import TABLE_SUFFIXES
+from ..io import TEST_SUFFIXES
 from . import _options as shared
 from ._app import command
 from ._input import Input
@@ -16,10 +16,9 @@ from ._job import Job
 from ._options import DISTANCES, TEST
 
 _PURPOSE = "Tests"
-_SUFFIXES = (*TABLE_SUFFIXES, ".xlsx")
 
 
-@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=TEST_SUFFIXES)
 def permanova(
     job: Job, file: shared.MatrixFile, formula: shared.Formula, by: shared.By = "terms"
 ) -> None:
@@ -29,7 +28,7 @@ def permanova(
     job.report(job.test(ordinate.permanova, data, design, formula, by=job.by, **measure))
 
 
-@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=TEST_SUFFIXES)
 def pairwise_permanova(job: Job, file: shared.MatrixFile, groups: shared.Groups) -> None:
     """Test each pair of groups, with Holm's adjustment."""
     data, measure = job.input.distances_or_table()
@@ -37,7 +36,7 @@ def pairwise_permanova(job: Job, file: shared.MatrixFile, groups: shared.Groups)
     job.report(job.test(ordinate.pairwise_permanova, data, column, **measure))
 
 
-@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=TEST_SUFFIXES)
 def permdisp(
     job: Job,
     file: shared.MatrixFile,
@@ -52,7 +51,7 @@ def permdisp(
     job.report(job.test(ordinate.permdisp, data, column, center=center, **measure))
 
 
-@command(_PURPOSE, *DISTANCES, *TEST, suffixes=_SUFFIXES)
+@command(_PURPOSE, *DISTANCES, *TEST, suffixes=TEST_SUFFIXES)
 def mantel(
     job: Job,
     file: shared.MatrixFile,

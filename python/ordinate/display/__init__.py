@@ -1,6 +1,7 @@
 """What results look like, for the summaries, plots and reports of any interface."""
 
 from ._figures import (
+    MOST_BARS,
     MOST_GROUPS,
     NO_VALUE,
     PALETTE,
@@ -28,6 +29,7 @@ from ._text import (
 )
 
 __all__ = [
+    "MOST_BARS",
     "MOST_GROUPS",
     "NO_VALUE",
     "PALETTE",

@@ -15,7 +15,7 @@ type Palette = str | Sequence[Any] | Mapping[Any, Any] | None
 # Okabe and Ito's colours, which stay distinct with any common form of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 NO_VALUE = "#BBBBBB"
-MOST_GROUPS, MOST_SHAPES = 28, 8
+MOST_BARS, MOST_GROUPS, MOST_SHAPES = 20, 28, 8
 # No group has any of these.
 _ARROW_COLOURS = {"": "#262626", "variable of y": "#8B1A1A"}
 _OTHER_ARROWS = "#5B3A9B"

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from .._errors import OrdinateWarning, some_of
 from .._export.distances import DISTANCE_SUFFIXES
-from .._export.files import RESULT_SUFFIXES, TABLE_SUFFIXES, File, check_output, replacing
+from .._export.files import (
+    RESULT_SUFFIXES,
+    TABLE_SUFFIXES,
+    TEST_SUFFIXES,
+    File,
+    check_output,
+    replacing,
+)
 from .._export.tables import write_delimited
 from .._input.distances import LabelledDistances
 from .._input.formulas import terms_of
@@ -28,6 +35,7 @@ __all__ = [
     "DISTANCE_SUFFIXES",
     "RESULT_SUFFIXES",
     "TABLE_SUFFIXES",
+    "TEST_SUFFIXES",
     "Metadata",
     "check_output",
     "chosen",

@@ -8,11 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .. import EigenOrdination, Ordination, PCAResult, RegressionResult, Share, pairwise_distances
-from ..display import PALETTE, Bars, taxon_names
+from ..display import MOST_BARS, PALETTE, Bars, taxon_names
 from ._arrows import Taxonomy, taxa_in
 from ._canvas import columns, dots, frame, note_missing_shares, plain
 
-_MOST_BARS = 20
 _OBJECTS_IN_SHEPARD = 500
 
 
@@ -52,7 +51,7 @@ def scree(result: Ordination, *, proportion: Share | None = None, ax: Axes | Non
         ax.plot(numbers, heights, ".-", color=colour, label=name)
     count = max(own.axes.max(initial=0) for own in (*shown.bars, *shown.curves))
     ax.set(xlabel="Axis", ylabel=shown.title, xlim=(0.4, count + 0.6))
-    ax.xaxis.set_major_locator(MaxNLocator(_MOST_BARS + 1, integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(MaxNLocator(MOST_BARS + 1, integer=True, min_n_ticks=1))
     if shown.is_share:
         ax.yaxis.set_major_formatter(_percent)
     if shown.negative:
@@ -78,7 +77,7 @@ def _draw_negative(ax: Axes, bars: Bars, count: int) -> None:
     ax.axhline(0, color="0.3", linewidth=0.8)
     look: dict[str, Any] = {"ha": "right", "color": "0.4", "fontsize": 9}
     ax.annotate(bars.name, (places[-1] + 0.4, clear), (0, 4), textcoords="offset points", **look)
-    step = 1 if count + len(places) <= _MOST_BARS + 1 else 2
+    step = 1 if count + len(places) <= MOST_BARS + 1 else 2
     back = -max(step, step * len(str(bars.axes[-1])) // 2 + (bars.axes[-1] > 99))
     ax.set_xticks([*numbers[::step], *places[::back]], [*numbers[::step], *bars.axes[::back]])
     ax.set_xlim(0.4, places[-1] + 0.6)
@@ -122,7 +121,7 @@ def contributions(
         raise ValueError(f'of must be "rows", or "variables" for a PCA or a regression, got {of!r}')
     source: Any = result if of == "rows" or variables is None else variables
     shares = np.average(source.contributions[:, chosen], 1, result.eigenvalues[chosen])
-    top = np.argsort(-shares, kind="stable")[:_MOST_BARS]
+    top = np.argsort(-shares, kind="stable")[:MOST_BARS]
     ax = frame(ax, (5.6, 1.4 + 0.22 * len(top)))
     ax.barh(range(len(top)), shares[top], color=PALETTE[0])
     names = [source.labels[i] if source.labels else i for i in top.tolist()]

@@ -1,14 +1,29 @@
-"""The columns that a report lets its reader colour and shape the map by."""
+"""What a map gives to its report."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from .._export.report import Choices
+from .._export.report import Choices, Report
 from .._input.labels import positions
-from ..display import Colouring
+from .._options import Share
+from ..display import Colouring, LabelledTable
+
+
+def report_of(
+    result: Any,
+    heading: list[str],
+    tables: list[LabelledTable],
+    proportion: Share | None,
+    variables: object,
+    choices: Choices,
+    taxonomy: Mapping[Any, Any] | None,
+) -> Report:
+    drawn = result.marks(variables), result.arrow_sets(variables), result.scree_bars(proportion)
+    return Report(heading, tables, result.axis_titles(proportion), *drawn, choices, taxonomy)
 
 
 def choices_of(result: Any, metadata: object, color: Any, shape: Any) -> Choices:
-    """`color` and `shape` are columns, or the names of some."""
+    """What its reader can colour and shape the map by. The last two are columns, or names."""
     given = [] if metadata is None else result.colourings(metadata)
     columns: dict[str, Colouring] = {own.title: own for own in result._own_colourings() + given}
 
