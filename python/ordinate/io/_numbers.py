@@ -19,6 +19,7 @@ _DIGIT = "[0-9\uff10-\uff19]"  # East Asian keyboards type full-width ones.
 _NUMBER = re.compile(
     f"[-+\u2212]?({_DIGIT}+([.,]{_DIGIT}*)?|[.,]{_DIGIT}+)([eE][-+]?[0-9]+)?|[-+]?[iI]nf"
 )
+_NOT_FINITE = r"[-+]?(?i:inf(inity)?|nan(\(\w*\))?)"  # All that Arrow's cast takes.
 # 1,234 or 1.234: a decimal mark, or thousands?
 _EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _GROUPED = re.compile(r"[-+]?\d{1,3}([.,' \xa0\u202f])\d{3}(\1\d{3})*([.,]\d+)?")
@@ -67,8 +68,31 @@ class NumberReader:
 
     def read(self, cells: Any, line_of: Callable[[int], int]) -> Floats:
         """From an Arrow array of text, with NaN for a gap. `line_of` takes a cell's position."""
-        if len(cells) and is_text(first := cells[0].as_py().strip()):
-            raise _fault(first, line_of(0))
+        (values,) = self.read_columns([cells], line_of)
+        if isinstance(values, FileError):
+            raise values
+        return values
+
+    def read_columns(
+        self, columns: list[Any], line_of: Callable[[int], int]
+    ) -> list[Floats | FileError]:
+        """The numbers of each, or its first fault. They are of one length, and are read as one."""
+        found: dict[int, Floats | FileError] = {
+            j: _fault(first, line_of(0))
+            for j, column in enumerate(columns)
+            if len(column) and is_text(first := column[0].as_py().strip())
+        }
+        if tried := [j for j in range(len(columns)) if j not in found]:
+            cells = (
+                pa.concat_arrays([columns[j] for j in tried]) if tried[1:] else columns[tried[0]]
+            )
+            found |= zip(tried, self._read_joined(cells, len(tried), line_of), strict=True)
+        return [found[j] for j in range(len(columns))]
+
+    def _read_joined(
+        self, cells: Any, count: int, line_of: Callable[[int], int]
+    ) -> list[Floats | FileError]:
+        height, faults = len(cells) // count, {}
         try:
             cells[:8].cast(pa.float64())  # A cast is slow to fail on many cells.
             values = cells.cast(pa.float64(), memory_pool=_POOL)
@@ -77,15 +101,21 @@ class NumberReader:
             if self._blank_is_zero:
                 cells = pc.if_else(pc.equal(cells, ""), "0", cells)
             cells = pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(GAPS)), None, cells)
-            are_numbers = pc.match_substring_regex(cells, f"^({_NUMBER.pattern})$")
-            if (at := pc.index(are_numbers, False).as_py()) >= 0:
-                raise _fault(cells[at].as_py(), line_of(at)) from None
+            are_numbers = pc.match_substring_regex(cells, f"^({_NUMBER.pattern}|{_NOT_FINITE})$")
+            are_text = ~are_numbers.fill_null(True).to_numpy(False).reshape(count, height)
+            has_text = are_text.any(axis=1)
+            for j in np.flatnonzero(has_text).tolist():
+                row = int(are_text[j].argmax())
+                faults[j] = _fault(cells[j * height + row].as_py(), line_of(row))
+            if faults:
+                cells = pc.if_else(has_text.repeat(height), None, cells)
             plain = pc.replace_substring(pc.replace_substring(cells, ",", "."), "\u2212", "-")
             if not pc.all(pc.string_is_ascii(plain), min_count=0).as_py():
                 plain = pc.utf8_normalize(plain, "NFKC")
             values = pc.ascii_ltrim(plain, "+").cast(pa.float64())
-        self._note_marks(cells, line_of)
-        return values.to_numpy(zero_copy_only=False)  # type: ignore[no-any-return]
+        self._note_marks(cells, lambda at: line_of(at % height))
+        numbers = values.to_numpy(zero_copy_only=False).reshape(count, height)
+        return [faults.get(j, column) for j, column in enumerate(numbers)]
 
     def read_rows(self, rows: Iterable[tuple[int, str, str]]) -> Iterator[Floats]:
         """Each row is its line, its text and its separator. They may differ in length."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import batched
 from typing import Any
 
 import pandas as pd
@@ -20,6 +21,7 @@ from ._source import Options
 from ._table_layout import layout_of
 
 _INSDC_TERMS = "not applicable", "missing", "not collected", "not provided", "restricted access"
+_CELLS_AT_ONCE = 4096  # Fewer take less time than the calls to Arrow do.
 
 
 class TextTable:
@@ -65,9 +67,14 @@ class TextTable:
     def frame(self, kept: list[int], codes: Sequence[int] = (), all_numbers: bool = False) -> Any:
         if self._header:
             unique([self.names[j] or " " for j in kept], [self._header.number] * len(kept))
-        typed = [self._typed(j, j in codes, all_numbers) for j in kept]
+        typed = {j: self._columns[j] for j in kept}
+        texts = [j for j in kept if typed[j].type != pa.float64()]
+        for batch in batched(texts, 1 + _CELLS_AT_ONCE // len(self.lines), strict=False):
+            columns = {j: self._without_insdc_terms(j) for j in batch}
+            numbers = self._as_numbers(columns, codes, all_numbers)
+            typed |= numbers | self._as_text({j: columns[j] for j in batch if j not in numbers})
         self._numbers.check()
-        frame = pa.table(typed, list(map(str, kept))).to_pandas()
+        frame = pa.table(list(typed.values()), list(map(str, kept))).to_pandas()
         frame.columns = pd.Index(
             [self.names[j] for j in kept] if self._header else range(len(kept))
         )
@@ -75,25 +82,38 @@ class TextTable:
             frame.attrs["categorical"] = declared
         return frame
 
-    def _typed(self, column: int, is_code: bool, must_be_numbers: bool) -> Any:
-        cells, declared = self._columns[column], self._types.get(column)
-        if cells.type == pa.float64():
-            return cells
+    def _without_insdc_terms(self, column: int) -> Any:
+        cells = self._columns[column]
         cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-        if self._gaps.get(column) == "insdc:missing":
-            terms = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(_INSDC_TERMS, cells.type))
-            cells = pc.if_else(terms, "", cells)
-        if declared == "numeric" or not (is_code or declared == "categorical"):
-            try:
-                return self._numbers.read(cells, self.lines.__getitem__)
-            except FileError as error:
-                error.problem += f", in column {self.names[column]!r}"
-                if (
-                    not isinstance(error, NotANumberError)
-                    or must_be_numbers
-                    or declared == "numeric"
-                ):
-                    raise
-        cells = pc.utf8_trim_whitespace(cells)
+        if self._gaps.get(column) != "insdc:missing":
+            return cells
+        terms = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(_INSDC_TERMS, cells.type))
+        return pc.if_else(terms, "", cells)
+
+    def _as_numbers(
+        self, columns: dict[int, Any], codes: Sequence[int], all_numbers: bool
+    ) -> dict[int, Any]:
+        """Those that are."""
+        types = {j: self._types.get(j) for j in columns}
+        tried = [
+            j
+            for j, declared in types.items()
+            if declared == "numeric" or not (j in codes or declared == "categorical")
+        ]
+        found = self._numbers.read_columns([columns[j] for j in tried], self.lines.__getitem__)
+        numbers = {}
+        for j, values in zip(tried, found, strict=True):
+            if not isinstance(values, FileError):
+                numbers[j] = values
+            elif not isinstance(values, NotANumberError) or all_numbers or types[j] == "numeric":
+                values.problem += f", in column {self.names[j]!r}"
+                raise values
+        return numbers
+
+    def _as_text(self, columns: dict[int, Any]) -> dict[int, Any]:
+        if not columns:
+            return {}
+        cells = pc.utf8_trim_whitespace(pa.concat_arrays(list(columns.values())))
         gaps = pa.array([""] if self._is_qiime else ["", "NA"], cells.type)
-        return pc.if_else(pc.is_in(cells, gaps), None, cells)
+        cells, height = pc.if_else(pc.is_in(cells, gaps), None, cells), len(self.lines)
+        return {j: cells.slice(at * height, height) for at, j in enumerate(columns)}
