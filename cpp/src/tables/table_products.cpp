@@ -1,9 +1,10 @@
 // Products of a stored table with blocks of vectors, and with itself.
 
+#include <optional>
 #include <vector>
 
 #include "kernels/cross_products.hpp"
-#include "kernels/products.hpp"
+#include "kernels/packed_block.hpp"
 #include "kernels/reduce.hpp"
 #include "tables/sparse_products.hpp"
 
@@ -42,6 +43,8 @@ void multiply_strips(const Standardised& table, const Input& x, const Strided<T>
   const Index width = in_floats ? padded_for<float>(x.cols) : x.cols;
   RowMajorOf<float> float_x = RowMajorOf<float>::Zero(in_floats ? x.rows : 0, width);
   if (in_floats) copy(FloatOutput(float_x), x);
+  std::optional<PackedBlock> packed_x;
+  if (!in_floats && x.cols > 96 && table.long_side() > 1000) packed_x.emplace(x);
   const Index parts = table.free_parts(static_cast<double>(x.cols), context);
   Stage stage(context, "projecting", static_cast<double>(table.long_side()));
   context.parallel_for(parts, table.parts(static_cast<double>(x.cols), context), [&](Index part) {
@@ -61,6 +64,8 @@ void multiply_strips(const Standardised& table, const Input& x, const Strided<T>
         copy(floats, strip.block(0, 0, strip.rows, padded(strip.cols)));
         multiply(product, Update::assign, floats.block(0, 0, strip.rows, strip.cols), float_x, next,
                  1);
+      } else if (packed_x) {
+        packed_x->multiply(product, lengthwise, next);
       } else {
         multiply(product, Update::assign, lengthwise, x, next, 1);
       }

@@ -88,6 +88,13 @@ def test_both_sides_large(form, shape):
     assert_matches_svd(ordinate.pca(FORMS[form](x), 3, solver="dense"), x)
 
 
+@pytest.mark.parametrize("shape", [(1103, 149), (149, 1103)])
+@pytest.mark.parametrize("k", [97, 128, 147])
+def test_many_axes_of_a_long_table(shape, k):
+    x = table(*shape)
+    assert_matches_svd(ordinate.pca(x, k), x)
+
+
 def test_every_small_shape():
     for n in (2, 3, 7, 8, 9, 17, 33, 70):
         for p in range(1, 36):
