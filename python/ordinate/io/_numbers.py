@@ -15,10 +15,12 @@ from .._errors import FileError
 from .._input.arrays import Floats
 
 GAPS = "", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."
-_DIGIT = "[0-9\uff10-\uff19]"  # East Asian keyboards type full-width ones.
+# East Asian keyboards type full-width characters.
+_SIGN, _DIGIT, _MARK = "[-+\u2212\uff0d]", "[0-9\uff10-\uff19]", "[.,\uff0e]"
 _NUMBER = re.compile(
-    f"[-+\u2212]?({_DIGIT}+([.,]{_DIGIT}*)?|[.,]{_DIGIT}+)([eE][-+]?[0-9]+)?|[-+]?[iI]nf"
+    f"{_SIGN}?({_DIGIT}+({_MARK}{_DIGIT}*)?|{_MARK}{_DIGIT}+)([eE][-+]?[0-9]+)?|[-+]?[iI]nf"
 )
+_PLAIN = str.maketrans(",\uff0e\u2212\uff0d", "..--")
 _NOT_FINITE = r"[-+]?(?i:inf(inity)?|nan(\(\w*\))?)"  # All that Arrow's cast takes.
 # 1,234 or 1.234: a decimal mark, or thousands?
 _EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
@@ -33,7 +35,7 @@ def is_number(cell: str) -> bool:
 
 
 def to_number(cell: str) -> float:
-    return float(cell.strip().replace(",", ".").replace("\u2212", "-"))
+    return float(cell.translate(_PLAIN))
 
 
 def is_gap(cell: str) -> bool:

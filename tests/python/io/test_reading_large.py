@@ -91,17 +91,18 @@ def test_each_of_thousands_of_short_columns_has_its_own_type(tmp_path):
         (["1,5", " 2", ""], [1.5, 2, np.nan]),
         (["", " ", ""], [np.nan] * 3),
         (["1.5", "NA", " x "], ["1.5", np.nan, "x"]),
+        (["\uff11\uff0e\uff15", "\uff0d\uff12", "3"], [1.5, -2, 3]),
         (["a", "2", ""], ["a", "2", np.nan]),
         (["3", "-nan", "-Infinity"], [3, np.nan, -np.inf]),
-    ] * 700
+    ] * 600
     rows = [["id", *(f"v{j}" for j in range(len(kinds)))]]
     rows += [[f"r{i}", *(cells[i] for cells, _ in kinds)] for i in range(3)]
     path = tmp_path / "wide.tsv"
-    path.write_text("\n".join(map("\t".join, rows)))
+    path.write_text("\n".join(map("\t".join, rows)), "utf-8")
     expected = pd.DataFrame({f"v{j}": values for j, (_, values) in enumerate(kinds)})
     pd.testing.assert_frame_equal(ordinate.read_table(path).reset_index(drop=True), expected)
 
     rows[2][3001] = "#DIV/0!"
-    path.write_text("\n".join(map("\t".join, rows)))
+    path.write_text("\n".join(map("\t".join, rows)), "utf-8")
     with pytest.raises(ordinate.FileError, match=r"line 3.*#DIV/0!.*column 'v3000'"):
         ordinate.read_table(path)
