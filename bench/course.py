@@ -1,6 +1,7 @@
 """Regressions, canonical correlation and missing values, beside ikpls, scikit-learn and missMDA."""
 
 import subprocess
+from contextlib import redirect_stdout
 from functools import partial
 
 import numpy as np
@@ -62,9 +63,10 @@ def _folds_by_ikpls(algorithm, jobs, x, y, folds):
     def squared_errors(actual, predicted):
         return ((actual - predicted) ** 2).sum(axis=1)
 
-    errors = fast_ikpls.PLS(algorithm, ddof=1).cross_validate(
-        x, y, 10, folds, squared_errors, n_jobs=jobs, verbose=0
-    )
+    with redirect_stdout(None):  # It prints a line even with verbose=0.
+        errors = fast_ikpls.PLS(algorithm, ddof=1).cross_validate(
+            x, y, 10, folds, squared_errors, n_jobs=jobs, verbose=0
+        )
     return np.sqrt(sum(errors.values()) / len(x))
 
 

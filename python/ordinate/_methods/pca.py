@@ -1,8 +1,8 @@
 """Principal component analysis."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -12,7 +12,7 @@ import numpy as np
 from .._arguments import as_table, as_weights
 from .._backend import core
 from .._errors import ConvergenceWarning, OrdinateWarning, naming_cells, some_of, warn_of_empty_axes
-from .._input.arrays import float_type
+from .._input.arrays import Array, float_type
 from .._input.convert import source_of
 from .._input.labels import Labels, checked_labels, chosen_positions
 from .._input.table import Part, Selection
@@ -142,17 +142,19 @@ def pca(
         (row_labels, variable_labels),
         numbers,
         n_components,
-        scale,
-        ddof,
-        row_weights,
-        as_weights(column_weights, "column_weights", variable_labels, p - len(extra_columns)),
-        table.epsilons(columns),
-        member(core.Missing, "missing", missing),
-        *solving(spectrum, solver, tol),
-        running,
-        floats,
-        center,
-        True,
+        center=center,
+        scale=scale,
+        ddof=ddof,
+        weights=row_weights,
+        column_weights=as_weights(
+            column_weights, "column_weights", variable_labels, p - len(extra_columns)
+        ),
+        epsilons=table.epsilons(columns),
+        missing=missing,
+        how=solving(spectrum, solver, tol),
+        running=running,
+        floats=floats,
+        keeps_rows=True,
     )
     result = PCAResult(
         labels=row_labels,
@@ -215,27 +217,23 @@ def pca_model(
     (41, 2)
     """
     dtype = float_type(dtype)
-    if isinstance(data, RowSummary):
-        numbers, epsilons, rows, columns, (n, p) = data._core, None, None, data.columns, data.shape
-    else:
-        table = as_table(data)
-        numbers, epsilons = table.in_place(), table.epsilons()
-        rows, columns, (n, p) = table.rows, table.columns, table.shape
-    with data._lock if isinstance(data, RowSummary) else nullcontext():
+    center, (scale, ddof) = flag(center, "center"), scaling(scale, ddof)
+    with _rows_of(data) as (numbers, epsilons, rows, columns, (n, p)):
         fields = _analyse(
             (rows, columns),
             numbers,
             n_components,
-            *scaling(scale, ddof),
-            as_weights(weights, "weights", rows, n),
-            as_weights(column_weights, "column_weights", columns, p),
-            epsilons,
-            member(core.Missing, "missing", missing),
-            *solving(spectrum, solver, tol),
-            execution(n_threads, progress),
-            dtype == np.float32,
-            flag(center, "center"),
-            False,
+            center=center,
+            scale=scale,
+            ddof=ddof,
+            weights=as_weights(weights, "weights", rows, n),
+            column_weights=as_weights(column_weights, "column_weights", columns, p),
+            epsilons=epsilons,
+            missing=missing,
+            how=solving(spectrum, solver, tol),
+            running=execution(n_threads, progress),
+            floats=dtype == np.float32,
+            keeps_rows=False,
         )
     return PCAModel(
         *(fields[name] for name in ("loadings", "mean", "eigenvalues", "total_inertia")),
@@ -250,17 +248,40 @@ def pca_model(
     )
 
 
+@contextmanager
+def _rows_of(data: object) -> Iterator[tuple[Any, ...]]:
+    """What the core reads, its epsilons, both labels and the shape. No row is added meanwhile."""
+    if isinstance(data, RowSummary):
+        with data._lock:
+            yield data._core, None, None, data.columns, data.shape
+    else:
+        table = as_table(data)
+        yield table.in_place(), table.epsilons(), table.rows, table.columns, table.shape
+
+
 def _analyse(
     labels: tuple[Labels | None, Labels | None],
     numbers: Any,
     count: Count,
+    *,
+    center: bool,
     scale: bool,
-    *options: Any,
+    ddof: int,
+    weights: Array | None,
+    column_weights: Array | None,
+    epsilons: Array | None,
+    missing: Missing,
+    how: tuple[Any, ...],
+    running: Execution,
+    floats: bool,
+    keeps_rows: bool,
 ) -> dict[str, Any]:
-    """The core's fields, given its arguments. It warns of constant columns and empty axes."""
+    """The core's fields. It warns of constant columns and empty axes."""
     keeps_all = isinstance(count, str) and count == "all"
     axes = *count_or_rule(None if keeps_all else count), keeps_all
-    fields = naming_cells(*labels, core.pca, numbers, *axes, scale, *options)
+    cells = scale, ddof, weights, column_weights, epsilons, member(core.Missing, "missing", missing)
+    options = *axes, *cells, *how, running, floats, center, keeps_rows
+    fields = naming_cells(*labels, core.pca, numbers, *options)
     if scale and not fields["_column_inertias"].all():
         constant = np.flatnonzero(fields["_column_inertias"] == 0).tolist()
         names = some_of([repr(labels[1][j] if labels[1] else j) for j in constant])
