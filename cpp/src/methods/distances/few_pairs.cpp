@@ -19,7 +19,7 @@ void sum_against(const Input& rows, double factor, const double* other, double* 
       for (Index i = 0; i < lanes; ++i) {
         const Packet own = factor * packet_of(group[i]);
         sum[i] += Term::term(own, theirs);
-        if constexpr (FindsSizes) size[i] += Term::term(own, Packet{});
+        if (FindsSizes) size[i] += Term::term(own, Packet{});
       }
     };
     for (Index k = 0; k + lanes <= rows.cols; k += lanes) {
@@ -30,7 +30,7 @@ void sum_against(const Input& rows, double factor, const double* other, double* 
     }
     add(load_rest(other, rows.cols), [&](const double* row) { return load_rest(row, rows.cols); });
     store(sums + top, sums_of(sum));
-    if constexpr (FindsSizes) store(sizes + top, sums_of(size));
+    if (FindsSizes) store(sizes + top, sums_of(size));
   }
 }
 
