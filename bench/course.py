@@ -3,6 +3,7 @@
 import subprocess
 from contextlib import redirect_stdout
 from functools import partial
+from io import StringIO
 
 import numpy as np
 from ikpls import numpy as ikpls
@@ -63,7 +64,7 @@ def _folds_by_ikpls(algorithm, jobs, x, y, folds):
     def squared_errors(actual, predicted):
         return ((actual - predicted) ** 2).sum(axis=1)
 
-    with redirect_stdout(None):  # It prints a line even with verbose=0.
+    with redirect_stdout(StringIO()):  # It prints a line even with verbose=0.
         errors = fast_ikpls.PLS(algorithm, ddof=1).cross_validate(
             x, y, 10, folds, squared_errors, n_jobs=jobs, verbose=0
         )
